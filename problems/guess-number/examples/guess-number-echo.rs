@@ -1,0 +1,12 @@
+//! A benchmark floor: the solver's own reading and printing, with nothing between.
+
+use proconio::input;
+
+fn main() {
+    judge_io::run("echo", |io| {
+        io.each_question(|| {
+            input! { from io, n: with io.int("n", 0..=std::u64::MAX) }
+            io.print_int(n);
+        })
+    });
+}

@@ -1,0 +1,76 @@
+//! The numbers above a wrong guess all cost about the same, so they are searched as a complete
+//! tree, whose price has a closed form. With a fixed budget the lowest affordable guess is best:
+//! it leaves both fewer numbers and more money. The answer is the least budget that lasts.
+//!
+//! A tree's `width` is one more than its count of numbers: it follows the guess `n + 1 - width`.
+
+#[cfg(feature = "local")]
+pub mod strategy;
+mod table;
+
+pub use self::table::Table;
+
+/// The largest `n` that this crate takes.
+pub const MAX_N: u64 = 1_000_000_000_000_000_000;
+
+/// The least money that finds any secret in `1..=n`. Polylogarithmic in `n`.
+///
+/// A real strategy always reaches it; that none is cheaper is confirmed up to 200,000.
+/// Panics above [`MAX_N`].
+///
+/// ```
+/// assert_eq!(guess_number::min_cost(10), 16);
+/// ```
+pub fn min_cost(n: u64) -> u128 {
+    assert!(n <= MAX_N, "n must be at most 10^18");
+    least_budget(n, |budget| covers(n, budget)) as u128
+}
+
+/// Bisects for the least budget that is `enough`, given that 64 guesses of `n` are.
+fn least_budget(n: u64, enough: impl Fn(i128) -> bool) -> i128 {
+    let (mut low, mut high) = (0, 64 * i128::from(n));
+    while low < high {
+        let middle = (low + high) / 2;
+        if enough(middle) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    low
+}
+
+fn covers(mut n: u64, mut budget: i128) -> bool {
+    while n > 1 {
+        match widest_tree(n, budget) {
+            Some(width) => n -= width,
+            None => return false,
+        }
+        budget -= i128::from(n + 1);
+    }
+    true
+}
+
+/// The widest tree at the top of `1..=n` that `budget` pays for, with the guess before it.
+/// The price is not monotone in the width, so this fixes bits, highest first, and does not bisect.
+fn widest_tree(n: u64, budget: i128) -> Option<u64> {
+    let times = |count: u64, value: u64| i128::from(count) * i128::from(value);
+    let perfect_price = |height: u64| times(height, n + 1) - times(2, 1 << height) + 2;
+    let bits = u64::from(64 - n.leading_zeros());
+    let height = (1..bits).rev().find(|&height| perfect_price(height) <= budget)?;
+
+    // Only the deepest path can break the budget now. Price its unsettled guesses as high as
+    // they could be: `excess` is how far that overshoots. A wider tree slides `sliding` of the
+    // settled ones down; a narrower one moves the path, and so all the unsettled ones, down.
+    let mut width = 1 << height;
+    let mut excess = times(height + 1, n + 1) - i128::from(width) + 2 - budget;
+    let mut sliding = 1;
+    for level in (0..height).rev() {
+        let bit = 1 << level;
+        let wider = (excess <= times(sliding + level + 3, bit)) & (width + bit <= n);
+        excess -= times(if wider { sliding } else { level } + 1, bit);
+        width += bit * wider as u64;
+        sliding += wider as u64;
+    }
+    Some(width)
+}
