@@ -1,0 +1,23 @@
+//! Timus 1223: `eggs floors` until `0 0`.
+
+use egg_drop::{min_drops, MAX};
+use judge_io::Io;
+use proconio::input;
+
+pub fn answer(io: &Io) {
+    loop {
+        input! {
+            from io,
+            eggs: with io.int("eggs", 0..=MAX),
+            floors: with io.int("floors", 0..=MAX),
+        }
+        match (eggs, floors) {
+            (0, 0) => return,
+            (0, _) => io.refuse("eggs must be at least 1, found 0".to_string()),
+            _ => io.print(min_drops(floors, eggs)),
+        }
+        if io.at_end() {
+            return;
+        }
+    }
+}
