@@ -9,7 +9,7 @@ pub mod strategy;
 /// Panics if `p` or `q` is above 100.
 ///
 /// ```
-/// assert_eq!(draw_cards::expected_score(1..3, 10, 90), 1.9);
+/// assert_eq!(draw_cards::expected_score(1..3, 25, 90), 1.75);
 /// ```
 pub fn expected_score(cards: impl ExactSizeIterator<Item = i32>, p: u8, q: u8) -> f64 {
     assert!(p <= 100 && q <= 100);

@@ -1,0 +1,60 @@
+//! The real binary.
+
+#[path = "../../judge-io/tests/every_program/mod.rs"]
+mod every_program;
+
+use every_program::{assert_fits, output, refuses};
+
+const SAMPLE: &str = "200";
+const ANSWER: &str = "952\n";
+
+#[test]
+fn each_question_gets_a_line() {
+    assert_eq!(output("", "0 10\n1000000000000000000 1"), "0\n16\n53960757718747709498\n0\n");
+}
+
+#[test]
+fn numbers_that_straddle_two_reads_stay_whole() {
+    assert_eq!(output("", &"100\u{3000}10\r\n200 ".repeat(50_000)), "400\n16\n952\n".repeat(50_000));
+}
+
+#[test]
+fn answers_before_bad_input_stay_printed() {
+    refuses("", "10\n-1", "16\n", "line 2: n must be at least 0, found -1");
+    let too_large = "line 1: n must be at most 1000000000000000000, found 1000000000000000001";
+    refuses("", "10 1000000000000000001", "16\n", too_large);
+}
+
+#[test]
+fn a_secret_plays_one_game() {
+    let game = "16\nguess 7: higher, paid 7\nguess 9: lower, paid 16\nguess 8: correct, paid 16\n";
+    assert_eq!(output("--secret 8", "10"), game);
+    assert_eq!(output("--secret=8", "10"), game);
+}
+
+#[test]
+fn a_secret_must_be_in_range() {
+    refuses("--secret 0", "10", "", "line 1: --secret must be in 1..10, found 0");
+    refuses("--secret 11", "10", "", "line 1: --secret must be in 1..10, found 11");
+    refuses("--secret", "10", "", "--secret needs a value");
+    refuses("--judge uva", "10", "", "unknown argument \"--judge\"; see --help");
+}
+
+#[test]
+fn strategies_fit_a_terminal() {
+    assert_fits(&output("--explain", "0"), 2..=2);
+    assert_fits(&output("--explain", "200"), 202..=202);
+    assert_fits(&output("--explain", "1000000000000000000"), 18..=40);
+    assert_fits(&output("--secret 1", "1000000000000000000"), 2..=202);
+}
+
+#[test]
+fn the_marked_guesses_add_up_to_the_answer() {
+    for n in 2..=200 {
+        let tree = output("--explain", &n.to_string());
+        let marked =
+            tree.lines().filter(|line| line.contains("* ")).filter_map(|line| line.split_once("guess "));
+        let paid: u64 = marked.map(|(_, rest)| rest.split(',').next().unwrap().parse::<u64>().unwrap()).sum();
+        assert_eq!(Some(paid.to_string().as_str()), tree.lines().next());
+    }
+}
