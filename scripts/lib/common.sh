@@ -1,7 +1,8 @@
 # shellcheck shell=sh disable=SC2034 # The script that sources this uses the variables.
 # What every script starts with: paths, help, errors, building and cleaning up.
 
-root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
+root=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd -P)
+root=${root%/scripts*}
 target=${CARGO_TARGET_DIR:-$root/target}
 case $target in /*) ;; *) target=$PWD/$target ;; esac
 bin=$target/release

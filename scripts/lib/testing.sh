@@ -1,0 +1,55 @@
+# shellcheck shell=sh disable=SC2034 # The test that sources this uses the variables.
+# What the files in scripts/tests share. Each works in a folder of its own, with spaces in its path.
+
+. "$(dirname -- "$0")/../lib/common.sh"
+make_scratch
+mkdir "$scratch/it's here" "$scratch/temporary files"
+cd "$scratch/it's here" || exit 2
+export CARGO_TARGET_DIR="$target" TMPDIR="$scratch/temporary files"
+passed=0 failed=0
+
+# script NAME ARGUMENT...: runs a script, under $TEST_SHELL if that is set.
+script() {
+    name=$1
+    shift
+    ${TEST_SHELL:-sh} "$root/scripts/$name.sh" "$@"
+}
+
+# expect STATUS PATTERN COMMAND...: the command ends so, and all it prints matches the pattern.
+expect() {
+    wanted=$1 pattern=$2 ended=0
+    shift 2
+    printed=$("$@" 2>&1) || ended=$?
+    # shellcheck disable=SC2254 # It is meant as a pattern.
+    case $ended:$printed in
+        "$wanted":$pattern) passed=$((passed + 1)) ;;
+        *)
+            failed=$((failed + 1))
+            printf 'FAILED: %s\nwanted status %s and: %s\ngot status %s and: %s\n\n' \
+                "$*" "$wanted" "$pattern" "$ended" "$printed"
+            ;;
+    esac
+}
+
+# Moves the scripts to a copy of the project that builds nothing, so that programs can be swapped.
+use_copy() {
+    build --bins --examples
+    mkdir -p copy/target/release/examples tools
+    cp -R "$root/scripts" "$root/problems" "$root/testcases" copy
+    cp "$bin/referee" "$bin/guess-number" copy/target/release
+    printf '#!/bin/sh\n' >tools/cargo
+    chmod +x tools/cargo
+    root=$PWD/copy PATH=$PWD/tools:$PATH CARGO_TARGET_DIR=copy/target
+}
+
+# Restores the copy's helpers, and then makes the one named `PROBLEM-ROLE` run the given shell code.
+swap() {
+    for role in generator validator reference; do cp "$bin"/examples/*-$role copy/target/release/examples; done
+    printf '#!/bin/sh\n%s\n' "$2" >"copy/target/release/examples/$1"
+}
+
+finish() {
+    expect 0 '' ls -A "$TMPDIR"
+    echo "${0##*/}: $passed passed, $failed failed"
+    [ "$failed" -eq 0 ]
+}
