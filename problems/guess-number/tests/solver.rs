@@ -15,7 +15,7 @@ fn quadratic_costs(n: usize) -> Vec<usize> {
         let (mut cross, mut queue) = (high - 1, VecDeque::<(usize, u32)>::new());
         for low in (1..high).rev() {
             let above = low as u32 + cost[low + 1][high];
-            while queue.back().is_some_and(|&(_, other)| other >= above) {
+            while queue.back().map(|last| last.1) >= Some(above) {
                 queue.pop_back();
             }
             queue.push_back((low, above));

@@ -14,6 +14,10 @@ pub(super) use self::utf8::Utf8;
 use super::Io;
 use std::io::{stdin, IsTerminal};
 
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
+
 /// Runs a validator: status 2 unless `read` accepts the input and leaves none of it over.
 pub fn validate(read: impl FnOnce(&Io)) {
     super::run("validator", |io| {
