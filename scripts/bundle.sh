@@ -6,6 +6,7 @@
 # format. --list prints a line `PROBLEM JUDGE` for each submission.
 set -eu
 . "$(dirname -- "$0")/lib/common.sh"
+trap '[ $? -eq 0 ] || exit 2' EXIT
 
 # Prints a file, with each `mod NAME;` filled in unless a `#[cfg` turns it off.
 expand() (

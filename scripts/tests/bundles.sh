@@ -34,4 +34,5 @@ done
 expect 0 '*egg-drop leetcode-887*guess-number default*' script bundle --list
 expect 2 "*unknown problem 'eggs'; choose from *egg-drop*" script bundle eggs
 expect 2 "*unknown judge 'uva'; choose from default leetcode-375" script bundle guess-number uva
+if [ -c /dev/full ]; then expect 2 '?*' eval 'script bundle egg-drop >/dev/full'; fi
 finish

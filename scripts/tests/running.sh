@@ -57,4 +57,5 @@ cp case.in case.out
 expect 0 'AC *' judge cat --memory-limit 12
 echo 1 >case.out
 expect 0 'AC *' judge 'echo 1'
+expect 2 '*"case.out" changed while the command ran' judge 'echo 22 | tee case.out'
 finish

@@ -30,11 +30,15 @@ fn main() -> ExitCode {
 fn judge(mut options: Options) -> Result<bool, String> {
     let unusable = |path, error| format!("cannot use {path:?}: {error}");
     let input = File::open(&options.input).map_err(|error| unusable(&options.input, error))?;
-    let expected_size = fs::metadata(&options.expected).map_or(0, |file| file.len());
-    options.limits.output = options.limits.output.max(2 * expected_size as usize);
+    let stamp = || fs::metadata(&options.expected).and_then(|file| Ok((file.len(), file.modified()?)));
+    let before = stamp().map_err(|error| unusable(&options.expected, error))?;
+    options.limits.output = options.limits.output.max(2 * before.0 as usize);
 
     let run = run::run(&options.command, input, &options.limits)
         .map_err(|error| format!("cannot run {:?}: {error}", options.command[0]))?;
+    if stamp().ok() != Some(before) {
+        return Err(format!("{:?} changed while the command ran", options.expected));
+    }
     let expected = fs::read(&options.expected).map_err(|error| unusable(&options.expected, error))?;
     if let Some(path) = &options.save {
         fs::write(path, &run.output).map_err(|error| unusable(path, error))?;
