@@ -10,15 +10,14 @@ trap '[ $? -eq 0 ] || exit 2' EXIT
 
 # Prints a file, with each `mod NAME;` filled in unless a `#[cfg` turns it off.
 expand() (
-    previous=''
+    gate=''
     while IFS= read -r line; do
         name=${line#*mod }
-        case $previous/$line in
-            '#[cfg'*) printf '%s\n' "$line" ;;
-            */'mod '*';' | */'pub mod '*';') wrap "${line%;}" "${1%/*}/${name%;}.rs" ;;
+        case $gate$line in
+            'mod '*';' | 'pub mod '*';') wrap "${line%;}" "${1%/*}/${name%;}.rs" ;;
             *) printf '%s\n' "$line" ;;
         esac
-        previous=${line%%/*}
+        case $line in '#[cfg'*) gate=$line ;; *) gate='' ;; esac
     done <"$1"
 )
 
@@ -41,7 +40,7 @@ case $#:${1-} in
         done
         exit
         ;;
-    0:) die "expected a PROBLEM; choose from $(problems | paste -sd ' ' -)" ;;
+    0:) ask_for_problem 'expected a PROBLEM' ;;
 esac
 for word; do
     case $word in -*) other_option "$word" ;; esac

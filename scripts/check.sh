@@ -16,7 +16,7 @@ set -eu
 . "$(dirname -- "$0")/lib/common.sh"
 . "$root/scripts/lib/judging.sh"
 
-selectors='' cases='' count=0 passed=0 failed=0
+selectors='' cases='' passed=0 failed=0
 
 operand() {
     need_problem "${1%%/*}"

@@ -45,11 +45,12 @@ fails() {
 show() {
     echo "$1:"
     head -c 8000 "$2" | awk 'NR <= 20 { print } END { if (NR > 20) print "..." }'
-    [ $(($(wc -c <"$2"))) -le 8000 ] || echo "(cut: $(($(wc -c <"$2"))) bytes in all)"
+    bytes=$(($(wc -c <"$2")))
+    [ "$bytes" -le 8000 ] || echo "(cut: $bytes bytes in all)"
 }
 
 parse_arguments "$@"
-[ -n "$problem" ] || die "expected a PROBLEM; choose from $(problems | paste -sd ' ' -)"
+[ -n "$problem" ] || ask_for_problem 'expected a PROBLEM'
 [ -n "$seed" ] || die '--seed needs a value'
 case $runs in '' | 0* | *[!0-9]* | ??????????*) die "--runs: expected a number in 1..999999999, found '$runs'" ;; esac
 build_helpers

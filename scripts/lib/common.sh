@@ -27,11 +27,15 @@ problems() {
     done
 }
 
+ask_for_problem() {
+    die "$1; choose from $(problems | paste -sd ' ' -)"
+}
+
 need_problem() {
     for known in $(problems); do
         if [ "$known" = "$1" ]; then return; fi
     done
-    die "unknown problem '$1'; choose from $(problems | paste -sd ' ' -)"
+    ask_for_problem "unknown problem '$1'"
 }
 
 # Prints a line `JUDGE SOURCE GROUP...` for each of a problem's submissions.

@@ -47,7 +47,7 @@ limit() {
 passes() {
     if [ -n "$command" ]; then
         eval "set -- \"\$@\" $command"
-    elif [ -f "$root/problems/$problem/src/judges/${group-}.rs" ]; then
+    elif [ -f "$root/problems/$problem/src/judges/$group.rs" ]; then
         set -- "$@" "$bin/$problem" --judge "$group"
     else
         set -- "$@" "$bin/$problem"

@@ -26,12 +26,13 @@ improves() {
 remove_items() {
     first=$(($(head -n 1 "$saved.in" | wc -w) + 1)) last=$(($(wc -w <"$saved.in")))
     chunk=$((last - first + 1))
-    while [ $((chunk = chunk > 1 ? chunk / 2 : chunk)) -gt 0 ]; do
+    [ "$chunk" -le 1 ] || chunk=$((chunk / 2))
+    while [ "$chunk" -gt 0 ]; do
         at=$first
         while [ $((at + chunk - 1)) -le "$last" ] && [ -z "$tired" ]; do
             if improves "$at" "$chunk" ''; then last=$((last - chunk)); else at=$((at + chunk)); fi
         done
-        [ "$chunk" -gt 1 ] || break
+        chunk=$((chunk / 2))
     done
 }
 

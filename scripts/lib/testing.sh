@@ -31,23 +31,6 @@ expect() {
     esac
 }
 
-# Moves the scripts to a copy of the project that builds nothing, so that programs can be swapped.
-use_copy() {
-    build --bins --examples
-    mkdir -p copy/target/release/examples tools
-    cp -R "$root/scripts" "$root/problems" "$root/testcases" copy
-    cp "$bin/referee" "$bin/guess-number" copy/target/release
-    printf '#!/bin/sh\n' >tools/cargo
-    chmod +x tools/cargo
-    root=$PWD/copy PATH=$PWD/tools:$PATH CARGO_TARGET_DIR=copy/target
-}
-
-# Restores the copy's helpers, and then makes the one named `PROBLEM-ROLE` run the given shell code.
-swap() {
-    for role in generator validator reference; do cp "$bin"/examples/*-$role copy/target/release/examples; done
-    printf '#!/bin/sh\n%s\n' "$2" >"copy/target/release/examples/$1"
-}
-
 finish() {
     expect 0 '' ls -A "$TMPDIR"
     echo "${0##*/}: $passed passed, $failed failed"

@@ -9,8 +9,24 @@ for problem in $(problems); do
     expect 0 'seed 1?30 passed, 0 failed' script stress "$problem" --runs 30 --seed 1
 done
 
-use_copy
-swap unused ''
+# From here on the scripts run in a copy of the project that builds nothing, so programs can be swapped.
+mkdir -p copy/target/release/examples tools
+cp -R "$root/scripts" "$root/problems" "$root/testcases" copy
+cp "$bin/referee" "$bin/guess-number" copy/target/release
+printf '#!/bin/sh\n' >tools/cargo
+chmod +x tools/cargo
+root=$PWD/copy PATH=$PWD/tools:$PATH CARGO_TARGET_DIR=copy/target
+
+restore_helpers() {
+    for role in generator validator reference; do cp "$bin"/examples/*-$role copy/target/release/examples; done
+}
+# swap PROBLEM-ROLE CODE: makes that helper, and no other, run the shell code.
+swap() {
+    restore_helpers
+    printf '#!/bin/sh\n%s\n' "$2" >"copy/target/release/examples/$1"
+}
+restore_helpers
+
 # shrinks_to INPUT PROBLEM ARGUMENT...
 shrinks_to() {
     smallest=$1
