@@ -3,7 +3,7 @@
 //! Takes `PROGRAM INPUT PROGRAM INPUT`, and prints each one's median milliseconds and peak MB.
 
 #[allow(dead_code)]
-#[path = "../src/reap.rs"]
+#[path = "../src/worker/reap.rs"]
 mod reap;
 
 use std::fs::File;
@@ -16,9 +16,9 @@ const MIN_SECONDS: u64 = 4;
 
 fn measure(program: &str, input: &str) -> Result<[f64; 2]> {
     let (input, start) = (File::open(input)?, Instant::now());
-    Command::new(program).stdin(input).stdout(Stdio::null()).spawn()?;
-    match reap::reap(0) {
-        Some((_, status, usage)) if status.success() => {
+    let id = Command::new(program).stdin(input).stdout(Stdio::null()).spawn()?.id();
+    match reap::reap(id as i32) {
+        (status, usage) if status.success() => {
             Ok([start.elapsed().as_secs_f64() * 1e3, usage.memory / f64::from(1 << 20)])
         }
         _ => Err(Error::other(format!("{program} failed"))),

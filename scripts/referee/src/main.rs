@@ -1,95 +1,92 @@
-//! Judges one command on one case: status 0 for AC, 1 for another verdict, 2 for a wrong call.
+//! A local judge. `usage.txt` and `help.txt` describe its command line.
 //!
-//! A child starts with its parent's peak memory figure. So each case gets a fresh referee, which
-//! loads nothing until the command has ended.
+//! `check`, `stress` and `generate` are its three commands. They get verdicts from `judge`, which
+//! has a `worker` process run each program. The workspace's scripts call it through `workspace`.
 
+mod cases;
+mod check;
 mod compare;
-mod family;
+mod console;
+mod excerpt;
+mod generate;
+mod helper;
+mod judge;
+mod maker;
 mod options;
-mod reap;
-mod run;
+mod pool;
+mod problem;
+mod program;
+mod protocol;
+mod report;
+mod runner;
+mod saving;
+mod selection;
+mod shrink;
+mod shutdown;
 mod signals;
+mod stress;
+mod wire;
+mod worker;
+mod workspace;
 
-use options::{Options, CLOCK_FACTOR, MB};
-use run::Run;
-use std::fs::{self, File};
-use std::io::{stderr, stdout, IsTerminal, Write};
-use std::os::unix::process::ExitStatusExt;
-use std::process::ExitCode;
+use options::{Options, Verb};
+use std::ffi::OsString;
+use std::path::Path;
+use workspace::Workspace;
 
-fn main() -> ExitCode {
-    match Options::from_arguments().and_then(judge) {
-        Ok(accepted) => ExitCode::from(u8::from(!accepted)),
-        Err(message) => {
-            let _ = writeln!(stderr(), "referee: {message}");
-            ExitCode::from(2)
-        }
+/// An error is one line for the user, and status 2.
+type Result<T> = std::result::Result<T, String>;
+
+fn main() {
+    let arguments: Vec<OsString> = std::env::args_os().collect();
+    if let [_, verb, scratch] = &arguments[..]
+        && verb == worker::VERB
+    {
+        let _ = worker::serve();
+        let _ = std::fs::remove_dir_all(scratch);
+        return;
+    }
+    match run(&arguments) {
+        Ok(passed) => shutdown::exit(i32::from(!passed), || {}),
+        Err(message) => shutdown::exit(2, || console::note(&message)),
     }
 }
 
-fn judge(mut options: Options) -> Result<bool, String> {
-    let unusable = |path, error| format!("cannot use {path:?}: {error}");
-    let input = File::open(&options.input).map_err(|error| unusable(&options.input, error))?;
-    let stamp = || fs::metadata(&options.expected).and_then(|file| Ok((file.len(), file.modified()?)));
-    let before = stamp().map_err(|error| unusable(&options.expected, error))?;
-    options.limits.output = options.limits.output.max(2 * before.0 as usize);
-
-    let run = run::run(&options.command, input, &options.limits)
-        .map_err(|error| format!("cannot run {:?}: {error}", options.command[0]))?;
-    if stamp().ok() != Some(before) {
-        return Err(format!("{:?} changed while the command ran", options.expected));
+/// Returns whether the solution passed.
+fn run(arguments: &[OsString]) -> Result<bool> {
+    let (workspace, arguments) = Workspace::from_arguments(arguments);
+    let _ = console::NAME.set(workspace.typed.file_name().unwrap_or_default().to_string_lossy().into());
+    let (verb, arguments) = match arguments.split_first() {
+        Some((first, rest)) if first == "check" => (Verb::Check, rest),
+        Some((first, rest)) if first == "stress" => (Verb::Stress, rest),
+        Some((first, rest)) if first == "generate" && workspace.root.is_some() => (Verb::Generate, rest),
+        _ => (Verb::Check, arguments),
+    };
+    for argument in arguments.iter().take_while(|&argument| argument != "--") {
+        let text = match argument.to_str() {
+            Some("-h" | "--help") => concat!(include_str!("usage.txt"), include_str!("help.txt")),
+            Some("--version") => concat!("referee ", env!("CARGO_PKG_VERSION"), "\n"),
+            _ => continue,
+        };
+        return console::print(text).map(|()| true);
     }
-    let expected = fs::read(&options.expected).map_err(|error| unusable(&options.expected, error))?;
-    if let Some(path) = &options.save {
-        fs::write(path, &run.output).map_err(|error| unusable(path, error))?;
-    }
 
-    let fault = fault(&run, expected, &options);
-    let (verdict, cause) = fault.clone().unwrap_or(("AC", String::new()));
-    let (seconds, megabytes) = (run.usage.seconds, run.usage.memory / MB);
-    let verdict = paint(&format!("{verdict:3}"), fault.is_none());
-    let mut report = format!("{verdict} {:48} {seconds:7.3} s {megabytes:7.1} MB\n", options.name);
-    report.extend(cause.lines().map(|line| format!("    {line}\n")));
-    signals::die_on_closed_pipe();
-    stdout().write_all(report.as_bytes()).map_err(|error| format!("cannot write output: {error}"))?;
-    Ok(fault.is_none())
+    let typed = Options::default().with(verb, arguments, None)?;
+    let choices = workspace.choose(verb, &typed, arguments)?;
+    if workspace.is_planning {
+        return console::print(&workspace::plan(&choices)).map(|()| true);
+    }
+    console::print("")?;
+    shutdown::on_signal().map_err(|error| format!("cannot catch signals: {error}"))?;
+    let problems = choices.into_iter().map(|choice| workspace.equip(choice)).collect::<Result<Vec<_>>>()?;
+    match verb {
+        Verb::Check => check::run(&workspace, &problems, &typed),
+        Verb::Stress => stress::run(&workspace, &problems[0], &typed),
+        Verb::Generate => generate::run(&problems, &typed).map(|()| true),
+    }
 }
 
-/// The verdict and its cause, unless it is AC. A broken limit outranks the crash that it led to.
-fn fault(
-    run: &Run,
-    expected: Vec<u8>,
-    Options { limits, tolerance, .. }: &Options,
-) -> Option<(&'static str, String)> {
-    Some(if run.usage.memory > limits.memory {
-        ("MLE", format!("over the memory limit of {} MB", limits.memory / MB))
-    } else if run.output.len().max(run.errors.len()) > limits.output {
-        let stream = if run.output.len() > limits.output { "output" } else { "error" };
-        ("OLE", format!("stopped after {:.0} MB on standard {stream}", limits.output as f64 / MB))
-    } else if run.usage.seconds > limits.seconds {
-        ("TLE", format!("over the limit of {} s of processor time", limits.seconds))
-    } else if run.clock > CLOCK_FACTOR * limits.seconds {
-        ("TLE", format!("stopped by the clock at {CLOCK_FACTOR} times the limit of {} s", limits.seconds))
-    } else if let Some(signal) = run.status.signal() {
-        ("RE", format!("killed by {}{}", signals::name(signal), last_words(&run.errors)))
-    } else if let Some(status @ 1..) = run.status.code() {
-        ("RE", format!("exit status {status}{}", last_words(&run.errors)))
-    } else {
-        ("WA", compare::difference(expected, &run.output, *tolerance)?)
-    })
-}
-
-fn last_words(errors: &[u8]) -> String {
-    let errors = errors.trim_ascii_end();
-    let tail = String::from_utf8_lossy(&errors[errors.len().saturating_sub(600)..]);
-    let lines = tail.lines().skip(tail.lines().count().saturating_sub(6));
-    lines.map(|line| format!("\nstderr: {}", line.replace(char::is_control, " "))).collect()
-}
-
-fn paint(text: &str, good: bool) -> String {
-    if stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) {
-        format!("\x1b[{}m{text}\x1b[0m", if good { 32 } else { 31 })
-    } else {
-        text.to_string()
-    }
+/// The error for a file that cannot be read or written.
+fn unusable(path: &Path) -> impl Fn(std::io::Error) -> String + use<'_> {
+    move |error| format!("cannot use {path:?}: {error}")
 }

@@ -1,9 +1,12 @@
-//! Turns signals into bytes on a socket, so that one `poll` waits for them and for output.
+//! Turns signals into bytes on a socket, so that they can be waited for like output.
 
 use libc::*;
 use std::io::Result;
 use std::os::{fd::IntoRawFd, unix::net::UnixStream};
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
+/// The requests to stop.
+pub const STOPS: [c_int; 4] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM];
 
 static SENDER: AtomicI32 = AtomicI32::new(-1);
 
@@ -12,12 +15,12 @@ extern "C" fn send(signal: c_int) {
     unsafe { write(SENDER.load(Relaxed), [signal as u8].as_ptr().cast(), 1) };
 }
 
-/// From now on, a child's end and each request to stop arrive here as the signal's number.
-pub fn catch() -> Result<UnixStream> {
+/// From now on, each of `numbers` arrives on the socket as one byte. A process calls this once.
+pub fn catch(numbers: &[c_int]) -> Result<UnixStream> {
     let (sender, receiver) = UnixStream::pair()?;
     sender.set_nonblocking(true)?;
     SENDER.store(sender.into_raw_fd(), Relaxed);
-    for number in [SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM] {
+    for &number in numbers {
         // SAFETY: the handler only writes.
         unsafe {
             if signal(number, send as *const () as sighandler_t) == SIG_IGN && number == SIGHUP {
@@ -26,11 +29,6 @@ pub fn catch() -> Result<UnixStream> {
         }
     }
     Ok(receiver)
-}
-
-pub fn die_on_closed_pipe() {
-    // SAFETY: this installs no handler.
-    unsafe { signal(SIGPIPE, SIG_DFL) };
 }
 
 pub fn name(number: c_int) -> String {

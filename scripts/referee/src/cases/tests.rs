@@ -1,0 +1,115 @@
+use super::*;
+use std::os::unix::fs::symlink;
+
+/// Makes the files, each holding its own name. `NAME>TARGET` is a link.
+fn folder(files: &str) -> tempfile::TempDir {
+    let top = tempfile::tempdir().unwrap();
+    for file in files.split_whitespace() {
+        let (name, target) = file.split_once('>').map_or((file, None), |(name, target)| (name, Some(target)));
+        let path = top.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        target.map_or_else(|| fs::write(&path, name), |target| symlink(target, &path)).unwrap();
+    }
+    top
+}
+
+/// Each case as `NAME=EXPECTED`, then the notes or the error.
+fn listed(files: &str, below: &str, lenient: bool) -> String {
+    let top = folder(files);
+    let text = find(&top.path().join(below), lenient).map_or_else(std::convert::identity, |found| {
+        let expected = |case: &Case| case.expected.clone().unwrap_or_default();
+        let mut cases =
+            found.cases.iter().map(|case| format!("{}={}", case.name(top.path()), expected(case).display()));
+        [cases.join(" ")].into_iter().chain(found.notes).join("; ")
+    });
+    text.replace(&format!("{}/", top.path().display()), "")
+}
+
+fn assert_lists(rows: &[(&str, &str)]) {
+    for (files, cases) in rows {
+        assert_eq!(listed(files, "", false), *cases);
+    }
+}
+
+#[test]
+fn other_tools_names_are_understood_in_any_letter_case() {
+    assert_lists(&[
+        ("a.in a.out B.IN B.OUT c.In C.ans notes.txt", "a=a.out B=B.OUT c=C.ans"),
+        ("01 01.a 02 02.A Makefile", "01=01.a 02=02.A"),
+        ("in_1.txt out_1.txt INPUT2.TXT Output2.txt info.txt in.md", "in_1=out_1.txt INPUT2=Output2.txt"),
+        ("in/a.txt out/a.txt in/b out/b in/.keep in/gen.py", "in/a=out/a.txt in/b=out/b"),
+        ("Input/input00.txt Output/output00.txt", "Input/input00=Output/output00.txt"),
+        ("x/in/a.in x/out/a.out x/in/b.in x/in/b.out", "x/in/a=x/out/a.out x/in/b=x/in/b.out"),
+        ("folder.in/a.in folder.in/a.out", "folder.in/a=folder.in/a.out"),
+    ]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn inputs_that_differ_only_in_case_keep_their_own_outputs() {
+    assert_lists(&[
+        ("a.in a.out A.IN A.OUT", "A=A.OUT a=a.out"),
+        ("b.in b.out B.in", "B.in has no expected output (.out or .ans)"),
+    ]);
+}
+
+#[test]
+fn one_input_finds_its_output_too() {
+    assert_eq!(listed("in/a.txt out/a.txt in/b.txt", "in/a.txt", false), "in/a=out/a.txt");
+    assert_eq!(listed("01 01.a 02.in", "01", false), "01=01.a");
+    assert_eq!(listed(".a.in .a.out", ".a.in", false), ".a=.a.out");
+}
+
+#[test]
+fn cases_run_in_natural_order() {
+    let order = listed("10.in 2.in 001.in b-1.in b/10.in b/9.in a.in", "", true);
+    assert_eq!(order, "001= 2= 10= a= b/9= b/10= b-1=");
+}
+
+#[test]
+fn what_looks_like_a_case_and_is_not_judged_is_explained() {
+    assert_lists(&[
+        ("1.in 1.out 1.ans", "1=1.ans; skipped 1.out: it differs from 1.ans, which counts"),
+        ("1.in 1.out>1.ans 1.ans", "1=1.ans"),
+        (
+            "1.in 1.out ._1.in .old/1.in .old/2.in .3.out",
+            "1=1.out; skipped ._1.in: it is hidden; skipped .old: it is hidden",
+        ),
+        ("1.in 1.ans invalid_input/1.in", "1=1.ans; skipped invalid_input: it holds tests of a validator"),
+        ("1.in 1.out 01 01.a 02", "1=1.out; skipped 01: where there are .in files, only they are cases"),
+        ("01 01.a .1.in", "01=01.a; skipped .1.in: it is hidden"),
+        ("1.in 1.out 2.out a.out", "1=1.out; skipped 2.out: it has no input"),
+    ]);
+}
+
+#[test]
+fn a_case_is_found_once_however_many_links_lead_to_it() {
+    assert_lists(&[
+        ("1.in 1.out self>. again>.", "1=1.out"),
+        ("z/1.in z/1.out a>z z/up>..", "z/1=z/1.out"),
+        ("z.in z.out a.in>z.in a.out>z.out", "z=z.out"),
+        ("z.in z.out a.in>z.in a.out", "a=a.out z=z.out"),
+    ]);
+    assert_eq!(listed("far/1.in far/1.out near/link>../far", "near", false), "near/link/1=near/link/1.out");
+}
+
+#[test]
+fn a_broken_case_is_refused() {
+    assert_lists(&[
+        ("1.in", "1.in has no expected output (.out or .ans)"),
+        ("1.in 1.out/file", "1.in has no expected output (.out or .ans)"),
+        ("01", "01 has no expected output (.a)"),
+        ("1.in>nowhere 1.out", "cannot read 1.in"),
+        ("1.in 1.out>nowhere", "cannot read 1.out"),
+        ("p/.generated-old/1.in", "p/generated is missing, as generate.sh did not finish; run it again"),
+    ]);
+}
+
+#[test]
+fn with_no_cases_the_advice_fits_what_is_there() {
+    assert!(advice(folder("notes.txt").path()).contains("NAME.in + NAME.out"));
+    let top = folder("tests.ZIP");
+    for path in [top.path(), &top.path().join("tests.ZIP")] {
+        assert!(advice(path).starts_with("unpack ") && advice(path).ends_with("tests.ZIP first"));
+    }
+}

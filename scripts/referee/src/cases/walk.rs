@@ -1,0 +1,58 @@
+//! Lists the files under a folder, following links, and entering each folder once.
+
+use crate::Result;
+use std::collections::{HashSet, VecDeque};
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+/// Where a `generated` group waits while its successor is moved in.
+pub const SET_ASIDE: &str = ".generated-old";
+
+/// Files reached without a link come first, so that they go by their own names.
+pub fn files(top: &Path) -> Result<Vec<PathBuf>> {
+    let (mut files, mut linked_files, mut entered) = (Vec::new(), Vec::new(), HashSet::new());
+    let mut folders = VecDeque::from([top.to_path_buf()]);
+    while let Some(folder) = folders.pop_front() {
+        let listing = fs::metadata(&folder).and_then(|about| Ok((about, fs::read_dir(&folder)?)));
+        let is_hidden = folder
+            .strip_prefix(top)
+            .is_ok_and(|below| below.iter().any(|name| name.as_encoded_bytes()[0] == b'.'));
+        let (about, entries) = match listing {
+            Ok(listing) => listing,
+            Err(_) if is_hidden => continue,
+            Err(_) => return Err(format!("cannot read {}", folder.display())),
+        };
+        if !entered.insert((about.dev(), about.ino())) {
+            continue;
+        }
+        refuse_if_half_written(&folder)?;
+
+        let entries = entries.map(|entry| entry.and_then(|entry| Ok((entry.path(), entry.file_type()?))));
+        let mut entries: Vec<_> = entries
+            .collect::<std::io::Result<_>>()
+            .map_err(|_| format!("cannot read {}", folder.display()))?;
+        entries.sort_by(|(a, _), (b, _)| a.as_os_str().cmp(b.as_os_str()));
+        for (path, kind) in entries {
+            match (kind.is_symlink(), kind.is_dir()) {
+                (true, _) if path.is_dir() => folders.push_back(path),
+                (true, _) => linked_files.push(path),
+                (false, true) => folders.push_front(path),
+                (false, false) => files.push(path),
+            }
+        }
+    }
+    files.append(&mut linked_files);
+    Ok(files)
+}
+
+/// Refuses a problem's folder of cases if generate.sh was killed between its two renames.
+pub fn refuse_if_half_written(folder: &Path) -> Result<()> {
+    if folder.join(SET_ASIDE).exists() && !folder.join("generated").exists() {
+        return Err(format!(
+            "{} is missing, as generate.sh did not finish; run it again",
+            folder.join("generated").display()
+        ));
+    }
+    Ok(())
+}

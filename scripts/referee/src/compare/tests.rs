@@ -1,0 +1,94 @@
+use super::Rules;
+use itertools::Itertools;
+
+const EXACT: Rules = Rules { tolerance: None, ignore_case: false, ignore_space: false };
+
+/// The difference on one line, or nothing.
+fn shown(rules: Rules, expected: impl AsRef<[u8]>, found: impl AsRef<[u8]>) -> String {
+    let difference = rules.difference(expected.as_ref(), found.as_ref()).unwrap_or_default();
+    difference.replace("\n  expected ", ": ").replace("\n  found    ", " / ")
+}
+
+#[test]
+fn line_ends_trailing_blanks_and_the_expected_files_encoding_do_not_matter() {
+    for (expected, found) in [
+        (&b"1\r\n2\r\n"[..], "1\n2\n"),
+        (b"1\r2", "1\r\n2\r\n"),
+        (b"\xef\xbb\xbf1\n", "1\n"),
+        (b"\xff\xfe1\0\r\0\n\0\xe9\0", "1\né\n"),
+        (b"\xfe\xff\x001\0\n", "1\n"),
+        (b"1 \n2\n\n \n", "1\n2 \t"),
+        (b"", "\n"),
+    ] {
+        assert_eq!(shown(EXACT, expected, found), "");
+    }
+    for half_a_character in [b"\xff\xfe1", b"\xfe\xff1"] {
+        assert_ne!(shown(EXACT, half_a_character, "1"), "");
+    }
+}
+
+#[test]
+fn anything_else_is_shown_at_its_place() {
+    for (expected, found, difference) in [
+        ("1\n2\n", "1 2\n", r#"line 1, token 2: "1" / "1 2""#),
+        ("1\n", "\n1\n", r#"line 1, token 1: "1" / """#),
+        ("1\n2\n", "1\n", r#"line 2 is missing: "2" / the end of output"#),
+        ("1\n", "1\n2\n", r#"line 2 is extra: the end of output / "2""#),
+        ("1\n", "", r#"line 1: no output: "1" / the end of output"#),
+        ("1\n\n2\n", "1\r\n2\r\n", r#"line 2, token 1: "" / "2""#),
+        ("1", " 1", r#"line 1, token 1: "1" / " 1""#),
+        ("1 2", "1  2", r#"line 1, token 2: "1 2" / "1  2""#),
+        ("1 2", "1\t2", r#"line 1, token 2: "1 2" / "1\t2""#),
+        ("1", "\u{feff}1", r#"line 1, token 1: "1" / "\u{feff}1""#),
+        ("1.5", "1.50", r#"line 1, token 1: "1.5" / "1.50""#),
+        ("YES", "yes", r#"line 1, token 1: "YES" / "yes""#),
+    ] {
+        assert_eq!(shown(EXACT, expected, found), difference);
+    }
+    assert_eq!(shown(EXACT, "1", b"1\xc2\xa0\0\xff"), r#"line 1, token 1: "1" / "1\u{a0}\0\xff""#);
+}
+
+#[test]
+fn a_long_line_is_shown_around_the_difference() {
+    let count = |wrong| (1..=200_000).map(|i| if i == wrong { 0 } else { i }).join(" ");
+    let expected = r#"..."123453 123454 123455 123456 123457 123458"..."#;
+    let found = r#"..."123453 123454 123455 0 123457 123458 123459"..."#;
+    assert_eq!(shown(EXACT, count(0), count(123_456)), format!("line 1, token 123456: {expected} / {found}"));
+    let word = |middle| format!("{0}{middle}{0}", "a".repeat(100));
+    let around = |middle| format!("...\"{}{middle}{}\"...", "a".repeat(26), "a".repeat(25));
+    for rules in [EXACT, Rules { ignore_space: true, ..EXACT }] {
+        assert!(shown(rules, word('x'), word('y')).ends_with(&format!("{} / {}", around('x'), around('y'))));
+    }
+}
+
+#[test]
+fn a_tolerance_covers_finite_numbers_unless_both_are_integers() {
+    let within = |tolerance, pair: &str| {
+        let (expected, found) = pair.split_once('/').unwrap();
+        shown(Rules { tolerance: Some(tolerance), ..EXACT }, expected, found).is_empty()
+    };
+    for pair in ["1e-05/0.000010", "0/0.0000000", "2/2e0", "2/2E0", "2.0/2", "0/-0", "inf nan/inf nan"] {
+        assert!(within(1e-6, pair), "{pair}");
+    }
+    assert!(within(0.001, "x 1.000\t2000.0 0.0/x 1.001\t2002 -1e-3"));
+    assert!(within(0.1, "1.0/1.1") && within(0.0, "1.5/1.50") && !within(0.0, "1e9/1000000000.001"));
+    let apart = "1.0/nan 1.0/inf 1.0/1e999 1.0e999/2.0e999 inf/0 10.0/1_0 1000000007/1000000008 0/1 1/0 \
+                 1.000/1.0011 2000.0/2002.1 1.0/0x1 9007199254740993/9007199254740992";
+    for pair in apart.split(' ').chain(["1.0/1.0 1.0", "1.0 1.0/1.0"]) {
+        assert!(!within(0.001, pair), "{pair}");
+    }
+}
+
+#[test]
+fn case_and_space_are_ignored_only_as_asked() {
+    let (case, space) = (Rules { ignore_case: true, ..EXACT }, Rules { ignore_space: true, ..EXACT });
+    assert_eq!(shown(case, "YES Да", "yes дА"), "");
+    assert_ne!(shown(case, b"\xffA", b"\xfea"), "");
+    assert_ne!(shown(case, "YES NO", "yes\nno"), "");
+    assert_eq!(shown(space, "1 2\n\n3\n", "\n 1\t2   3"), "");
+    assert_eq!(shown(space, "1 YES", "1\nyes"), r#"token 2: "YES" / "yes""#);
+    assert_eq!(shown(space, "1 2", "12"), r#"token 1: "1" / "12""#);
+    assert_eq!(shown(space, "1 2", "1"), r#"token 2 is missing: "2" / the end of output"#);
+    assert_eq!(shown(space, "1", "1 2"), r#"token 2 is extra: the end of output / "2""#);
+    assert_eq!(shown(Rules { tolerance: Some(0.1), ignore_case: true, ..space }, "A 1.0", "a\n1.05"), "");
+}

@@ -1,0 +1,115 @@
+//! Interactors, in both protocols.
+
+use super::{Desk, Ran};
+
+/// Tells the input's number, and wants its double.
+const DOUBLING: &str = r#"n=$(cat "$1"); echo $n; read -r reply; [ "$reply" = $((2 * n)) ]"#;
+const DOUBLER: &str = "read -r n; echo $((2 * n))";
+
+fn talk(interactor: &str, options: &str, solution: &str) -> Ran {
+    Desk::new()
+        .write("interactor", interactor)
+        .judge(&format!("--interactor 'sh interactor' {options}"), solution)
+}
+
+#[test]
+fn an_interactor_decides_in_either_protocol() {
+    let testlib = format!("{DOUBLING} || {{ echo not double >&2; exit 1; }}");
+    let kattis = format!("{DOUBLING} && exit 42; echo not double >\"$3/judgemessage.txt\"; exit 43");
+    for (interactor, options) in [(testlib, ""), (kattis, "--protocol kattis")] {
+        talk(&interactor, options, DOUBLER).is(0, "AC *1 passed, 0 failed");
+        talk(&interactor, options, "read -r n; echo 7")
+            .is(1, "WA *\n    interactor: not double\n    stdin: 1\n*stdout: 7\n*");
+        talk(&interactor, options, "true").is(1, "WA *");
+    }
+}
+
+#[test]
+fn what_the_interactor_writes_goes_to_the_checker() {
+    let interactor = r#"read -r reply; echo "$reply!" >"$2""#;
+    talk(interactor, "--checker 'grep -q yes!; exit; :'", "echo yes").is(0, "AC *");
+    talk(interactor, "--checker 'grep -q yes!; exit; :'", "echo no").is(1, "WA *rejected by the checker*");
+    talk("cat; exit 42", "--protocol kattis --checker 'grep -q yes && exit 42; :'", "echo yes").is(0, "AC *");
+}
+
+#[test]
+fn the_first_to_fail_decides() {
+    // The solution dies of the closed pipe, or of the last message, or goes on for ever.
+    for solution in
+        ["echo 7; read -r a; read -r b || exit 5", "echo 7; read -r a; exit 5", "yes", "echo 7; sleep 60"]
+    {
+        assert!(
+            (0..20).any(|_| talk("read -r guess; echo -1; exit 1", "", solution).0.starts_with("WA")),
+            "{solution}"
+        );
+    }
+    // The interactor would reject the end of its input, or rejects only after the crash.
+    for solution in
+        ["exit 5", "read -r n; exit 5", "echo 1; read -r n; read -r m; exit 5", "exec >&-; exit 5"]
+    {
+        assert!((0..20).any(|_| talk("echo 1; cat; exit 1", "", solution).0.starts_with("RE")), "{solution}");
+    }
+    talk("sleep 60; exit 1", "", "echo 7; exit 5").is(1, "RE *exit status 5*");
+    talk("sleep 0.2; exit 1", "", "exit 5").is(1, "RE *exit status 5*");
+    talk(DOUBLING, "", &format!("{DOUBLER}; cat; exit 5")).is(1, "RE *");
+}
+
+#[test]
+fn either_side_may_close_its_output_to_say_that_it_is_done() {
+    talk("echo 5; exec >&-; [ $(cat) = 5 ]", "", "cat").is(0, "AC *");
+    talk("n=$(cat); echo $n", "", "echo 5; exec >&-; [ $(cat) = 5 ]").is(0, "AC *");
+}
+
+#[test]
+fn more_than_a_pipe_holds_passes_both_ways() {
+    let flood = "dd if=/dev/zero bs=1000 count=3000 2>/dev/null";
+    let count = "[ $(wc -c) -eq 3000000 ]";
+    talk(&format!("{flood}; exec >&-; sleep 0.1; {count}"), "", &format!("sleep 0.1; {count} && {flood}"))
+        .is(0, "AC *");
+}
+
+#[test]
+fn two_that_wait_for_each_other_are_tle_with_a_word_about_flushing() {
+    talk("cat", "--time-limit 0.1", "cat").is(1, "TLE *stopped by the clock*flush the output*");
+}
+
+#[test]
+fn the_solutions_limits_hold_and_are_its_own() {
+    let hog = "dd if=/dev/zero of=/dev/null bs=50000k count=20";
+    talk("cat", "--memory-limit 20", hog).is(1, "MLE *").lacks("flush");
+    talk("cat >/dev/null", "", "cat /dev/zero").is(1, "OLE *");
+    let ran = talk(&format!("{hog}; {DOUBLING}"), "--memory-limit 20", DOUBLER);
+    assert!(ran.is(0, "AC *").figure(" MB") < 10.0);
+
+    // The interactor works until it has had a second of processor time.
+    let busy = format!("sh -c 'ulimit -t 1; while :; do :; done'; {DOUBLING}");
+    // On a loaded machine it also waits for a processor, so the limit may have to grow.
+    assert!(
+        [0.3, 0.3, 20.0].iter().any(|limit| talk(&busy, &format!("--time-limit {limit}"), DOUBLER).1 == 0)
+    );
+}
+
+#[test]
+fn an_interactor_that_crashes_or_hangs_gives_no_pass() {
+    talk("echo oops >&2; exit 3", "", "cat")
+        .is(2, "referee: the interactor crashed with status 3 on 1: oops");
+    for hang in ["sleep 60", "while :; do :; done"] {
+        talk(hang, "--helper-time-limit 0.2", "true")
+            .is(2, "referee: the interactor did not finish in 0.2 s*");
+    }
+    talk("while :; do :; done", "--helper-time-limit 0.2", "cat")
+        .is(2, "referee: the interactor did not finish*");
+}
+
+#[test]
+fn neither_side_leaves_a_process_behind() {
+    let desk = Desk::new();
+    let escape = if cfg!(target_os = "linux") { "setsid" } else { "" };
+    let strays = format!("sleep 60 & echo $! >child; {escape} sh -c 'echo $$ >orphan; exec sleep 60' >&2 &");
+    desk.write("interactor", format!("cat; {strays} until [ -s orphan ]; do :; done"));
+    desk.judge("--interactor 'sh interactor'", "sleep 60 & echo $! >own").is(0, "AC *");
+    for name in ["child", "orphan", "own"] {
+        desk.assert_gone(name);
+    }
+    desk.run("--cases cases --interactor cat -- ./absent", &[]).is(2, "referee: cannot run \"./absent\"*");
+}

@@ -1,0 +1,84 @@
+//! Signals from a terminal or from another process.
+
+use super::{Desk, REFEREE, eventually};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command};
+use std::time::Duration;
+
+const WAIT: &str = "sleep 60 & echo $! >child; wait; :";
+
+/// Starts the referee as a shell starts a job, and waits until the file `child` is written.
+fn start(desk: &Desk, arguments: &[&str]) -> Child {
+    let referee = desk.command(REFEREE, arguments).process_group(0).spawn().unwrap();
+    desk.process("child");
+    referee
+}
+
+fn send(signal: i32, id: i32) {
+    assert_eq!(unsafe { libc::kill(id, signal) }, 0);
+}
+
+#[test]
+fn a_request_to_stop_ends_every_program_whatever_its_role() {
+    for (arguments, signal) in [
+        (&["--cases", "cases", "--time-limit=60", "--", WAIT][..], libc::SIGINT),
+        (&["--cases", "cases", "--checker", WAIT, "--jobs=2", "--", "cat"], libc::SIGTERM),
+        (&["--cases", "cases", "--time-limit=60", "--interactor", WAIT, "--", "cat"], libc::SIGQUIT),
+        (&["stress", "--generator", WAIT, "--reference=cat", "--", "cat"], libc::SIGINT),
+    ] {
+        for whole_group in [true, false] {
+            let desk = Desk::new();
+            let referee = start(&desk, arguments);
+            send(signal, referee.id() as i32 * if whole_group { -1 } else { 1 });
+            desk.finished(referee.wait_with_output().unwrap()).is(128 + signal, "*").lacks("referee:");
+            desk.assert_gone("child");
+        }
+    }
+}
+
+#[test]
+fn even_a_referee_that_is_killed_leaves_nothing() {
+    let desk = Desk::new();
+    let referee = start(&desk, &["--cases", "cases", "--time-limit=60", "--", WAIT]);
+    send(libc::SIGKILL, referee.id() as i32);
+    // The worker shares the referee's standard error, so this waits for it too.
+    desk.finished(referee.wait_with_output().unwrap());
+    desk.assert_gone("child");
+}
+
+#[test]
+fn under_nohup_a_hangup_changes_nothing() {
+    let desk = Desk::new();
+    let line = "trap '' HUP; exec \"$0\" --cases cases -- sh -c 'kill -s HUP -- \"-$0\"; cat' $$";
+    desk.finished(desk.command("sh", &["-c", line, REFEREE]).process_group(0).output().unwrap())
+        .is(0, "AC *");
+}
+
+#[test]
+fn time_spent_suspended_counts_against_no_one() {
+    let is_stopped = |id: i32| {
+        Command::new("ps")
+            .args(["-o", "stat=", "-p", &id.to_string()])
+            .output()
+            .unwrap()
+            .stdout
+            .contains(&b'T')
+    };
+    let passes = |signal| {
+        let desk = Desk::new();
+        let code = "echo $$ >child; until [ -e resumed ]; do sleep 0.05; done; cat";
+        let referee = start(&desk, &["--cases", "cases", "--time-limit=0.3", "--", code]);
+        send(signal, -(referee.id() as i32));
+        std::thread::sleep(Duration::from_secs(1));
+        let paused = is_stopped(desk.process("child"));
+        eventually(|| is_stopped(referee.id() as i32).then_some(()));
+        desk.write("resumed", "");
+        send(libc::SIGCONT, -(referee.id() as i32));
+        // Ctrl-Z suspends the solution too. SIGSTOP gives no chance to.
+        desk.finished(referee.wait_with_output().unwrap()).1 == 0 && paused == (signal == libc::SIGTSTP)
+    };
+    // A loaded machine may use up the limit without any pause.
+    for signal in [libc::SIGTSTP, libc::SIGSTOP] {
+        assert!((0..5).any(|_| passes(signal)));
+    }
+}

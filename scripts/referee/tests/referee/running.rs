@@ -1,0 +1,128 @@
+//! The verdicts on how a program runs, and that nothing outlives it.
+
+use super::Desk;
+
+/// Takes 50 MB, for as long as its count lasts.
+const HOG: &str = "dd if=/dev/zero of=/dev/null bs=50000k count";
+
+#[test]
+fn a_crash_is_re_whatever_was_printed() {
+    let desk = Desk::new();
+    desk.judge("", "echo noise >&2; cat").is(0, "AC  1 * s * MB\n1 passed, 0 failed").lacks("noise");
+    desk.judge("", "cat; exit 3").is(1, "RE  1 *\n    exit status 3\n*0 passed, 1 failed");
+    desk.judge("", "cat; kill -SEGV $$").is(1, "RE *killed by SIGSEGV*");
+    desk.judge("", "absent").is(1, "RE *exit status 127*");
+}
+
+#[test]
+fn processor_time_counts_every_process() {
+    // A loaded machine may reach the clock first, so one try in several must show the cause.
+    for code in ["while :; do :; done", "(while :; do :; done) & wait", "while :; do (/bin/echo >&2 &); done"]
+    {
+        let mut runs = std::iter::repeat_with(|| Desk::new().judge("--time-limit 0.1", code)).take(50);
+        let stopped =
+            runs.find(|ran| ran.is(1, "TLE *").0.contains("over the limit of 0.1 s of processor time"));
+        assert!(stopped.is_none_or(|ran| (0.1..0.29).contains(&ran.figure(" s  "))), "{code}");
+    }
+}
+
+#[test]
+fn a_program_that_ends_just_over_the_limit_is_tle() {
+    Desk::new().judge("--time-limit 0.00001", "cat").is(1, "TLE *");
+}
+
+#[test]
+fn the_clock_allows_three_times_the_limit() {
+    let desk = Desk::new();
+    desk.judge("--time-limit 0.1", "cat; exec sleep 60 >&- 2>&-")
+        .is(1, "TLE *stopped by the clock at 3 times the limit of 0.1 s*");
+    assert!((0..20).any(|_| desk.judge("--time-limit 0.3", "sleep 0.4; cat").1 == 0));
+}
+
+#[test]
+fn a_flood_on_either_stream_is_ole() {
+    Desk::new().judge("", "yes").is(1, "OLE *stopped after 64 MB on standard output*");
+    Desk::new().judge("", "cat; cat /dev/zero >&2").is(1, "OLE *stopped after 64 MB on standard error*");
+}
+
+#[test]
+fn memory_counts_every_process_and_outranks_a_crash() {
+    let desk = Desk::new();
+    desk.judge("--memory-limit 30", &format!("cat; {HOG}=1")).is(1, "MLE *over the memory limit of 30 MB*");
+    desk.judge("--memory-limit 30", &format!("{HOG}=1; exit 1")).is(1, "MLE *");
+    desk.judge("--memory-limit 80", &format!("{HOG}=999999 & {HOG}=999999")).is(1, "MLE *");
+    let peak = desk.judge("--memory-limit 80", &format!("cat; {HOG}=1")).is(0, "AC *").figure(" MB");
+    assert!((48.0..60.0).contains(&peak));
+}
+
+#[test]
+fn a_small_program_after_a_200_mb_output_shows_its_own_memory() {
+    let desk = Desk::new();
+    desk.write("cases/0.in", "200").write("cases/0.out", "");
+    std::fs::File::create(desk.path("cases/0.out")).unwrap().set_len(200 << 20).unwrap();
+    let code = "read -r n; [ $n = 1 ] || dd if=/dev/zero bs=1024k count=$n";
+    let ran = desk.judge("--checker true", code);
+    assert!(ran.is(0, "AC  0 *AC  1 *").figure(" MB") < 10.0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_stack_may_grow_to_the_memory_limit() {
+    let hard =
+        String::from_utf8(Desk::new().command("sh", &["-c", "ulimit -Hs"]).output().unwrap().stdout).unwrap();
+    let hard = hard.trim().parse().unwrap_or(u64::MAX);
+    for (options, kilobytes) in [("", 262_144), ("--memory-limit 100", 102_400), ("--memory-limit 7", 8192)] {
+        Desk::new()
+            .write("cases/1.out", hard.min(kilobytes).to_string())
+            .judge(options, "ulimit -s")
+            .is(0, "AC *");
+    }
+    // A thread's stack is as large, and must still fit the machine.
+    Desk::new()
+        .judge("--memory-limit 1e9", "[ $(ulimit -s) -lt $(awk '{ print $2; exit }' /proc/meminfo) ] && cat")
+        .is(0, "AC *");
+}
+
+#[test]
+fn no_process_outlives_its_case() {
+    let desk = Desk::new();
+    desk.judge("", "sleep 60 & echo $! >child; cat").is(0, "AC *");
+    desk.assert_gone("child");
+    if cfg!(target_os = "linux") {
+        desk.write("cases/2.in", "2").write("cases/2.out", "2");
+        let escape = "setsid sh -c 'echo $$ >orphan; exec sleep 60' & until [ -s orphan ]; do :; done";
+        desk.judge("", &format!("if [ -e orphan ]; then ! kill -0 $(cat orphan); else {escape}; fi && cat"))
+            .is(0, "AC *");
+        desk.assert_gone("orphan");
+    }
+}
+
+#[test]
+fn a_large_input_arrives_byte_for_byte_and_need_not_be_read() {
+    let (desk, bytes) = (Desk::new(), b"\xef\xbb\xbf1\r\n\0\xff".repeat(100_000));
+    desk.write("cases/1.in", &bytes).judge("", "cat >seen; echo 1").is(0, "AC *");
+    assert!(std::fs::read(desk.path("seen")).unwrap() == bytes);
+    desk.judge("", "echo 1").is(0, "AC *");
+}
+
+#[test]
+fn a_command_that_changes_the_expected_file_gets_no_verdict() {
+    Desk::new()
+        .judge("", "echo 22 | tee cases/1.out")
+        .is(2, "referee: \"cases/1.out\" changed while the command ran");
+}
+
+#[test]
+fn one_word_with_spaces_is_a_line_unless_it_names_a_file() {
+    let desk = Desk::new();
+    desk.script("my program", "echo 1").script("bin/on path", "echo 1");
+    for command in ["echo 1", "read -r n && echo $n", "./my program", "exec cat"] {
+        desk.run("--cases cases --", &[command]).is(0, "AC *");
+    }
+    let mut on_path = desk.command(super::REFEREE, &["--cases", "cases", "--", "on path"]);
+    desk.finished(on_path.env("PATH", desk.path("bin")).output().unwrap()).is(0, "AC *");
+    desk.run("--cases cases -- 'exit 127'", &[]).is(1, "RE *");
+    desk.run("--cases cases -- 'absent a.py'", &[]).is(2, "referee: cannot run \"absent a.py\": *not found");
+    desk.run("--cases cases -- ./absent", &[])
+        .is(2, "referee: cannot run \"./absent\": No such file or directory (os error 2)");
+}

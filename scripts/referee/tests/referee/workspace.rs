@@ -1,0 +1,187 @@
+//! The referee as the scripts call it, in a workspace of shell scripts that needs no build.
+
+use super::{Desk, Ran};
+use itertools::Itertools;
+use std::fs;
+
+const PROGRAMS: [&str; 5] = ["p", "p-generator", "p-reference", "p-validator", "q"];
+
+/// The problem `p` repeats its input and its arguments. `q` is unfinished.
+fn workspace() -> Desk {
+    let desk = Desk::new();
+    desk.script("built/p", "echo $(cat) $*").script("built/q", "").script("built/p-validator", "");
+    desk.script("built/p-generator", "echo $2")
+        .script("built/p-reference", "cat")
+        .write("scripts/check.sh", "");
+    for example in ["p-generator.rs", "p-reference/main.rs", "p-validator.rs"] {
+        desk.write(&format!("problems/p/examples/{example}"), "");
+    }
+    for case in ["sample/1", "edge/1", "secret/1", "secret/2"] {
+        desk.write(&format!("testcases/p/{case}.in"), "1").write(&format!("testcases/p/{case}.out"), "1");
+    }
+    desk
+}
+
+fn call(desk: &Desk, script: &str, built: &str, line: &str) -> Ran {
+    let root = fs::canonicalize(desk.path("")).unwrap();
+    let context = ["--workspace", script, root.to_str().unwrap(), "target", "p\nq", built];
+    desk.run(&format!("{} {line}", shlex::try_join(context).unwrap()), &[])
+}
+
+fn run(desk: &Desk, line: &str) -> Ran {
+    let built = PROGRAMS.iter().map(|name| format!("built/{name}")).join("\n");
+    call(desk, &format!("scripts/{}.sh", line.split(' ').next().unwrap()), &built, line)
+}
+
+#[test]
+fn only_what_is_needed_is_built() {
+    let desk = workspace();
+    let plan = |line| call(&desk, "x", "?", line).is(0, "*").0.lines().join(" ");
+    assert_eq!(plan("check"), "--profile=release --bin=p --package=p --bin=q --package=q");
+    assert_eq!(plan("check p/edge p/sample --debug"), "--profile=checked --bin=p --package=p");
+    assert_eq!(plan("check p -- cat"), "");
+    assert_eq!(
+        plan("stress p --generator echo -- cat"),
+        "--profile=release --example=p-reference --example=p-validator --package=p"
+    );
+    assert!(plan("generate").ends_with("--example=p-validator --package=p"));
+    desk.write("problems/p/examples/p-checker.rs", "");
+    assert_eq!(plan("check p -- cat"), "--profile=release --example=p-checker --package=p");
+    run(&desk, "check p").is(2, "check.sh: Cargo built no program named p-checker");
+}
+
+#[test]
+fn operands_select_problems_groups_and_cases() {
+    let desk = workspace();
+    run(&desk, "check p/secret/2 p/edge/").is(0, "AC  p/secret/2 *\nAC  p/edge/1 *\n2 passed, 0 failed");
+    run(&desk, "check").is(
+        0,
+        "*4 passed, 0 failed\ncheck.sh: no cases in q; save a sample as testcases/q/sample/1.in and 1.out",
+    );
+    let standard = "AC  p/sample/1 *\nAC  p/edge/1 *\n2 passed, 0 failed";
+    run(&desk, "check p -- cat").is(
+        0,
+        &format!("{standard}\ncheck.sh: skipped p/secret: a COMMAND gets that group only if you name it"),
+    );
+    desk.write("problems/p/submissions", "");
+    run(&desk, "check p -- cat").is(0, standard);
+    run(&desk, "check p/secret -- echo 2").is(1, "WA *rerun: scripts/check.sh p/secret/1 -- echo 2\n*");
+    desk.write("testcases/p/atcoder/in_1.txt", "1").write("testcases/p/atcoder/out_1.txt", "1");
+    run(&desk, "check p/atcoder/in_1").is(0, "AC  p/atcoder/in_1 *");
+}
+
+#[test]
+fn the_rerun_line_names_a_check_sh_that_exists() {
+    let desk = workspace();
+    let root = fs::canonicalize(desk.path("")).unwrap();
+    let script =
+        |typed| shlex::split(call(&desk, typed, "", "check p/edge -- true").rerun()).unwrap().remove(0);
+    assert_eq!(script("bin/link"), format!("{}/scripts/check.sh", root.display()));
+    std::os::unix::fs::symlink("scripts/check.sh", desk.path("check.sh")).unwrap();
+    assert_eq!(script("stress.sh"), "./check.sh");
+}
+
+#[test]
+fn a_wrong_selection_is_refused_under_the_scripts_name() {
+    let desk = workspace();
+    desk.write("testcases/p/empty/notes.txt", "");
+    for (line, message) in [
+        ("check r/edge", "unknown problem 'r'; choose from p q"),
+        ("check p q", "no cases in q; save a sample as *"),
+        ("check p/none", "no cases in p/none"),
+        ("check p/empty", "no cases in p/empty; looked for *"),
+        ("check p/none --cases cases", "unknown group 'p/none'"),
+        ("check --cases cases", "--cases needs one PROBLEM or a COMMAND"),
+        ("check p q --cases cases", "--cases needs one PROBLEM or a COMMAND"),
+        ("check -- cat", "a COMMAND needs a PROBLEM or --cases"),
+        ("stress", "expected a PROBLEM, or --generator and a COMMAND; choose from p q"),
+        ("stress -- cat", "expected a PROBLEM, *"),
+        ("stress --generator echo", "expected a PROBLEM, *"),
+        ("stress p q", "expected only one PROBLEM"),
+        ("stress p/edge", "unknown problem 'p/edge'; *"),
+        (
+            "stress q",
+            "q has no generator; write problems/q/examples/q-generator.rs, or put --generator CMD in problems/q/options",
+        ),
+        ("generate q", "q has no generator; *"),
+    ] {
+        run(&desk, line).is(2, &format!("{}.sh: {message}", line.split(' ').next().unwrap()));
+    }
+    run(&desk, "check --cases cases -- cat").is(0, "AC *");
+    run(&desk, "check q --cases cases").is(1, "WA *rerun: scripts/check.sh q --cases cases/1.in\n*");
+    run(&desk, "stress --runs 2 --generator echo --reference cat -- cat").is(0, "*2 passed, 0 failed");
+}
+
+#[test]
+fn the_submissions_file_says_which_judge_a_group_uses() {
+    let desk = workspace();
+    desk.write(
+        "problems/p/submissions",
+        "# x src/judges/x.rs edge\ndefault src/main.rs sample\nalias src/judges/j.rs sample secret\n",
+    );
+    desk.write("testcases/p/secret/1.out", "1 --judge j").write("cases/1.out", "1 --judge j");
+    run(&desk, "check p/sample p/edge p/secret/1").is(0, "*3 passed, 0 failed");
+    run(&desk, "check p/secret --cases cases").is(0, "AC *");
+    run(&desk, "check p/secret/2 -- built/p").is(0, "AC *");
+}
+
+#[test]
+fn the_options_file_applies_in_its_folder_unless_the_command_line_overrides_it() {
+    let desk = workspace();
+    desk.write(
+        "problems/p/options",
+        "\u{feff}# Any output will do.\r\n--checker 'sh lenient'\r\n--runs 3 --memory-limit 0.001\r\n",
+    );
+    desk.write("problems/p/lenient", "[ -f \"$1\" ]");
+    run(&desk, "check p/edge").is(1, "MLE *rerun: scripts/check.sh p/edge/1\n*");
+    run(&desk, "check p --cases cases --memory-limit 99 -- echo 7").is(0, "AC *");
+    run(&desk, "stress p --memory-limit 99").is(0, "*3 passed, 0 failed");
+    for (text, message) in [
+        ("--fast", "unknown argument '--fast'*"),
+        ("'", "a quote is not closed"),
+        ("x", "expected an option, found 'x'"),
+        ("-- cat", "a command *"),
+    ] {
+        run(desk.write("problems/p/options", text), "check p")
+            .is(2, &format!("check.sh: problems/p/options: {message}"));
+    }
+    run(desk.write("problems/p/options", b"\xff"), "check p")
+        .is(2, "check.sh: problems/p/options: cannot use *");
+}
+
+#[test]
+fn a_problems_failure_is_saved_under_its_name() {
+    let desk = workspace();
+    desk.script("built/p-validator", "[ $(cat) -gt 0 ] && { [ -e once ] || ! touch once; }");
+    let ran = run(&desk, "stress p --runs 2 -- true");
+    ran.is(1, "*input:\n1\n*WA  p *rerun: scripts/check.sh p --cases target/stress/p.in -- true");
+}
+
+#[test]
+fn generating_replaces_the_whole_group_or_nothing() {
+    let desk = workspace();
+    desk.write("testcases/p/generated/old.in", "5").write("testcases/p/generated/old.out", "5");
+    desk.script("built/p-reference", "read -r n; echo $n; [ $n -lt 100 ]");
+    run(&desk, "generate p").is(2, "generate.sh: p: the reference crashed with status 1 on SEED *, SIZE 100");
+    run(&desk, "check p/generated").is(0, "AC  p/generated/old *1 passed, 0 failed");
+
+    desk.script("built/p-reference", "cat");
+    run(&desk, "generate").is(0, "p: wrote 20 cases\ngenerate.sh: q has no generator; *");
+    run(&desk, "check p/generated").is(0, "AC  p/generated/01 *20 passed, 0 failed");
+    assert_eq!(desk.read("testcases/p/generated/20.out"), "100\n");
+    assert_eq!(fs::read_dir(desk.path("testcases/p")).unwrap().count(), 4);
+}
+
+#[test]
+fn after_a_kill_between_the_two_renames_checking_refuses_until_generating_is_repeated() {
+    let desk = workspace();
+    desk.write("testcases/p/.generated-old/01.in", "1").write("testcases/p/.generated-new/01.in", "1");
+    for line in ["check", "check p -- cat", "check --cases testcases -- cat"] {
+        run(&desk, line).is(
+            2,
+            "check.sh: *testcases/p/generated is missing, as generate.sh did not finish; run it again",
+        );
+    }
+    run(&desk, "generate p").is(0, "p: wrote 20 cases");
+    run(&desk, "check p").is(0, "*24 passed, 0 failed");
+}
