@@ -2,66 +2,40 @@
 # Usage: bundle.sh PROBLEM [JUDGE]
 #        bundle.sh --list
 #
-# Prints one Rust file that JUDGE takes as it is; with no JUDGE, for the default
-# format. --list prints a line `PROBLEM JUDGE` for each submission.
+# Prints one Rust file that JUDGE takes as it is, once it is known to build. With
+# no JUDGE it is for any judge that has no crates; `atcoder` is for one that
+# supplies them. --list prints a line `PROBLEM JUDGE` for each of the others.
 set -eu
-. "$(dirname -- "$0")/lib/common.sh"
-trap '[ $? -eq 0 ] || exit 2' EXIT
+. "$(dirname -- "$(readlink -f -- "$0")")/lib/common.sh"
 
-# Prints a file, with each `mod NAME;` filled in unless a `#[cfg` turns it off.
-expand() (
-    gate=''
-    while IFS= read -r line; do
-        name=${line#*mod }
-        case $gate$line in
-            'mod '*';' | 'pub mod '*';') wrap "${line%;}" "${1%/*}/${name%;}.rs" ;;
-            *) printf '%s\n' "$line" ;;
-        esac
-        case $line in '#[cfg'*) gate=$line ;; *) gate='' ;; esac
-    done <"$1"
-)
-
-wrap() {
-    printf '%s {\n' "$1"
-    expand "$2"
-    echo '}'
+judges() {
+    submissions "$1" | while read -r name _; do echo "$name"; done
 }
 
-# Prints a crate of the workspace as a module.
-library() {
-    printf '\n#[allow(unused)]\n'
-    wrap "mod $(echo "$1" | tr - _)" "$root/problems/$1/src/lib.rs"
+# source_of PROBLEM JUDGE: prints the file that the problem names for the judge, if it names one.
+source_of() {
+    submissions "$1" | while read -r name file _; do [ "$name" != "$2" ] || echo "$file"; done
 }
 
-case $#:${1-} in
-    1:--list)
-        for problem in $(problems); do
-            submissions "$problem" | while read -r judge _; do echo "$problem $judge"; done
-        done
-        exit
-        ;;
-    0:) ask_for_problem 'expected a PROBLEM' ;;
-esac
+offer_help /dev/null "$@"
+if [ "$*" = --list ]; then
+    for problem in $(problems); do
+        judges "$problem" | sed "s/^/$problem /" || exit 2
+    done
+    exit
+fi
 for word; do
-    case $word in -*) other_option "$word" ;; esac
+    case $word in -*) refuse_argument "$word" ;; esac
 done
-[ $# -le 2 ] || other_option "$3"
-problem=$1 judge=${2-default}
-need_problem "$problem"
-source=$(submissions "$problem" | while read -r name file _; do [ "$name" != "$judge" ] || echo "$file"; done)
-[ -n "$source" ] ||
-    die "unknown judge '$judge'; choose from $(submissions "$problem" | cut -d ' ' -f 1 | paste -sd ' ' -)"
+[ $# -le 2 ] || refuse_argument "$3"
 
-printf '// Problem: %s. Judge: %s.\n\n' "$problem" "$judge"
-expand "$root/problems/$problem/$source"
-case $source in
-    src/judges/*) printf '\nfn main() {\n    judge_io::run("%s", answer);\n}\n' "$problem" ;;
-esac
-library "$problem"
-case $source in
-    src/*)
-        library judge-io
-        echo
-        wrap 'mod proconio' "$root/problems/judge-io/stand-in.rs"
-        ;;
-esac
+problem=${1-} judge=${2-default} choices=$(problems | paste -sd ' ' -)
+[ $# -gt 0 ] || die "expected a PROBLEM; choose from $choices"
+problems | grep -qxF -- "$problem" || die "unknown problem '$problem'; choose from $choices"
+[ "$judge" = atcoder ] || judges "$problem" | grep -qxF -- "$judge" ||
+    die "unknown judge '$judge'; choose from $(judges "$problem" | paste -sd ' ' -) atcoder"
+
+source=$(source_of "$problem" "$judge")
+bundler=$(build --package bundler) || exit 2
+cd "$root"
+exec "$bundler" "$target" "$root/problems/$problem" "$judge" "${source:-$(source_of "$problem" default)}"

@@ -39,6 +39,14 @@ problems() {
     done
 }
 
+# Prints a line `JUDGE SOURCE GROUP...` for each of a problem's submissions. There is always a default.
+submissions() {
+    table=$root/problems/$1/submissions
+    [ -f "$table" ] || table=/dev/null
+    grep -q '^default[[:space:]]' "$table" || echo default
+    tr -d '\r' <"$table" | grep '^[^#[:space:]]' || :
+}
+
 # Takes the options of `cargo build`, and prints the path of each program that Cargo reports.
 # Settings such as `build.target` move those files, so no script guesses where they are.
 build() {
@@ -58,9 +66,9 @@ call_referee() {
     exec "$referee" --workspace "$0" "$root" "$target" "$known" "$built" "$@"
 }
 
-# Makes the folder $scratch, which goes when the script ends.
+# make_scratch PARENT: makes the folder $scratch there, which goes when the script ends.
 make_scratch() {
-    scratch=$(mktemp -d "${TMPDIR:-/tmp}/${0##*/}.XXXXXX") || die 'cannot make a temporary folder'
+    scratch=$(mktemp -d "$1/.${0##*/}.XXXXXX") || die 'cannot make a temporary folder'
     trap 'rm -rf "$scratch"' EXIT
     trap 'exit 141' PIPE
 }

@@ -1,0 +1,101 @@
+//! Changes to source text, gathered by byte position and made all at once.
+
+use std::ops::Range;
+
+pub type Span = Range<usize>;
+
+pub struct Edits<'a> {
+    source: &'a str,
+    changes: Vec<(Span, String)>,
+}
+
+impl<'a> Edits<'a> {
+    pub fn new(source: &'a str) -> Edits<'a> {
+        Edits { source, changes: Vec::new() }
+    }
+
+    pub fn replace(&mut self, span: Span, text: impl Into<String>) {
+        self.changes.push((span, text.into()));
+    }
+
+    pub fn insert(&mut self, at: usize, text: impl Into<String>) {
+        self.replace(at..at, text);
+    }
+
+    /// Removes the span, and its line too if nothing else is on it.
+    pub fn remove(&mut self, span: Span) {
+        let (before, after) = self.rest_of_lines(&span);
+        let is_alone = before.trim().is_empty() && after.trim().is_empty();
+        self.replace(if is_alone { span.start - before.len()..span.end + after.len() } else { span }, "");
+    }
+
+    /// Removes a piece of code with its comma, and the comments just above it and after it.
+    pub fn remove_code(&mut self, mut span: Span) {
+        let rest = &self.source[span.end..];
+        span.end += rest.trim_start().strip_prefix(',').map_or(0, |after| rest.len() - after.len());
+        let (before, after) = self.rest_of_lines(&span);
+        if before.trim().is_empty() {
+            let above = self.source[..span.start - before.len()].split_inclusive('\n').rev();
+            let is_comment =
+                |line: &&str| line.trim_start().starts_with("//") && !line.trim_start().starts_with("//!");
+            span.start -= before.len() + above.take_while(is_comment).map(str::len).sum::<usize>();
+            span.end += if after.trim_start().starts_with("//") { after.trim_end().len() } else { 0 };
+        }
+        self.remove(span);
+    }
+
+    /// What stands before the span on its first line, and after it on its last, with the line end.
+    fn rest_of_lines(&self, span: &Span) -> (&'a str, &'a str) {
+        let (before, after) = (&self.source[..span.start], &self.source[span.end..]);
+        (
+            before.rsplit('\n').next().unwrap_or_default(),
+            after.split_inclusive('\n').next().unwrap_or_default(),
+        )
+    }
+
+    /// The changed text. A change that lies inside another is dropped.
+    pub fn finish(mut self) -> String {
+        self.changes.sort_by_key(|(span, _)| (span.start, !span.is_empty(), usize::MAX - span.end));
+        let (mut text, mut at) = (String::new(), 0);
+        for (span, new) in self.changes {
+            if span.start >= at {
+                text += &self.source[at..span.start];
+                text += &new;
+            }
+            at = at.max(span.end);
+        }
+        text + &self.source[at..]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The source after removing the code `x`.
+    fn without_x(source: &str) -> String {
+        let (mut edits, at) = (Edits::new(source), source.find('x').unwrap());
+        edits.remove_code(at..at + 1);
+        edits.finish()
+    }
+
+    #[test]
+    fn code_goes_with_its_own_comments_and_no_others() {
+        assert_eq!(without_x("a\n  // one\n  // two\n  x, // three\nb\n"), "a\nb\n");
+        assert_eq!(without_x("//! top\nx\n// b's\nb"), "//! top\n// b's\nb");
+        assert_eq!(without_x("// heading\n\nx\n"), "// heading\n\n");
+        assert_eq!(without_x("// a's\na, x, b // b's\n"), "// a's\na,  b // b's\n");
+        assert_eq!(without_x("a, x\nb"), "a, \nb");
+    }
+
+    #[test]
+    fn an_outer_change_prevails_and_an_insertion_comes_first() {
+        let mut edits = Edits::new("abcdef");
+        edits.replace(1..2, "inner");
+        edits.replace(1..4, "-");
+        edits.replace(3..4, "inner");
+        edits.insert(1, "+");
+        edits.insert(4, "=");
+        assert_eq!(edits.finish(), "a+-=ef");
+    }
+}

@@ -1,0 +1,70 @@
+//! Fills in what the compiler would take from beside the source: `include!` and its kin, and `env!`.
+
+use crate::cargo::Crate;
+use crate::edit::Edits;
+use crate::{Result, modules, syntax};
+use proc_macro2::{Literal, TokenStream};
+use std::fs;
+use std::path::Path;
+use syn::parse::Parser;
+use syn::punctuated::Punctuated;
+use syn::{Expr, ExprLit, Lit, Token};
+
+/// Paths are relative to `folder`.
+pub fn fill(source: &str, folder: &Path, krate: &Crate) -> Result<String> {
+    let mut calls = Vec::new();
+    syntax::each_token(source, |place| {
+        for name in ["include", "include_str", "include_bytes", "env"] {
+            let with_semicolon = place.reads(3, ";").then(|| place.span(0, 3).end);
+            calls.extend(
+                place.standard_call(name).map(|(span, arguments)| (name, span, with_semicolon, arguments)),
+            );
+        }
+    })?;
+
+    let mut edits = Edits::new(source);
+    for (name, span, with_semicolon, arguments) in calls {
+        // Anything less plain is left to fail when the submission is compiled.
+        let Some(argument) = strings(arguments, krate).and_then(|strings| strings.into_iter().next()) else {
+            continue;
+        };
+        let path = folder.join(&argument);
+        let unreadable = |error| format!("cannot read {}: {error}", path.display());
+        match name {
+            "env" => krate
+                .variables
+                .get(&argument)
+                .into_iter()
+                .for_each(|value| edits.replace(span.clone(), Literal::string(value).to_string())),
+            "include_str" => edits
+                .replace(span, Literal::string(&fs::read_to_string(&path).map_err(unreadable)?).to_string()),
+            "include_bytes" => {
+                edits.replace(span, Literal::byte_string(&fs::read(&path).map_err(unreadable)?).to_string())
+            }
+            _ => match modules::read(&path)? {
+                code if syn::parse_str::<Expr>(&code).is_ok() => edits.replace(
+                    span,
+                    format!("({}\n)", fill(&code, path.parent().unwrap_or(folder), krate)?.trim_end()),
+                ),
+                _ => edits
+                    .replace(span.start..with_semicolon.unwrap_or(span.end), modules::load(&path, krate)?),
+            },
+        }
+    }
+    Ok(edits.finish())
+}
+
+/// The values of a macro's arguments, if each is a string, or `concat!` or `env!` of such.
+fn strings(arguments: TokenStream, krate: &Crate) -> Option<Vec<String>> {
+    let value = |argument: Expr| match argument {
+        Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => Some(text.value()),
+        Expr::Macro(call) if call.mac.path.is_ident("concat") => {
+            Some(strings(call.mac.tokens, krate)?.concat())
+        }
+        Expr::Macro(call) if call.mac.path.is_ident("env") => {
+            krate.variables.get(strings(call.mac.tokens, krate)?.first()?).cloned()
+        }
+        _ => None,
+    };
+    Punctuated::<Expr, Token![,]>::parse_terminated.parse2(arguments).ok()?.into_iter().map(value).collect()
+}

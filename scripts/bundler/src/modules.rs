@@ -1,0 +1,71 @@
+//! Makes one text of a crate's files, with each module where it is declared.
+
+use crate::cargo::Crate;
+use crate::edit::Edits;
+use crate::syntax::{self, find_attribute, span};
+use crate::{Result, cfg, doctests, includes};
+use std::fs;
+use std::path::{Path, PathBuf};
+use syn::ext::IdentExt;
+use syn::{Expr, ExprLit, Item, ItemMod, Lit};
+
+/// The text of `file` and of its modules, which are beside it, with no tests.
+pub fn load(file: &Path, krate: &Crate) -> Result<String> {
+    load_module(file, file.parent().unwrap_or(file), krate)
+}
+
+/// A file as the compiler sees it, ending in a line end.
+pub fn read(file: &Path) -> Result<String> {
+    let text =
+        fs::read_to_string(file).map_err(|error| format!("cannot read {}: {error}", file.display()))?;
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let has_shebang = text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('['));
+    let code = if has_shebang { text.split_once('\n').unwrap_or_default().1 } else { &text };
+    Ok(format!("{}\n", code.trim_end()))
+}
+
+/// `children` is the folder of its modules' files.
+fn load_module(file: &Path, children: &Path, krate: &Crate) -> Result<String> {
+    let beside = file.parent().unwrap_or(file);
+    let source = cfg::settle(&read(file)?, krate).map_err(|error| format!("{}: {error}", file.display()))?;
+    let source = includes::fill(&doctests::remove(&source)?, beside, krate)?;
+    let (tree, mut edits) = (syntax::parse(&source)?, Edits::new(&source));
+
+    // The inline modules around the next one: where each ends, and its folder.
+    let mut around: Vec<(usize, PathBuf)> = Vec::new();
+    for item in syntax::items(&tree) {
+        let Item::Mod(module) = item else { continue };
+        around.retain(|&(end, _)| end > span(module).start);
+        let inline_folder = around.last().map(|(_, folder)| folder.as_path());
+        let given = given_path(module, &mut edits).map(|path| inline_folder.unwrap_or(beside).join(path));
+        let folder = inline_folder.unwrap_or(children).join(module.ident.unraw().to_string());
+        let Some(semicolon) = &module.semi else {
+            around.push((span(module).end, given.unwrap_or(folder)));
+            continue;
+        };
+        let text = match given {
+            Some(file) => load(&file, krate),
+            None if folder.join("mod.rs").is_file() => load(&folder.join("mod.rs"), krate),
+            None => load_module(&folder.with_extension("rs"), &folder, krate),
+        };
+        match text {
+            Ok(text) => {
+                edits.replace(span(semicolon), format!(" {{\n{}}}\n", syntax::indent(text.trim_start())?))
+            }
+            // Cargo did not need it here, and the judge may not either.
+            Err(_) if find_attribute(&module.attrs, "cfg").is_some() => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(edits.finish())
+}
+
+/// Takes the module's `#[path]` away, and gives its value.
+fn given_path(module: &ItemMod, edits: &mut Edits) -> Option<String> {
+    let attribute = find_attribute(&module.attrs, "path")?;
+    edits.remove(span(attribute));
+    match &attribute.meta.require_name_value().ok()?.value {
+        Expr::Lit(ExprLit { lit: Lit::Str(path), .. }) => Some(path.value()),
+        _ => None,
+    }
+}
