@@ -1,10 +1,160 @@
-//! As much of proconio as is used here.
+//! Checked integers in, buffered lines out. Bad input is status 2.
 
-#[macro_export]
-macro_rules! read_fields {
-    (from $io:expr, $($name:ident: with $field:expr),* $(,)?) => {
-        $(let $name = $field.0;)*
-    };
+use std::cell::{Cell, RefCell};
+use std::io::{stdin, stdout, BufRead, BufReader, BufWriter, Stdin, Stdout, Write};
+use std::{convert::TryFrom, fmt::Display, ops::RangeInclusive, process::exit};
+
+pub struct Io {
+    input: RefCell<BufReader<Stdin>>,
+    output: RefCell<BufWriter<Stdout>>,
+    /// How many values of the latest stream are still to be read.
+    #[cfg(feature = "stream")]
+    unread: Cell<u32>,
 }
 
-pub use super::read_fields as input;
+pub trait Integer: TryFrom<i128> + Copy + PartialOrd + 'static {}
+impl<T: TryFrom<i128> + Copy + PartialOrd + 'static> Integer for T {}
+
+/// The value of a field of `input!`.
+pub struct Field<T>(pub T);
+
+pub fn run(_program: &str, answer: impl FnOnce(&Io)) {
+    let (input, output) = (BufReader::new(stdin()).into(), BufWriter::new(stdout()).into());
+    answer(&Io {
+        input,
+        output,
+        #[cfg(feature = "stream")]
+        unread: Cell::new(0),
+    });
+}
+
+/// Any byte but visible ASCII separates tokens. Only UTF-16 has 0xFE and 0xFF, and is refused.
+fn is_in_token(byte: &u8) -> bool {
+    byte.is_ascii_graphic() || *byte >= 0xFE
+}
+
+impl Io {
+    pub fn source(&self) -> &Io {
+        self
+    }
+
+    pub fn ranged<T: Integer>(&self, name: &str, range: RangeInclusive<T>) -> Field<T> {
+        #[cfg(feature = "stream")]
+        self.open_field(0);
+        Field(self.integer(name, &range))
+    }
+
+    pub fn int<T: Integer>(&self, name: &str, range: RangeInclusive<T>) -> Field<T> {
+        self.ranged(name, range)
+    }
+
+    /// `count` integers, read only as they are used.
+    #[cfg(feature = "stream")]
+    pub fn stream<'a, T: Integer>(
+        &'a self,
+        name: &'a str,
+        count: u32,
+        range: RangeInclusive<T>,
+    ) -> Field<impl ExactSizeIterator<Item = T> + 'a> {
+        self.open_field(count);
+        Field((0..count).map(move |index| {
+            self.unread.set(count - index - 1);
+            self.integer(name, &range)
+        }))
+    }
+
+    /// Starts a field that leaves so many values to be read later.
+    #[cfg(feature = "stream")]
+    fn open_field(&self, unread: u32) {
+        if self.unread.replace(unread) > 0 {
+            self.refuse("a field follows an unfinished stream".to_string());
+        }
+    }
+
+    fn integer<T: Integer>(&self, name: &str, range: &RangeInclusive<T>) -> T {
+        self.at_end();
+        let sign = if self.next_if(|byte| b"+-".contains(byte)) == Some(b'-') { -1 } else { 1 };
+        // A number beyond 64 bits stays at 2^64, and is refused.
+        let append = |size: i128, digit: u8| (size * 10 + i128::from(digit - b'0')).min(1 << 64);
+        let digits = std::iter::from_fn(|| self.next_if(u8::is_ascii_digit));
+        let size = digits.fold(None, |size, digit| Some(append(size.unwrap_or(0), digit)));
+        match size.filter(|&size| size < 1 << 64).map(|size| T::try_from(sign * size)) {
+            Some(Ok(value)) if range.contains(&value) && self.next_if(is_in_token).is_none() => value,
+            _ => self.refuse(format!("{}: expected an integer within its limits", name)),
+        }
+    }
+
+    /// Takes the next byte if it is `wanted`. The answers so far are sent before any wait for input.
+    fn next_if(&self, wanted: impl Fn(&u8) -> bool) -> Option<u8> {
+        let mut input = self.input.borrow_mut();
+        if input.buffer().is_empty() {
+            let _ = self.output.borrow_mut().flush();
+        }
+        let byte = input.fill_buf().ok()?.first().copied().filter(wanted)?;
+        input.consume(1);
+        Some(byte)
+    }
+
+    /// Moves to the next token, and tells if there is none.
+    pub fn at_end(&self) -> bool {
+        while self.next_if(|byte| !is_in_token(byte)).is_some() {}
+        self.input.borrow().buffer().is_empty()
+    }
+
+    pub fn each_question(&self, mut answer: impl FnMut()) {
+        answer();
+        while !self.at_end() {
+            answer();
+        }
+    }
+
+    pub fn expect_end(&self, last: &str) {
+        if !self.at_end() {
+            eprintln!("warning: ignored what follows the last {}", last);
+        }
+    }
+
+    pub fn print(&self, line: impl Display) {
+        let _ = writeln!(self.output.borrow_mut(), "{}", line);
+    }
+
+    pub fn print_int(&self, value: impl Into<u128>) {
+        self.print(value.into());
+    }
+
+    pub fn fail(&self, message: String) -> ! {
+        self.refuse(message)
+    }
+
+    pub fn refuse(&self, message: String) -> ! {
+        let _ = self.output.borrow_mut().flush();
+        eprintln!("{}", message);
+        exit(2)
+    }
+}
+
+/// Lets proconio's `input!` bind these fields. They do their own reading.
+#[cfg(feature = "proconio")]
+mod for_proconio {
+    use super::{Field, Io};
+    use proconio::source::{RuntimeReadable, Source};
+    use std::io::{BufRead, Empty};
+
+    impl Source<Empty> for &Io {
+        fn next_token(&mut self) -> Option<&str> {
+            None
+        }
+
+        fn is_empty(&mut self) -> bool {
+            self.at_end()
+        }
+    }
+
+    impl<T> RuntimeReadable for Field<T> {
+        type Output = T;
+
+        fn read<R: BufRead, S: Source<R>>(self, _: &mut S) -> T {
+            self.0
+        }
+    }
+}

@@ -9,10 +9,10 @@ mod reference;
 fn main() {
     judge_io::local::validate(|io| {
         input! {
-            from io,
-            n: with io.int("n", 1..=1000),
-            p: with io.int("p", 0..=100),
-            q: with io.int("q", 0..=100),
+            from io.source(),
+            n: with io.ranged("n", 1..=1000),
+            p: with io.ranged("p", 0..=100),
+            q: with io.ranged("q", 0..=100),
             cards: with io.stream("card", n, 1u16..=1000),
         }
         let score = reference::score(&cards.map(f64::from).collect::<Vec<_>>(), p, q);

@@ -14,7 +14,7 @@ pub mod strategy;
 pub fn expected_score(cards: impl ExactSizeIterator<Item = i32>, p: u8, q: u8) -> f64 {
     assert!(p <= 100 && q <= 100);
     match cards.len() {
-        0..=2000 => recurrence(cards.map(f64::from).collect(), f64::from(p) / 100.0, f64::from(q) / 100.0),
+        0..=2000 => recurrence(cards.map(f64::from).collect(), p as f64 / 100.0, q as f64 / 100.0),
         n => chances::Chances::new(n, p.into(), q.into()).score(cards),
     }
 }
@@ -39,8 +39,9 @@ fn recurrence(cards: Vec<f64>, p: f64, q: f64) -> f64 {
 
 /// C's `%.3f`. Old Rust would round an exact tie up, not to even.
 pub fn three_decimals(score: f64) -> String {
-    let tie = score.abs() * 16.0 % 4.0 == 1.0;
-    if tie {
+    // The exact ties are the odd sixteenths. Of those, .0625, .3125, .5625 and .8125 must go down.
+    let tie_after_even_digit = score.abs() * 16.0 % 4.0 == 1.0;
+    if tie_after_even_digit {
         format!("{:.4}", score).trim_end_matches('5').into()
     } else {
         format!("{:.3}", score)

@@ -2,12 +2,39 @@
 
 use judge_io::local::Random;
 
+const MOST_FLOORS: u64 = 10_000;
+
+/// The most floors that each number of drops settles with `eggs`, up to `limit`, by the recurrence.
+fn reaches(eggs: usize, limit: u64) -> Vec<u64> {
+    let (mut by_eggs, mut reaches) = (vec![0; eggs + 1], Vec::new());
+    while by_eggs[eggs] < limit {
+        reaches.push(by_eggs[eggs]);
+        for e in (1..=eggs).rev() {
+            by_eggs[e] += by_eggs[e - 1] + 1;
+        }
+    }
+    reaches
+}
+
 fn main() {
     judge_io::run("generator", |io| {
         let mut random = Random::from_arguments(io);
-        let floors = random.count(10_000);
-        // Mostly few eggs: with many, halving is best and any solution finds it.
-        let most_eggs = if random.uniform(1, 8) == 1 { 100 } else { 6 };
-        io.print(format!("{} {}", floors, random.count(most_eggs)));
+        let height = random.count(MOST_FLOORS);
+        let halvings = u64::from(64 - height.leading_zeros());
+        // With more eggs than halving breaks, any solution finds the answer. So there are mostly
+        // few, or just about enough.
+        let eggs = match random.uniform(1, 8) {
+            1 => random.count(100),
+            2..=4 => random.count(6),
+            _ => random.uniform(halvings.saturating_sub(2).max(1), halvings),
+        };
+        // The answer changes between a reach and the floor above it.
+        let reach = reaches(eggs as usize, height).pop().unwrap_or(0);
+        let floors = match random.uniform(1, 4) {
+            1 => height,
+            2 => reach + 1,
+            _ => reach.max(1),
+        };
+        io.print(format!("{} {}", floors, eggs));
     });
 }

@@ -5,9 +5,9 @@ use proconio::input;
 fn main() {
     judge_io::local::validate(|io| {
         input! {
-            from io,
-            _floors: with io.int("floors", 1..=10_000),
-            _eggs: with io.int("eggs", 1..=100),
+            from io.source(),
+            _floors: with io.ranged("floors", 1..=10_000),
+            _eggs: with io.ranged("eggs", 1..=100),
         }
     });
 }

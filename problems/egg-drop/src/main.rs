@@ -1,33 +1,35 @@
 //! Each `floors eggs` in the input gets the fewest drops that find the lowest breaking floor.
 
 #[cfg(feature = "local")]
-mod cli;
+mod flags;
 #[cfg(feature = "local")]
 mod judges;
+#[cfg(feature = "local")]
+mod listing;
 
 use egg_drop::{Table, MAX};
-use judge_io::Io;
 use proconio::input;
 
-fn question(io: &Io) -> (u64, u64) {
-    input! {
-        from io,
-        floors: with io.int("floors", 0..=MAX),
-        eggs: with io.int("eggs", 1..=MAX),
-    }
-    (floors, eggs)
-}
-
-fn answer(io: &Io) {
-    let mut table = Table::default();
-    io.each_question(|| {
-        let (floors, eggs) = question(io);
-        io.print_int(table.min_drops(floors, eggs));
-    });
-}
-
 fn main() {
-    #[cfg(feature = "local")]
-    let answer = cli::answer;
-    judge_io::run("egg-drop", answer);
+    judge_io::run("egg-drop", |io| {
+        #[cfg(feature = "local")]
+        let (flags, format) = flags::read(io);
+        #[cfg(feature = "local")]
+        if let Some(answer) = format {
+            return answer(io);
+        }
+        let mut table = Table::default();
+        io.each_question(|| {
+            input! {
+                from io.source(),
+                floors: with io.ranged("floors", 0..=MAX),
+                eggs: with io.ranged("eggs", 1..=MAX),
+            }
+            #[cfg(feature = "local")]
+            if flags.show_strategy() {
+                return listing::show(io, &flags, floors, eggs);
+            }
+            io.print_int(table.min_drops(floors, eggs));
+        });
+    });
 }

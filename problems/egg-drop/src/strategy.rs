@@ -8,7 +8,9 @@ use std::iter::successors;
 pub struct Throw {
     /// The highest floor known to be safe before this drop, or 0.
     pub safe: u64,
+    /// The floor to drop from.
     pub floor: u64,
+    /// Whether the egg breaks there.
     pub breaks: bool,
     /// The eggs left after this drop if it breaks.
     pub spare_eggs: u64,

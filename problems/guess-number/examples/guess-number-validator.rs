@@ -4,6 +4,6 @@ use proconio::input;
 
 fn main() {
     judge_io::local::validate(|io| {
-        input! { from io, _n: with io.int("n", 1..=200) }
+        input! { from io.source(), _n: with io.ranged("n", 1..=200) }
     });
 }

@@ -40,6 +40,7 @@ fn least_budget(n: u64, enough: impl Fn(i128) -> bool) -> i128 {
     low
 }
 
+/// Whether `budget` lasts when every guess is the lowest affordable, and every reply is "lower".
 fn covers(mut n: u64, mut budget: i128) -> bool {
     while n > 1 {
         match widest_tree(n, budget) {
@@ -51,26 +52,34 @@ fn covers(mut n: u64, mut budget: i128) -> bool {
     true
 }
 
+/// The dearest path through a perfect tree of `height` guesses, on the numbers just below `top`.
+/// It always hears "higher": `top - 2^height`, and so on up to `top - 2`.
+fn perfect_price(height: u32, top: u64) -> i128 {
+    i128::from(height) * i128::from(top) - i128::from((2u64 << height) - 2)
+}
+
 /// The widest tree at the top of `1..=n` that `budget` pays for, with the guess before it.
 /// The price is not monotone in the width, so this fixes bits, highest first, and does not bisect.
 fn widest_tree(n: u64, budget: i128) -> Option<u64> {
-    let times = |count: u64, value: u64| i128::from(count) * i128::from(value);
-    let perfect_price = |height: u64| times(height, n + 1) - times(2, 1 << height) + 2;
-    let bits = u64::from(64 - n.leading_zeros());
-    let height = (1..bits).rev().find(|&height| perfect_price(height) <= budget)?;
-
-    // Only the deepest path can break the budget now. Price its unsettled guesses as high as
-    // they could be: `excess` is how far that overshoots. A wider tree slides `sliding` of the
-    // settled ones down; a narrower one moves the path, and so all the unsettled ones, down.
+    let bits = 64 - n.leading_zeros();
+    let height = (1..bits).rev().find(|&height| perfect_price(height, n + 1) <= budget)?;
     let mut width = 1 << height;
-    let mut excess = times(height + 1, n + 1) - i128::from(width) + 2 - budget;
-    let mut sliding = 1;
+
+    // Only the deepest path can break the budget now, so follow it down. Its guesses so far cost
+    // `paid`, `sliding` of them move down as the tree widens, and the rest lie below `top`.
+    let (mut paid, mut sliding, mut top) = (i128::from(n + 1 - width), 1, n + 1);
     for level in (0..height).rev() {
-        let bit = 1 << level;
-        let wider = (excess <= times(sliding + level + 3, bit)) & (width + bit <= n);
-        excess -= times(if wider { sliding } else { level } + 1, bit);
-        width += bit * wider as u64;
-        sliding += wider as u64;
+        let (bit, guess) = (1 << level, top - (1 << level));
+        let paid_if_wider = paid - i128::from(sliding * bit);
+        let price_if_wider = paid_if_wider + i128::from(guess) + perfect_price(level, guess);
+        if price_if_wider <= budget && width + bit <= n {
+            width += bit;
+            paid = paid_if_wider;
+            sliding += 1;
+        } else {
+            top = guess;
+        }
+        paid += i128::from(guess);
     }
     Some(width)
 }

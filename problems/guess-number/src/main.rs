@@ -1,24 +1,25 @@
 //! Each `n` in the input gets the least money that finds any secret in `1..=n`.
 
 #[cfg(feature = "local")]
-mod cli;
+mod flags;
+#[cfg(feature = "local")]
+mod listing;
 
 use guess_number::{Table, MAX_N};
-use judge_io::Io;
 use proconio::input;
 
-fn question(io: &Io) -> u64 {
-    input! { from io, n: with io.int("n", 0..=MAX_N) }
-    n
-}
-
-fn answer(io: &Io) {
-    let mut table = Table::default();
-    io.each_question(|| io.print_int(table.min_cost(question(io))));
-}
-
 fn main() {
-    #[cfg(feature = "local")]
-    let answer = cli::answer;
-    judge_io::run("guess-number", answer);
+    judge_io::run("guess-number", |io| {
+        #[cfg(feature = "local")]
+        let flags = flags::read(io);
+        let mut table = Table::default();
+        io.each_question(|| {
+            input! { from io.source(), n: with io.ranged("n", 0..=MAX_N) }
+            #[cfg(feature = "local")]
+            if flags.show_strategy() {
+                return listing::show(io, &flags, n);
+            }
+            io.print_int(table.min_cost(n));
+        });
+    });
 }

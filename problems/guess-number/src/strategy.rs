@@ -7,7 +7,9 @@ use std::iter::successors;
 /// A node of the decision tree: the secret is known to lie in `low..=high`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Node {
+    /// The lowest number still possible.
     pub low: u64,
+    /// The highest.
     pub high: u64,
     /// What to guess here.
     pub guess: u64,
@@ -18,6 +20,7 @@ pub struct Node {
 /// One guess of a game.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Turn {
+    /// The number guessed.
     pub guess: u64,
     /// How the secret compares with the guess.
     pub reply: Ordering,

@@ -44,6 +44,7 @@ impl Table {
         self.costs[n as usize].into()
     }
 
+    /// The cost of `1..=n` when the numbers above the first guess are searched as `tree`.
     fn cost(&self, n: usize, tree: Tree) -> u32 {
         let guess = n + 1 - tree.width;
         let higher = tree.guesses * n as i64 - tree.discount;

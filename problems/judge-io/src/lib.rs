@@ -1,87 +1,71 @@
-//! Checked fields for `input!`, buffered answers, one-line errors.
+//! Checked input for proconio's `input!`, buffered answers, and one-line errors.
+//!
+//! [`run`] hands out an [`Io`]. Its methods stand in three modules: `fields` reads checked
+//! integers, `source` serves proconio's own fields, and `output` prints and fails.
 
+#![warn(missing_docs)]
+
+mod fields;
 #[cfg(feature = "local")]
 pub mod local;
+mod output;
 mod reader;
+mod source;
+mod utf8;
+
+pub use self::fields::{Field, Int, Integer, Ranged};
+pub use self::source::Tokens;
 
 use self::reader::Reader;
-use std::io::{self, ErrorKind, Write};
-use std::{cell::RefCell, convert::TryFrom, fmt::Display, ops::RangeInclusive, process::exit};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
+/// A program's standard input and output.
 pub struct Io {
     program: &'static str,
     reader: RefCell<Reader>,
+    /// How many values of the latest stream are still to be read.
+    unread: Cell<u32>,
+    /// Room for the tokens that `from io` hands out.
+    room: Cell<&'static mut [u8]>,
     output: RefCell<Vec<u8>>,
 }
 
-pub struct Field<T>(pub T);
-
-pub trait Int: Into<i128> + TryFrom<i128> + Copy + 'static {}
-impl<T: Into<i128> + TryFrom<i128> + Copy + 'static> Int for T {}
-
+/// Calls `answer`, and then sends what it has printed. Errors and warnings open with `program`.
 pub fn run(program: &'static str, answer: impl FnOnce(&Io)) {
-    let io = Io { program, reader: Reader::new().into(), output: Vec::new().into() };
+    let reader = RefCell::new(Reader::new());
+    let io = Rc::new(Io {
+        program,
+        reader,
+        unread: Cell::new(0),
+        room: Cell::default(),
+        output: RefCell::default(),
+    });
+    source::report_panics_to(&io);
     answer(&io);
     io.flush();
 }
 
 impl Io {
-    pub fn int<T: Int>(&self, name: &str, range: RangeInclusive<T>) -> Field<T> {
-        Field(self.read(&range, || name.into()))
-    }
-
-    /// `count` integers, read only as they are used: so this field must be the last.
-    pub fn stream<'a, T: Int>(
-        &'a self,
-        name: &'a str,
-        count: u32,
-        range: RangeInclusive<T>,
-    ) -> Field<impl ExactSizeIterator<Item = T> + 'a> {
-        let name = move |i| format!("{} {} of {}", name, i + 1, count);
-        Field((0..count).map(
-            #[inline(always)]
-            move |i| self.read(&range, move || name(i)),
-        ))
-    }
-
-    #[inline(always)]
-    fn read<T: Int>(&self, range: &RangeInclusive<T>, name: impl Fn() -> String) -> T {
-        let (min, max) = ((*range.start()).into(), (*range.end()).into());
-        let plain = self.reader.borrow_mut().plain();
-        let value = plain.or_else(|| self.integer());
-        match value.filter(|&value| min <= value && value <= max).map(T::try_from) {
-            Some(Ok(value)) => value,
-            _ => self.reject(name(), value, min, max),
-        }
-    }
-
-    #[cold]
-    fn integer(&self) -> Option<i128> {
-        self.at_end();
-        let mut reader = self.reader.borrow_mut();
-        reader.plain().or_else(|| reader.integer())
-    }
-
-    fn reject(&self, name: String, value: Option<i128>, min: i128, max: i128) -> ! {
-        let token = self.reader.borrow().token();
-        self.refuse(match value {
-            None if token.is_empty() => format!("{}: expected an integer, found the end of input", name),
-            None => format!("{}: expected an integer, found {:?}", name, token),
-            Some(value) if value < min => format!("{} must be at least {}, found {}", name, min, token),
-            Some(_) => format!("{} must be at most {}, found {}", name, max, token),
-        })
-    }
-
-    /// Sends the answers so far before any wait for input.
+    /// Whether no token is left. The answers so far are sent before any wait for input.
+    #[inline]
     pub fn at_end(&self) -> bool {
         let mut reader = self.reader.borrow_mut();
-        while !reader.find_token() && !reader.ended {
+        while !reader.find_token() {
+            if reader.ended {
+                return true;
+            }
             self.flush();
-            reader.refill().unwrap_or_else(|error| self.fail(format!("cannot read input: {}", error)));
+            reader.refill().unwrap_or_else(|error| self.fail(format!("cannot read input: {error}")));
         }
-        !reader.find_token()
+        false
     }
 
+    /// Calls `answer` until the input ends. That is at least once, so empty input is an error.
     pub fn each_question(&self, mut answer: impl FnMut()) {
         answer();
         while !self.at_end() {
@@ -89,55 +73,16 @@ impl Io {
         }
     }
 
+    /// Warns if anything follows what has been read. `last` names that, as in "card".
     pub fn expect_end(&self, last: &str) {
-        #[cfg(feature = "local")]
-        self.end_typed_input();
+        self.reader.borrow_mut().end_if_typed();
         if !self.at_end() {
-            let line = self.reader.borrow().line;
-            self.say(format!("line {}: warning: ignored what follows the last {}", line, last));
+            self.say(format!("line {}: warning: ignored what follows the last {last}", self.line()));
         }
     }
 
-    pub fn print(&self, line: impl Display) {
-        let _ = writeln!(self.output.borrow_mut(), "{}", line);
-    }
-
-    /// The same, faster.
-    pub fn print_int(&self, value: impl Into<u128>) {
-        let mut rest = match value.into() {
-            wide if wide >> 64 > 0 => return self.print(wide),
-            narrow => narrow as u64,
-        };
-        let mut output = self.output.borrow_mut();
-        let start = output.len();
-        while rest > 0 || output.len() == start {
-            output.push(b'0' + (rest % 10) as u8);
-            rest /= 10;
-        }
-        output[start..].reverse();
-        output.push(b'\n');
-    }
-
-    /// Fails, blaming the last token's line.
-    pub fn refuse(&self, message: String) -> ! {
-        self.fail(format!("line {}: {}", self.reader.borrow().line, message))
-    }
-
-    pub fn fail(&self, message: String) -> ! {
-        self.say(message);
-        exit(2)
-    }
-
-    fn say(&self, message: String) {
-        self.flush();
-        let _ = writeln!(io::stderr(), "{}: {}", self.program, message);
-    }
-
-    fn flush(&self) {
-        match io::stdout().write_all(&self.output.replace(Vec::new())) {
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => exit(0),
-            Err(error) => self.fail(format!("cannot write output: {}", error)),
-            Ok(()) => {}
-        }
+    /// The line of the latest token.
+    fn line(&self) -> u64 {
+        self.reader.borrow().line
     }
 }

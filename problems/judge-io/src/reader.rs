@@ -1,45 +1,112 @@
-//! Cuts standard input into integers, a chunk at a time.
+//! Cuts standard input into tokens, a chunk at a time, and counts its lines.
 
-use std::io::{self, Read};
+use super::utf8::Utf8;
+use std::io::{self, stdin, IsTerminal, Read, Stdin};
+use std::ops::Range;
+use std::str;
 
 const CHUNK: usize = 1 << 16;
+/// A token of this many bytes is cut off and refused, as it may never end.
+const ENDLESS: usize = 16 << 20;
+/// So many digits always fit 64 bits.
+pub const PLAIN_DIGITS: usize = 19;
+/// How many bytes of a token an error shows.
+const SHOWN: usize = 24;
+/// Old Windows tools put this at the end of a file.
 const CTRL_Z: u8 = 26;
+/// The most bytes that a space takes in UTF-8.
+const WIDEST_SPACE: usize = 3;
 
 pub struct Reader {
-    stdin: Box<dyn Read>,
-    /// `text[at..whole]` is unread, and splits no token.
+    stdin: Utf8<Stdin>,
+    /// `text[at..whole]` is unread, and splits no token. What follows waits for more input.
     text: Vec<u8>,
     at: usize,
     whole: usize,
-    next_line: u64,
+    /// Where the token just taken lies in `text`.
+    token: Range<usize>,
+    /// The line of the latest token, and the line that `at` is on.
     pub line: u64,
+    line_at: u64,
+    after_carriage_return: bool,
+    /// Whether nothing more will come.
     pub ended: bool,
 }
 
-fn is_space(&byte: &u8) -> bool {
-    byte == b' ' || (b'\t'..=b'\r').contains(&byte)
+#[inline]
+fn is_space(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
 impl Reader {
     pub fn new() -> Self {
-        let stdin = Box::new(io::stdin());
-        #[cfg(feature = "local")]
-        let stdin = Box::new(super::local::Utf8::new(stdin));
-        Reader { stdin, text: vec![b' '], at: 1, whole: 1, next_line: 1, line: 1, ended: false }
+        let (stdin, text) = (Utf8::new(stdin()), Vec::new());
+        Reader {
+            stdin,
+            text,
+            at: 0,
+            whole: 0,
+            token: 0..0,
+            line: 1,
+            line_at: 1,
+            after_carriage_return: false,
+            ended: false,
+        }
     }
 
-    /// The fast path: takes up to 19 digits and one plain separator, or nothing.
+    /// Moves to the next token. Returns whether a whole one has arrived.
+    #[inline]
+    pub fn find_token(&mut self) -> bool {
+        while self.at < self.whole {
+            if !is_space(&self.text[self.at]) {
+                self.line = self.line_at;
+                return true;
+            }
+            self.pass_space();
+        }
+        false
+    }
+
+    fn pass_space(&mut self) {
+        let byte = self.text[self.at];
+        let second_half_of_crlf = byte == b'\n' && self.after_carriage_return;
+        if matches!(byte, b'\r' | b'\n') && !second_half_of_crlf {
+            self.line_at += 1;
+        }
+        self.after_carriage_return = byte == b'\r';
+        self.at += 1;
+    }
+
+    /// Takes the token found, and the space after it. Gives nothing at the end of input, or if the
+    /// token is endless or not UTF-8.
+    pub fn take_token(&mut self) -> Option<&str> {
+        let unread = self.text.get(self.at..self.whole).unwrap_or_default();
+        self.token = self.at..self.at + unread.iter().take_while(|byte| !is_space(byte)).count();
+        self.at = self.token.end;
+        self.after_carriage_return = false;
+        if self.at < self.whole {
+            self.pass_space();
+        }
+        str::from_utf8(&self.text[self.token.clone()])
+            .ok()
+            .filter(|token| (1..ENDLESS).contains(&token.len()))
+    }
+
+    /// A short cut for most numbers: takes a few plain digits, and the blank or line feed after
+    /// them. Takes nothing if the text is any different.
     #[inline(always)]
-    pub fn plain(&mut self) -> Option<i128> {
-        let mut value = 0u64;
-        for (i, &byte) in self.text.get(self.at..self.at + 20)?.iter().enumerate() {
+    pub fn take_plain_integer(&mut self) -> Option<u64> {
+        let mut value = 0;
+        for (length, &byte) in self.text.get(self.at..self.at + PLAIN_DIGITS + 1)?.iter().enumerate() {
             match byte {
-                b'0'..=b'9' if i < 19 => value = value * 10 + u64::from(byte - b'0'),
-                b' ' | b'\n' if i > 0 => {
-                    self.at += i + 1;
-                    self.line = self.next_line;
-                    self.next_line += (byte == b'\n') as u64;
-                    return Some(value.into());
+                b'0'..=b'9' if length < PLAIN_DIGITS => value = value * 10 + u64::from(byte - b'0'),
+                b' ' | b'\n' if length > 0 => {
+                    self.token = self.at..self.at + length;
+                    self.at += length + 1;
+                    self.after_carriage_return = false;
+                    self.line = self.line_at;
+                    self.line_at += u64::from(byte == b'\n');
+                    return Some(value);
                 }
                 _ => break,
             }
@@ -47,75 +114,77 @@ impl Reader {
         None
     }
 
-    /// Moves to the next token, if a whole one has arrived.
-    pub fn find_token(&mut self) -> bool {
-        while self.at < self.whole {
-            let byte = self.text[self.at];
-            if !is_space(&byte) {
-                self.line = self.next_line;
-                return true;
-            }
-            self.next_line += (byte == b'\r' || byte == b'\n' && self.text[self.at - 1] != b'\r') as u64;
-            self.at += 1;
-        }
-        false
-    }
-
-    /// Takes the token found. An integer beyond 64 bits comes out as ±2^64.
-    pub fn integer(&mut self) -> Option<i128> {
-        let token = self.text[self.at..].split(is_space).next()?;
-        self.at += token.len();
-        let digits = &token[b"+-".contains(token.first()?) as usize..];
-        let value = digits.iter().try_fold(0, |value, &byte| {
-            Some((value * 10 + i128::from(char::from(byte).to_digit(10)?)).min(1 << 64))
-        })?;
-        let value = if token[0] == b'-' { -value } else { value };
-        Some(value).filter(|_| (1..CHUNK).contains(&digits.len()))
+    /// The same short cut, for the digits themselves: fills `room`, and gives how many they are.
+    #[inline(always)]
+    pub fn take_plain_digits(&mut self, room: &mut [u8; PLAIN_DIGITS]) -> Option<usize> {
+        self.take_plain_integer()?;
+        // A copy of a fixed size is quicker than an exact one.
+        room.copy_from_slice(&self.text[self.token.start..][..PLAIN_DIGITS]);
+        Some(self.token.len())
     }
 
     /// The token just taken, cut when long; empty at the end of input.
-    pub fn token(&self) -> String {
-        let token = self.text[..self.at].rsplit(is_space).find(|token| !token.is_empty()).unwrap_or(&[]);
-        let (shown, cut) = if token.len() > 24 { (&token[..24], "...") } else { (token, "") };
+    pub fn shown_token(&self) -> String {
+        let token = self.text.get(self.token.clone()).unwrap_or_default();
+        let (shown, cut) = if token.len() > SHOWN { (&token[..SHOWN], "...") } else { (token, "") };
         String::from_utf8_lossy(shown).into_owned() + cut
     }
 
+    /// At a terminal, takes what has been typed as all there is, so that the prompt comes back.
+    pub fn end_if_typed(&mut self) {
+        self.ended |= stdin().is_terminal();
+    }
+
+    /// Waits for another chunk, in the place of what has been read.
     pub fn refill(&mut self) -> io::Result<()> {
-        let text = &mut self.text;
-        text.drain(..self.at - 1);
-        self.at = 1;
-        let kept = text.len();
-        text.resize(kept + CHUNK, 0);
-        let count = self.stdin.read(&mut text[kept..])?;
-        text.truncate(kept + count);
+        self.text.drain(..self.at);
+        (self.at, self.whole) = (0, 0);
+        let kept = self.text.len();
+        self.text.resize(kept + CHUNK, 0);
+        let count = self.stdin.read(&mut self.text[kept..])?;
+        self.text.truncate(kept + count);
         self.ended = count == 0;
-        if !text.is_ascii() {
-            blank_wide_spaces(text);
+
+        // A wide space may have begun in the chunk before.
+        let fresh = kept.saturating_sub(WIDEST_SPACE);
+        if !self.text[fresh..].is_ascii() {
+            blank_wide_spaces(&mut self.text, fresh);
         }
-        // An unfinished token waits, unless it is endless. So does a Ctrl-Z that may be the last.
-        let last = text.iter().rposition(|byte| !is_space(byte)).unwrap_or(0);
-        let ready = if text[last] == CTRL_Z { last } else { text.len() };
-        self.whole = text[..ready].iter().rposition(is_space).map_or(1, |i| i + 1);
-        if self.ended && text[last] == CTRL_Z {
-            text[last] = b' ';
-        }
-        if self.ended || text.len() - self.whole > CHUNK {
-            text.push(b' ');
-            self.whole = text.len();
-        }
+        self.find_whole_tokens(fresh);
         Ok(())
+    }
+
+    /// Moves `whole` past the last space from `fresh` on, or past everything if no more will come.
+    fn find_whole_tokens(&mut self, fresh: usize) {
+        let last_visible = self.text.iter().rposition(|byte| !is_space(byte));
+        let closing_ctrl_z = last_visible.filter(|&last| self.text[last] == CTRL_Z);
+        if self.ended {
+            self.text.truncate(closing_ctrl_z.unwrap_or(self.text.len()));
+            self.whole = self.text.len();
+            return;
+        }
+        // Only the end of input can tell whether a Ctrl-Z closes it, so its token waits too.
+        let settled = closing_ctrl_z.unwrap_or(self.text.len());
+        match (fresh..settled).rfind(|&at| is_space(&self.text[at])) {
+            Some(space) => self.whole = space + 1,
+            None if self.text.len() >= ENDLESS => self.whole = self.text.len(),
+            None => {}
+        }
     }
 }
 
-/// Blanks Unicode's other spaces, and a byte order mark before a token.
-fn blank_wide_spaces(text: &mut [u8]) {
-    for i in 1..text.len() {
-        let size = if text[i] < 0xE0 { 2 } else { 3 };
-        if let Some(Ok(wide)) = text.get(i..i + size).map(std::str::from_utf8) {
-            let mark = wide == "\u{feff}" && is_space(&text[i - 1]);
-            if text[i] > 127 && (mark || wide.trim().is_empty()) {
-                text[i..i + size].copy_from_slice(&b"   "[..size]);
-            }
+/// From `start` on, turns Unicode's other spaces, and a byte order mark before a token, into blanks.
+fn blank_wide_spaces(text: &mut [u8], start: usize) {
+    for at in start..text.len() {
+        let size = match text[at] {
+            0xC2 => 2,
+            0xE0..=0xEF => 3,
+            _ => continue,
+        };
+        let Some(Ok(character)) = text.get(at..at + size).map(str::from_utf8) else { continue };
+        let opens_a_token = text[..at].last().is_none_or(is_space);
+        if character.trim().is_empty() || character == "\u{feff}" && opens_a_token {
+            text[at..at + size].fill(b' ');
         }
     }
 }

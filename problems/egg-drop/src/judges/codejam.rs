@@ -4,14 +4,15 @@ use egg_drop::{max_floors, min_drops, min_eggs, MAX};
 use judge_io::Io;
 use proconio::input;
 
+/// Answers every question in the input.
 pub fn answer(io: &Io) {
-    input! { from io, count: with io.int("count", 0..=MAX) }
+    input! { from io.source(), count: with io.ranged("count", 0..=MAX) }
     for case in 1..=count {
         input! {
-            from io,
-            floors: with io.int("F", 0..=MAX),
-            drops: with io.int("D", 0..=MAX),
-            breaks: with io.int("B", 1..=MAX),
+            from io.source(),
+            floors: with io.ranged("F", 0..=MAX),
+            drops: with io.ranged("D", 0..=MAX),
+            breaks: with io.ranged("B", 1..=MAX),
         }
         let reach = max_floors(drops, breaks);
         let f_max = if reach < 1 << 32 { reach as i64 } else { -1 };

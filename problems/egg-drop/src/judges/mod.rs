@@ -6,12 +6,14 @@ mod poj;
 mod timus;
 mod uva;
 
-use judge_io::Io;
+/// Answers a whole input in one format.
+pub type Format = fn(&judge_io::Io);
 
-type Format = fn(&Io);
+/// The judge of the default format.
+pub const DEFAULT: &str = "nowcoder";
 
-pub const FORMATS: [(&str, Format); 6] = [
-    ("nowcoder", super::answer),
+/// Every other judge that `--judge` takes.
+pub const OTHERS: [(&str, Format); 5] = [
     ("timus", timus::answer),
     ("uva", uva::answer),
     ("poj", poj::answer),

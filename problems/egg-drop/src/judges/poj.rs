@@ -1,17 +1,18 @@
-//! POJ 3783: a count, then `id eggs floors`.
+//! POJ 3783 and SPOJ PRUBALL: a count, then `id eggs floors`.
 
 use egg_drop::{min_drops, MAX};
 use judge_io::Io;
 use proconio::input;
 
+/// Answers every question in the input.
 pub fn answer(io: &Io) {
-    input! { from io, count: with io.int("count", 0..=MAX) }
+    input! { from io.source(), count: with io.ranged("count", 0..=MAX) }
     for _ in 0..count {
         input! {
-            from io,
-            id: with io.int("id", 0..=MAX),
-            eggs: with io.int("eggs", 1..=MAX),
-            floors: with io.int("floors", 0..=MAX),
+            from io.source(),
+            id: with io.ranged("id", 0..=MAX),
+            eggs: with io.ranged("eggs", 1..=MAX),
+            floors: with io.ranged("floors", 0..=MAX),
         }
         io.print(format_args!("{} {}", id, min_drops(floors, eggs)));
     }

@@ -1,15 +1,16 @@
-//! Timus 1223: `eggs floors` until `0 0`.
+//! Timus 1223 and 1597: `eggs floors` until `0 0`.
 
 use egg_drop::{min_drops, MAX};
 use judge_io::Io;
 use proconio::input;
 
+/// Answers every question in the input.
 pub fn answer(io: &Io) {
     loop {
         input! {
-            from io,
-            eggs: with io.int("eggs", 0..=MAX),
-            floors: with io.int("floors", 0..=MAX),
+            from io.source(),
+            eggs: with io.ranged("eggs", 0..=MAX),
+            floors: with io.ranged("floors", 0..=MAX),
         }
         match (eggs, floors) {
             (0, 0) => return,

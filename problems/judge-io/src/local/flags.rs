@@ -1,54 +1,86 @@
 //! The programs' command line.
 
-use super::super::Io;
+use crate::Io;
 use std::process::exit;
+
+/// A flag that a program may take, besides `--help` and `--version`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flag {
+    /// `--explain`
+    Explain,
+    /// `--secret N`
+    Secret,
+    /// `--judge NAME`
+    Judge,
+}
+
+const NAMES: [(&str, Flag); 3] =
+    [("--explain", Flag::Explain), ("--secret", Flag::Secret), ("--judge", Flag::Judge)];
 
 /// The flags given.
 #[derive(Default)]
 pub struct Flags {
+    /// Whether to list the strategy.
     pub explain: bool,
+    /// The secret to play one game against.
     pub secret: Option<i128>,
+    /// The judge whose format to use.
     pub judge: Option<String>,
 }
 
+impl Flags {
+    /// Whether more than the answer is to be printed.
+    pub fn show_strategy(&self) -> bool {
+        self.explain || self.secret.is_some()
+    }
+}
+
 impl Io {
-    /// Reads the command line, allowing those flags that begin a line of `help`.
-    pub fn flags(&self, help: &str, version: &str) -> Flags {
+    /// Reads a command line of `declared` flags. `--help` and `--version` print, and exit.
+    pub fn read_flags(&self, declared: &[Flag], help: &str, version: &str) -> Flags {
         let mut flags = Flags::default();
-        let mut arguments = std::env::args_os().skip(1).map(|a| a.to_string_lossy().into_owned());
+        let mut arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
         while let Some(argument) = arguments.next() {
-            let mut halves = argument.splitn(2, '=');
-            let (name, attached) = (halves.next().unwrap_or(""), halves.next());
-            let listed = help.lines().any(|line| line.split_whitespace().next() == Some(name));
+            let (name, attached) = match argument.split_once('=') {
+                Some((name, value)) => (name, Some(value)),
+                None => (argument.as_str(), None),
+            };
             let mut value = || {
                 let value = attached.map(String::from).or_else(|| arguments.next());
-                value.unwrap_or_else(|| self.fail(format!("{} needs a value", name)))
+                value.unwrap_or_else(|| self.fail(format!("{name} needs a value")))
             };
-            let repeated = match (name, attached) {
-                ("--help", None) | ("-h", None) => self.print_and_exit(help),
-                ("--version", None) => self.print_and_exit(&format!("{} {}", self.program, version)),
-                ("--explain", None) if listed => std::mem::replace(&mut flags.explain, true),
-                ("--secret", _) if listed => flags.secret.replace(self.secret(&value())).is_some(),
-                ("--judge", _) if listed => flags.judge.replace(value()).is_some(),
-                _ => self.fail(format!("unknown argument {:?}; see --help", argument)),
+            let repeated = match named(name).filter(|flag| declared.contains(flag)) {
+                Some(Flag::Explain) if attached.is_none() => std::mem::replace(&mut flags.explain, true),
+                Some(Flag::Secret) => flags.secret.replace(self.secret(&value())).is_some(),
+                Some(Flag::Judge) => flags.judge.replace(value()).is_some(),
+                _ if argument == "--help" || argument == "-h" => self.print_and_exit(help),
+                _ if argument == "--version" => self.print_and_exit(&format!("{} {version}", self.program)),
+                _ => self.fail(format!("unknown argument {argument:?}; see --help")),
             };
             if repeated {
-                self.fail(format!("{} is given twice", name));
+                self.fail(format!("{name} is given twice"));
             }
         }
         flags
     }
 
+    /// [`Io::read_flags`] for a program that declares none: it takes those that open a line of `help`.
+    pub fn flags(&self, help: &str, version: &str) -> Flags {
+        let listed = help.lines().filter_map(|line| named(line.split_whitespace().next()?));
+        self.read_flags(&listed.collect::<Vec<_>>(), help, version)
+    }
+
     /// Refuses the question just read unless `secret` lies in `1..=max`.
     pub fn check_secret(&self, secret: Option<i128>, max: i128) {
         if let Some(secret) = secret.filter(|secret| !(1..=max).contains(secret)) {
-            self.refuse(format!("--secret must be in 1..{}, found {}", max, secret));
+            self.refuse(format!("--secret must be in 1..{max}, found {secret}"));
         }
     }
 
     fn secret(&self, text: &str) -> i128 {
-        let error = || format!("--secret: expected an integer in 1..2^64, found {:?}", text);
-        text.parse().unwrap_or_else(|_| self.fail(error()))
+        text.parse().unwrap_or_else(|_| {
+            self.fail(format!("--secret: expected an integer in 1..2^64, found {text:?}"))
+        })
     }
 
     fn print_and_exit(&self, text: &str) -> ! {
@@ -56,4 +88,8 @@ impl Io {
         self.flush();
         exit(0)
     }
+}
+
+fn named(name: &str) -> Option<Flag> {
+    NAMES.iter().find(|(known, _)| *known == name).map(|&(_, flag)| flag)
 }

@@ -1,6 +1,6 @@
 //! Fits a strategy, however large, on a terminal.
 
-use super::super::Io;
+use crate::Io;
 
 const MAX_LINES: usize = 200;
 const COLUMNS: usize = 80;
@@ -12,7 +12,7 @@ impl Io {
         for entry in entries {
             lines += entry.lines().count();
             if lines > MAX_LINES {
-                self.print(format!("... cut: a listing stops at {} lines", MAX_LINES));
+                self.print(format!("... cut: a listing stops at {MAX_LINES} lines"));
                 break;
             }
             self.print(entry);

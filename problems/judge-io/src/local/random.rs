@@ -1,6 +1,6 @@
 //! Seeded numbers for generators. Integers only, so every machine gets the same ones.
 
-use super::super::Io;
+use crate::Io;
 
 /// A 128-bit linear congruential generator, and the size of input wanted from it.
 pub struct Random {

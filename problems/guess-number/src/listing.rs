@@ -1,41 +1,25 @@
-//! The flags, and how the strategy is printed.
+//! How the strategy is printed.
 
 use guess_number::strategy::{play, Node, Turn};
-use judge_io::local::fold;
+use itertools::{Itertools, Position};
+use judge_io::local::{fold, Flags};
 use judge_io::Io;
 use std::cmp::Ordering;
-
-const HELP: &str = "\
-Usage: guess-number [--explain] [--secret S] < INPUT
-
-For each n (0..10^18) in the input, prints the least money that finds any
-secret in 1..n, when a wrong guess x costs x and says higher or lower.
-
-  --explain    draw the decision tree, with the dearest path marked
-  --secret S   play one game against the secret S (1..n)
-  --help       print this text
-  --version    print the version";
 
 /// A tree has a line for each number, so up to here all of it fits a listing.
 const WHOLE_TREE: u64 = 200;
 const TOP_LEVELS: u64 = 4;
 
-pub fn answer(io: &Io) {
-    let flags = io.flags(HELP, env!("CARGO_PKG_VERSION"));
-    if !flags.explain && flags.secret.is_none() {
-        return super::answer(io);
+/// Prints the answer for `n`, and then what the flags ask for.
+pub fn show(io: &Io, flags: &Flags, n: u64) {
+    io.check_secret(flags.secret, n.into());
+    io.print(guess_number::min_cost(n));
+    if flags.explain {
+        explain(io, n);
     }
-    io.each_question(|| {
-        let n = super::question(io);
-        io.check_secret(flags.secret, n.into());
-        io.print(guess_number::min_cost(n));
-        if flags.explain {
-            explain(io, n);
-        }
-        if let Some(secret) = flags.secret {
-            io.list(play(n, secret as u64).map(turn));
-        }
-    });
+    if let Some(secret) = flags.secret {
+        io.list(play(n, secret as u64).map(turn));
+    }
 }
 
 fn turn(Turn { guess, reply, paid }: Turn) -> String {
@@ -48,10 +32,7 @@ fn turn(Turn { guess, reply, paid }: Turn) -> String {
 }
 
 fn explain(io: &Io, n: u64) {
-    let root = match Node::root(n) {
-        Some(root) => root,
-        None => return io.print("there is nothing to guess"),
-    };
+    let Some(root) = Node::root(n) else { return io.print("there is nothing to guess") };
     let secret = root.dearest_secret();
     let levels = if n <= WHOLE_TREE { n } else { TOP_LEVELS };
     io.list(draw(root, levels, secret, "", ""));
@@ -73,10 +54,9 @@ fn draw(node: Node, levels: u64, secret: u64, branch: &str, indent: &str) -> Vec
     let hanging = indent.to_string() + if levels > 1 { "│ " } else { "  " };
     let mut entries = vec![fold(&[&range, &choice], &hanging)];
     if levels > 1 {
-        let mut children = node.lower().into_iter().chain(node.higher()).peekable();
-        while let Some(child) = children.next() {
+        for (position, child) in node.lower().into_iter().chain(node.higher()).with_position() {
             let (fork, trunk) =
-                if children.peek().is_some() { ("├─ ", "│  ") } else { ("└─ ", "   ") };
+                if position == Position::First { ("├─ ", "│  ") } else { ("└─ ", "   ") };
             let (branch, indent) = (indent.to_string() + fork, indent.to_string() + trunk);
             entries.extend(draw(child, levels - 1, secret, &branch, &indent));
         }

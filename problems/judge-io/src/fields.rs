@@ -1,0 +1,137 @@
+//! Integer fields for `input!` that know their name and their range.
+
+use super::reader::PLAIN_DIGITS;
+use super::Io;
+use proconio::source::{RuntimeReadable, Source};
+use std::convert::{TryFrom, TryInto};
+use std::io::BufRead;
+use std::ops::RangeInclusive;
+
+/// An integer of this many digits is refused, even if they are mostly zeros.
+const TOO_MANY_DIGITS: usize = 1 << 16;
+
+/// No field takes a value further from zero, whatever its type.
+const LARGEST: i128 = u64::MAX as i128;
+
+/// Any integer type.
+pub trait Integer: TryInto<i128> + TryFrom<i128> + Copy + 'static {}
+impl<T: TryInto<i128> + TryFrom<i128> + Copy + 'static> Integer for T {}
+
+/// An [`Integer`] that always fits `i128`, which Rust does not promise of `usize`.
+pub trait Int: Into<i128> + TryFrom<i128> + Copy + 'static {}
+impl<T: Into<i128> + TryFrom<i128> + Copy + 'static> Int for T {}
+
+/// A field that takes one integer from the source of `input!`. [`Io::ranged`] makes it.
+pub struct Ranged<'a, T> {
+    io: &'a Io,
+    name: &'a str,
+    range: RangeInclusive<T>,
+}
+
+/// A field that has its value already, and so takes nothing from the source of `input!`.
+pub struct Field<T>(pub T);
+
+impl<T: Integer> RuntimeReadable for Ranged<'_, T> {
+    type Output = T;
+
+    #[inline]
+    fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> T {
+        let value = source.next_token().and_then(integer);
+        self.io.check(value, &self.range, || self.name.into())
+    }
+}
+
+impl<T> RuntimeReadable for Field<T> {
+    type Output = T;
+
+    fn read<R: BufRead, S: Source<R>>(self, _: &mut S) -> T {
+        self.0
+    }
+}
+
+impl Io {
+    /// The field `name`, for a source that this `Io` made. A value outside `range` is an error.
+    pub fn ranged<'a, T: Integer>(&'a self, name: &'a str, range: RangeInclusive<T>) -> Ranged<'a, T> {
+        Ranged { io: self, name, range }
+    }
+
+    /// The same as [`Io::ranged`], but read at once.
+    pub fn int<T: Integer>(&self, name: &str, range: RangeInclusive<T>) -> Field<T> {
+        Field(self.ranged(name, range).read(&mut self.source()))
+    }
+
+    /// `count` integers in `range`, read only as they are used. They go round proconio, for speed.
+    /// Reading any other field before the last of them is an error.
+    pub fn stream<'a, T: Integer>(
+        &'a self,
+        name: &'a str,
+        count: u32,
+        range: RangeInclusive<T>,
+    ) -> Field<impl ExactSizeIterator<Item = T> + 'a> {
+        self.expect_no_stream();
+        self.unread.set(count);
+        Field((0..count).map(
+            #[inline(always)]
+            move |index| {
+                self.unread.set(count - index - 1);
+                let plain = self.reader.borrow_mut().take_plain_integer();
+                let value = plain.map(i128::from).or_else(|| self.take_token(integer)?);
+                self.check(value, &range, move || format!("{name} {} of {count}", index + 1))
+            },
+        ))
+    }
+
+    /// A field read now would get a token that belongs to the stream.
+    #[inline]
+    pub(crate) fn expect_no_stream(&self) {
+        if self.unread.get() > 0 {
+            self.fail(format!(
+                "a field follows a stream with {} unread; use the stream up first",
+                self.unread.get()
+            ));
+        }
+    }
+
+    #[inline(always)]
+    fn check<T: Integer>(
+        &self,
+        value: Option<i128>,
+        range: &RangeInclusive<T>,
+        name: impl Fn() -> String,
+    ) -> T {
+        let limit = |end: &T| (*end).try_into().unwrap_or(LARGEST).clamp(-LARGEST, LARGEST);
+        let (min, max) = (limit(range.start()), limit(range.end()));
+        match value.filter(|value| (min..=max).contains(value)).map(T::try_from) {
+            Some(Ok(value)) => value,
+            _ => self.reject(name(), value, min, max),
+        }
+    }
+
+    #[cold]
+    fn reject(&self, name: String, value: Option<i128>, min: i128, max: i128) -> ! {
+        let token = self.reader.borrow().shown_token();
+        self.refuse(match value {
+            None if token.is_empty() => format!("{name}: expected an integer, found the end of input"),
+            None => format!("{name}: expected an integer, found {token:?}"),
+            Some(value) if value < min => format!("{name} must be at least {min}, found {token}"),
+            Some(_) => format!("{name} must be at most {max}, found {token}"),
+        })
+    }
+}
+
+/// The token's value, if it is an integer.
+#[inline]
+fn integer(token: &str) -> Option<i128> {
+    let append = |size: u64, byte: u8| Some(size * 10 + u64::from(char::from(byte).to_digit(10)?));
+    let plain = (1..=PLAIN_DIGITS).contains(&token.len()).then(|| token.bytes().try_fold(0, append));
+    plain.flatten().map(i128::from).or_else(|| signed_or_long_integer(token))
+}
+
+/// One beyond 64 bits comes out as ±2^64.
+#[inline(never)]
+fn signed_or_long_integer(token: &str) -> Option<i128> {
+    let digits = token.strip_prefix(['+', '-']).unwrap_or(token);
+    let append = |size: i128, digit: char| Some((size * 10 + i128::from(digit.to_digit(10)?)).min(1 << 64));
+    let size = digits.chars().try_fold(0, append).filter(|_| (1..TOO_MANY_DIGITS).contains(&digits.len()))?;
+    Some(if token.starts_with('-') { -size } else { size })
+}

@@ -1,0 +1,206 @@
+//! The library, in small programs of its own. Each test runs its program as a child of itself.
+
+use judge_io::local::{fold, Flag, Random};
+use judge_io::{Field, Io};
+use proconio::marker::{Bytes, Chars, Isize1, Usize1};
+use proconio::source::Source;
+use proconio::{input, read_value};
+use std::io::Write;
+use std::process::{exit, Command, Stdio};
+use std::{any, env, thread};
+
+/// Calls the program on an input, and gives `STATUS: OUTPUT` and then its errors.
+fn program(answer: impl FnOnce(&Io)) -> impl Fn(&[u8]) -> String {
+    let test = any::type_name_of_val(&answer).split("::").nth(1).unwrap();
+    if env::var_os("IS_CHILD").is_some() {
+        judge_io::run("p", answer);
+        exit(0);
+    }
+    move |input| {
+        let mut command = Command::new(env::current_exe().unwrap());
+        command.args(["--exact", test, "--nocapture", "--quiet"]).env("IS_CHILD", "1");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_vec());
+        thread::spawn(move || stdin.write_all(&input));
+        let done = child.wait_with_output().unwrap();
+        let text = String::from_utf8([done.stdout, done.stderr].concat()).unwrap();
+        let (_, printed) = text.split_once("running 1 test\n").unwrap();
+        format!("{}: {}", done.status.code().unwrap(), printed.trim_end())
+    }
+}
+
+#[test]
+fn stock_fields_mix_with_ranged_ones() {
+    let run = program(|io| {
+        input! {
+            from io.source(),
+            n: with io.ranged("n", 1..=3usize),
+            a: [i64; n],
+            x: f64,
+            k: with io.ranged("k", -5..=5),
+            word: Chars,
+            edge: (Usize1, Usize1),
+        }
+        io.print(format!("{:?}", (a, x, k, word, edge)));
+    });
+    assert_eq!(run("2\n-1 7\n2.5e0 -5 é!\n1 3".as_bytes()), "0: ([-1, 7], 2.5, -5, ['é', '!'], (0, 2))");
+    assert_eq!(run(b"1 1 1\n6"), "2: p: line 2: k must be at most 5, found 6");
+}
+
+/// judge-io knows proconio's panics by their words, so a new version of proconio may break this.
+#[test]
+fn each_of_proconios_panics_becomes_one_line() {
+    let run = program(|io| {
+        io.print("so far");
+        input! { from io.source(), _a: u8, _b: Usize1, _c: Isize1, _d: Bytes }
+    });
+    let least = format!("1 1 {}", isize::MIN);
+    let endless = format!("1 1 1 {}", "x".repeat(16 << 20));
+    for (input, error) in [
+        (&b"\n256"[..], "line 2: expected u8, found \"256\""),
+        (b"`x`", "line 1: expected u8, found \"`x`\""),
+        (b"1\r\n\r\n0", "line 3: expected Usize1, found \"0\""),
+        (least.as_bytes(), "line 1: expected Isize1, found \"-9223372036854775808\""),
+        (b"1\n1\n\n", "line 2: expected a value, found the end of input"),
+        (b"1 1 1 a\xff", "line 1: expected UTF-8 text of under 16 MiB, found \"a\u{fffd}\""),
+        (
+            endless.as_bytes(),
+            "line 1: expected UTF-8 text of under 16 MiB, found \"xxxxxxxxxxxxxxxxxxxxxxxx...\"",
+        ),
+    ] {
+        assert_eq!(run(input), format!("2: so far\np: {error}"));
+    }
+}
+
+#[test]
+fn any_other_panic_keeps_its_message_and_the_answers_so_far() {
+    let run = program(|io| {
+        io.print(1);
+        panic!("broken {}", read_value!(from io.source(), u8));
+    });
+    let printed = run(b"7");
+    assert!(printed.starts_with("101: 1\n") && printed.contains("broken 7"), "{}", printed);
+}
+
+#[test]
+fn the_eager_fields_and_io_itself_serve_too() {
+    let run = program(|io| {
+        input! {
+            from io,
+            n: with io.int("n", 1..=9),
+            fixed: with Field(5),
+            words: [String; 2],
+            terms: with io.stream("term", n, -9..=9),
+        }
+        io.print(format!(
+            "{} {:?} {}",
+            fixed,
+            words.iter().map(String::len).collect::<Vec<_>>(),
+            terms.len()
+        ));
+        io.print(terms.sum::<i32>());
+        io.print(format!("{} {}", Source::is_empty(&mut &*io), io.source().is_empty()));
+    });
+    let long = "x".repeat(100_000);
+    assert_eq!(run(format!("2 ab {long} -4 9").as_bytes()), "0: 5 [2, 100000] 2\n5\ntrue true");
+    assert_eq!(run(b"1 a b 1 more"), "0: 5 [1, 1] 1\n1\nfalse false");
+    assert_eq!(run(b"0"), "2: p: line 1: n must be at least 1, found 0");
+}
+
+#[test]
+fn no_field_may_follow_an_unfinished_stream() {
+    let run = program(|io| {
+        input! { from io.source(), kind: char, used: usize, mut terms: with io.stream("term", 3, 0..=9) }
+        terms.by_ref().take(used).for_each(drop);
+        io.print(match kind {
+            'r' => read_value!(from io.source(), with io.ranged("k", 0..=9)),
+            'i' => io.int("k", 0..=9).0,
+            's' => io.stream("k", 1, 0..=9).0.sum(),
+            'o' => read_value!(from io, i32),
+            _ => read_value!(from io.source(), i32),
+        });
+    });
+    for kind in "risot".chars() {
+        assert_eq!(run(format!("{kind} 3\n1 2 3\n9").as_bytes()), "0: 9");
+        for (used, unread) in [(0, 3), (2, 1)] {
+            assert_eq!(
+                run(format!("{kind} {used}\n1 2 3\n9").as_bytes()),
+                format!("2: p: a field follows a stream with {unread} unread; use the stream up first")
+            );
+        }
+    }
+}
+
+#[test]
+fn a_token_or_a_wide_space_may_straddle_two_chunks() {
+    let run = program(|io| {
+        input! { from io.source(), a: with io.ranged("a", 0..=u64::MAX), b: String, _c: u8 }
+        io.print(format!("{a} {b}"));
+    });
+    let tail = "18446744073709551615\u{3000}é\u{a0}\r\n";
+    for shift in 1..=tail.len() {
+        let text = " ".repeat((1 << 16) - shift) + tail;
+        assert_eq!(run(format!("{text}1").as_bytes()), "0: 18446744073709551615 é");
+        assert_eq!(run(format!("{text}x").as_bytes()), "2: p: line 2: expected u8, found \"x\"");
+    }
+}
+
+#[test]
+fn integers_print_whole_and_are_read_up_to_64_kib_long() {
+    let run = program(|io| {
+        io.each_question(|| io.print_int(u128::from(io.int("n", 0..=u64::MAX).0) * 10));
+    });
+    assert_eq!(run(b"0 9 18446744073709551615"), "0: 0\n90\n184467440737095516150");
+    assert_eq!(run(format!("{}7", "0".repeat(65_534)).as_bytes()), "0: 70");
+    assert!(run(format!("{}7", "0".repeat(65_535)).as_bytes()).starts_with("2: p: line 1: n: expected an"));
+}
+
+#[test]
+fn a_wider_type_still_refuses_what_is_beyond_64_bits() {
+    let run = program(|io| {
+        io.print(format!("{} {}", io.int("a", i128::MIN..=0).0, io.int("b", 0..=u128::MAX).0));
+    });
+    let (most, more) = (u64::MAX, "18446744073709551617");
+    assert_eq!(run(format!("-{most} {most}").as_bytes()), format!("0: -{most} {most}"));
+    assert!(run(format!("-{more} 0").as_bytes()).contains(&format!("a must be at least -{most}")));
+    assert!(run(format!("0 {more}").as_bytes()).contains(&format!("b must be at most {most}")));
+}
+
+#[test]
+fn a_flag_is_unknown_unless_it_is_declared() {
+    let run = program(|io| {
+        // The child's own first argument is not among the flags.
+        match read_value!(from io.source(), char) {
+            'h' => io.flags("  --explain  why", "1"),
+            _ => io.read_flags(&[Flag::Explain], "", "1"),
+        };
+    });
+    for input in [b"h", b"d"] {
+        assert_eq!(run(input), "2: p: unknown argument \"--exact\"; see --help");
+    }
+}
+
+#[test]
+fn a_generator_wants_a_seed_and_a_size() {
+    let run = program(|io| io.print(Random::from_arguments(io).uniform(1, 6)));
+    assert_eq!(run(b""), "2: p: expected the arguments SEED and SIZE (1..100)");
+}
+
+#[test]
+fn a_listing_holds_200_lines() {
+    let run = program(|io| {
+        let count = read_value!(from io.source(), usize);
+        io.print(io.list(vec!["a\nb".to_string(); count]));
+    });
+    let lines = "a\nb\n".repeat(100);
+    assert_eq!(run(b"100"), format!("0: {lines}true"));
+    assert_eq!(run(b"101"), format!("0: {lines}... cut: a listing stops at 200 lines\nfalse"));
+}
+
+#[test]
+fn phrases_fold_at_80_columns() {
+    let wide = "é".repeat(78);
+    assert_eq!(fold(&[&wide, "a", "b", "c"], "> "), format!("{wide} a\n> b c"));
+    assert_eq!(fold(&[&wide, "ab"], ""), format!("{wide}\nab"));
+}
