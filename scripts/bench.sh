@@ -2,10 +2,10 @@
 # Usage: bench.sh
 #
 # Times whole processes side by side, and prints a table of median times, their
-# ratio and peak memory. The rows are in each problem's bench.sh. A missed
-# target is marked; only outputs that disagree give status 1.
+# ratio and peak memory. The rows are in each crate's bench.sh. A missed target
+# is marked; only outputs that disagree give status 1.
 set -eu
-. "$(dirname -- "$0")/lib/common.sh"
+. "$(dirname -- "$(readlink -f -- "$0")")/lib/common.sh"
 
 # input NAME CODE: writes an input with awk's CODE, in which random(n) is a seeded 0..n-1.
 input() {
@@ -22,36 +22,30 @@ agree() {
 
 # row WORK PROGRAM INPUT BESIDE PROGRAM INPUT TARGET: TARGET is the highest ratio wanted.
 row() {
-    "$bin/examples/stopwatch" "$2" "$3" "$5" "$6" >figures || exit 2
+    "$stopwatch" "$2" "$3" "$5" "$6" >figures || exit 2
     paste -s figures | awk -v work="$1" -v beside="$4" -v most="$7" '{
         printf "| %s | %s | %.1f / %.1f | %.3g | %s%s | %.1f / %.1f |\n",
             work, beside, $1, $3, $1 / $3, most, ($1 / $3 > most ? ", missed" : ""), $2, $4
     }'
 }
 
-[ $# -eq 0 ] || other_option "$1"
-build --bins --examples
-make_scratch
+offer_help /dev/null "$@"
+[ $# -eq 0 ] || refuse_argument "$1"
+stopwatch=$(build --release --package referee --example stopwatch) || exit 2
+# Cargo puts every program of one profile in the same folder.
+bin=${stopwatch%/examples/*}
+build --release --package judge-io --examples >/dev/null
+make_scratch "$target"
 cd "$scratch"
+export CARGO_TARGET_DIR="$target"
+
 echo '| Work | Beside | Time, ms | Ratio | Target | Peak MB |'
 echo '| --- | --- | --- | --- | --- | --- |'
-for problem in $(problems); do
+for rows in "$root"/problems/*/bench.sh "$root"/scripts/*/bench.sh; do
+    problem=$(basename "$(dirname "$rows")")
+    [ ! -d "$root/problems/$problem" ] || build --release --package "$problem" --bins --examples >/dev/null
     # shellcheck disable=SC2034 # The rows use these.
-    ours=$bin/$problem helper=$bin/examples/$problem
+    ours=$bin/$problem helper=$bin/examples/$problem floor=$bin/examples/floor
     # shellcheck source=/dev/null # Each is checked as a file of its own.
-    if [ -f "$root/problems/$problem/bench.sh" ]; then . "$root/problems/$problem/bench.sh"; fi
+    . "$rows"
 done
-
-mkdir cases
-awk 'BEGIN { for (i = 0; i < 600; i++) { file = "cases/" int(i / 2) (i % 2 ? ".in" : ".out"); print 1 >file; close(file) } }'
-export root CARGO_TARGET_DIR="$target"
-cat >judged <<'END'
-#!/bin/sh
-exec "$root/scripts/check.sh" --cases cases -- cat
-END
-cat >bare <<'END'
-#!/bin/sh
-for input in cases/*.in; do cat <"$input"; done
-END
-chmod +x judged bare
-row 'check.sh, 300 trivial cases' ./judged /dev/null 'a shell loop that starts them' ./bare /dev/null 4

@@ -1,18 +1,23 @@
 #!/bin/sh
 # Usage: test.sh
 #
-# Runs every test of the project: Cargo's, then each file in scripts/tests.
-# Needs only a Rust toolchain.
+# Runs Cargo's tests, then the files in scripts/tests, all but the slow ones that
+# .ci/run adds. A problem takes part once it has a folder `tests`.
 set -eu
-. "$(dirname -- "$0")/lib/common.sh"
+. "$(dirname -- "$(readlink -f -- "$0")")/lib/common.sh"
 
-[ $# -eq 0 ] || other_option "$1"
+offer_help /dev/null "$@"
+[ $# -eq 0 ] || refuse_argument "$1"
 cd "$root"
 export CARGO_TARGET_DIR="$target"
 failed=''
 
-cargo test --quiet --workspace --no-fail-fast || failed=' cargo'
+for problem in $(problems); do
+    [ -d "problems/$problem/tests" ] || set -- "$@" --exclude "$problem"
+done
+cargo test --quiet --workspace --no-fail-fast "$@" || failed=' cargo'
 for file in scripts/tests/*.sh; do
+    case $file in */slow-*) continue ;; esac
     "$file" || failed="$failed $file"
 done
 [ -n "$failed" ] || { echo 'all tests passed' && exit; }

@@ -5,5 +5,5 @@ for power in 3 6 7; do
 done
 agree deck3 "$ours" "$helper-reference"
 row 'draw-cards, 1,000 cards' "$ours" deck3 'the reference' "$helper-reference" deck3 1
-row 'draw-cards, 10^7 cards' "$ours" deck7 'a byte loop that sums them' "$helper-sum" deck7 2
+row 'draw-cards, 10^7 cards' "$ours" deck7 'a byte loop that sums them' "$floor-sum" deck7 2
 row 'draw-cards, 10^7 cards' "$ours" deck7 'itself at 10^6' "$ours" deck6 11

@@ -10,4 +10,5 @@ input questions 'for (i = 0; i < 1000000; i++) {
     floors = (1 + fraction) * 2 ^ random(64)
     printf "%.0f %d\n", floors - floors % 1, 1 + random(64)
 }'
-row 'egg-drop, 10^6 random questions' "$ours" questions 'reading and printing' "$helper-echo" questions 4
+export VALUES=2
+row 'egg-drop, 10^6 random questions' "$ours" questions 'reading and printing' "$floor-echo" questions 4

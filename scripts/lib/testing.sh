@@ -2,7 +2,8 @@
 # What the files in scripts/tests share. Each works in a folder of its own, with spaces in its path.
 
 . "$(dirname -- "$0")/../lib/common.sh"
-make_scratch
+mkdir -p "$target"
+make_scratch "$target"
 mkdir "$scratch/it's here" "$scratch/temporary files"
 cd "$scratch/it's here" || exit 2
 export CARGO_TARGET_DIR="$target" TMPDIR="$scratch/temporary files"
@@ -29,6 +30,29 @@ expect() {
                 "$*" "$wanted" "$pattern" "$ended" "$printed"
             ;;
     esac
+}
+
+# Prints the name of each problem that has tests. Any other may be half written.
+tested_problems() {
+    for problem in $(problems); do
+        [ ! -d "$root/problems/$problem/tests" ] || echo "$problem"
+    done
+}
+
+# Builds those problems with their examples, and sets $bin to the folder of the programs.
+build_problems() {
+    for problem in $(tested_problems); do set -- "$@" --package "$problem"; done
+    bin=$(build --release --bins --examples "$@" | grep -v '/examples/[^/]*$' | sed -n 1p)
+    bin=${bin%/*}
+}
+
+# Makes the scripts run in a copy of the project. It shares the target folder, so a test may add
+# crates to it, and must change none.
+move_to_copy() {
+    mkdir copy
+    cp -Rp "$root/Cargo.toml" "$root/Cargo.lock" "$root/.rustfmt.toml" "$root/scripts" "$root/problems" \
+        "$root/testcases" copy
+    root=$PWD/copy
 }
 
 finish() {

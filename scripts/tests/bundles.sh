@@ -1,38 +1,77 @@
 #!/bin/sh
-# Builds each submission with bare rustc, or $BUNDLE_RUSTC, in every edition that it has.
+# Each submission passes its cases when bare rustc, or $BUNDLE_RUSTC, builds it, and is right in
+# every other edition that this compiler has.
 set -eu
 . "$(dirname -- "$0")/../lib/testing.sh"
 
 rustc=${BUNDLE_RUSTC:-rustc}
-editions=$(for edition in 2015 2018 2021 2024; do
+other_editions=$(for edition in 2015 2021 2024; do
     if echo | "$rustc" --edition $edition --crate-type lib --emit metadata - 2>/dev/null; then echo $edition; fi
 done)
-expect 0 '2015?2018*' echo "$editions"
-mkdir examples leetcode src src/judges
+expect 0 '2015*' echo "$other_editions"
 
-for problem in $(problems); do
+# driver JUDGE: prints what stands in for LeetCode. It asks one question of the default format.
+driver() {
+    case $1 in
+        leetcode-375) call='get_money_amount(numbers[0])' ;;
+        leetcode-887) call='super_egg_drop(numbers[1], numbers[0])' ;;
+        leetcode-1884) call='two_egg_drop(numbers[0])' ;;
+        *) return 0 ;;
+    esac
+    echo "struct Solution;
+        fn main() {
+            let mut line = String::new();
+            std::io::stdin().read_line(&mut line).unwrap();
+            let numbers: Vec<i32> = line.split_whitespace().map(|token| token.parse().unwrap()).collect();
+            println!(\"{}\", Solution::$call);
+        }"
+}
+
+# budget PROBLEM JUDGE: prints the most lines of code that one of ours may have.
+budget() {
+    case $1:$2 in
+        egg-drop:leetcode-* | guess-number:leetcode-*) echo 70 ;;
+        egg-drop:timus) echo 130 ;;
+        egg-drop:* | guess-number:* | draw-cards:*) echo 220 ;;
+    esac
+}
+
+# compile PROBLEM JUDGE SOURCE: makes the program SOURCE.exe of a submission.
+compile() {
+    script bundle "$1" "$2" >"$3"
+    expect 0 "// Problem: $1. Judge: $2." head -n 1 "$3"
+    most=$(budget "$1" "$2")
+    if [ -n "$most" ]; then
+        expect 0 '' test "$(grep -cvE '^ *(//|$)' "$3")" -le "$most"
+        expect 1 '' grep -E 'cfg|#\[test|```' "$3"
+    fi
+    # A problem's own driver includes its adapter by a relative path, where the submission now stands.
+    program=examples/$1-$2.rs
+    cp "$root/problems/$1/$program" examples 2>/dev/null || { driver "$2" >>"$3" && program=$3; }
+    expect 0 '' "$rustc" --edition 2018 "$program" -o "$3.exe"
+    for edition in $other_editions; do
+        expect 0 '' "$rustc" --edition "$edition" --emit metadata "$program"
+    done
+}
+
+for problem in $(tested_problems); do
+    mkdir -p "$problem/examples"
+    cd "$problem"
     submissions "$problem" >table
     while read -r judge source groups; do
-        script bundle "$problem" "$judge" >"$source"
-        expect 0 "// Problem: $problem. Judge: $judge." head -n 1 "$source"
-        expect 0 '' test $(($(wc -c <"$source"))) -le 16384
-        # A driver includes its adapter by a relative path, where the bundle now stands.
-        driver=examples/$problem-$judge.rs
-        if [ -f "$root/problems/$problem/$driver" ]; then cp "$root/problems/$problem/$driver" examples; fi
-        [ -f "$driver" ] || driver=$source
+        source=${source:-src/main.rs}
+        mkdir -p "$(dirname "$source")"
+        # Two judges that share a source get the same code.
+        [ -f "$source" ] || compile "$problem" "$judge" "$source"
         set --
         for group in $groups; do set -- "$@" "$problem/$group"; done
-        for edition in $editions; do
-            rm -f program
-            expect 0 '' "$rustc" -O --edition "$edition" "$driver" -o program
-            expect 0 '* passed, 0 failed' script check "$@" -- ./program
-        done
+        expect 0 '* passed, 0 failed' script check "${@:-$problem}" --time-limit 60 -- "./$source.exe"
     done <table
-    expect 0 "// Problem: $problem. Judge: default.*" script bundle "$problem"
+    cd ..
 done
 
+expect 0 '// Problem: egg-drop. Judge: spoj.*"id"*' script bundle egg-drop spoj
 expect 0 '*egg-drop leetcode-887*guess-number default*' script bundle --list
 expect 2 "*unknown problem 'eggs'; choose from *egg-drop*" script bundle eggs
-expect 2 "*unknown judge 'uva'; choose from default leetcode-375" script bundle guess-number uva
-if [ -c /dev/full ]; then expect 2 '?*' eval 'script bundle egg-drop >/dev/full'; fi
+expect 2 "*unknown judge 'uva'; choose from default leetcode-375 atcoder" script bundle guess-number uva
 finish

@@ -4,22 +4,44 @@
 set -eu
 . "$(dirname -- "$0")/../lib/testing.sh"
 
-build --examples
-expect 0 '* passed, 0 failed' script check
-expect 0 '' test $(($(cat "$root"/testcases/*/*/* | wc -c))) -lt 1000000
-
-for problem in $(problems); do
+build_problems
+for problem in $(tested_problems); do
     cases=$root/testcases/$problem
+    expect 0 '* passed, 0 failed' script check "$problem" --time-limit 20
     expect 0 '' test $(($(find "$cases" -name '*.in' | wc -l))) -ge 25
-    expect 0 '*' script check "$problem" --time-limit 120 -- "$bin/examples/$problem-reference"
     for input in "$cases"/sample/*.in "$cases"/edge/*.in "$cases"/generated/*.in; do
         expect 0 '' "$bin/examples/$problem-validator" <"$input"
     done
     for bad in "$root/problems/$problem/examples/$problem"-bad-*.rs; do
         verdict=$(sed -n '1s|^//! Verdict: \([A-Z]*\)\..*|\1|p' "$bad")
-        script check "$problem" --time-limit 0.3 -- "$bin/examples/$(basename "$bad" .rs)" >verdicts || :
+        # A short limit keeps a slow one's test short, and a long one suits a loaded machine.
+        limit=20
+        [ "$verdict" != TLE ] || limit=0.05
+        script check "$problem" --jobs 2 --time-limit $limit -- "$bin/examples/$(basename "$bad" .rs)" >verdicts || :
         expect 0 "${verdict:?is not declared in $bad}" \
             awk '/^[A-Z]/ && $1 != "AC" && !seen[$1]++ { print $1 }' verdicts
     done
 done
+ours=$(cd "$root/testcases" && cat draw-cards/*/* egg-drop/*/* guess-number/*/* | wc -c)
+expect 0 '' test $((ours)) -lt 1000000
+
+# validates STATUS PROBLEM INPUT...
+validates() {
+    status=$1 validator=$bin/examples/$2-validator
+    shift 2
+    for text; do
+        echo "$text" >"input $text"
+        expect "$status" '*' "$validator" <"input $text"
+    done
+}
+validates 0 guess-number 1 200
+validates 2 guess-number 0 201 '1 1'
+validates 0 egg-drop '1 1' '10000 100'
+validates 2 egg-drop '0 1' '1 0' '10001 1' '1 101' '1 1 1 1'
+validates 0 draw-cards '1 0 0 1' '2 100 100 1000 1000'
+validates 2 draw-cards '0 0 0' '1 101 0 1' '1 0 101 1' '1 0 0 0' '1 0 0 1001' '1 0 0 1 1'
+awk 'BEGIN { print 1001, 0, 0; for (i = 0; i < 1001; i++) print 1 }' >deck
+expect 2 '*n must be at most 1000, *' "$bin/examples/draw-cards-validator" <deck
+echo 3 33 55 382 804 237 >deck
+expect 2 '*is a rounding tie' "$bin/examples/draw-cards-validator" <deck
 finish

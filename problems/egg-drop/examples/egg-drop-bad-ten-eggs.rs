@@ -1,4 +1,4 @@
-//! Verdict: WA. Takes ten eggs to be as good as more, which they are only below 2,047 floors.
+//! Verdict: WA. Takes ten eggs to be as good as more. They first fall short at 2,047 floors.
 
 use proconio::input;
 

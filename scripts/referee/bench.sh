@@ -1,0 +1,34 @@
+# shellcheck shell=sh disable=SC2154,SC2016 # Sourced by scripts/bench.sh, which sets the variables.
+
+# program NAME CODE: writes a shell program.
+program() {
+    printf '#!/bin/sh\n%s\n' "$2" >"$1"
+    chmod +x "$1"
+}
+
+export root
+mkdir cases
+awk 'BEGIN {
+    for (i = 0; i < 2000; i++) { file = "cases/" int(i / 2) (i % 2 ? ".in" : ".out"); print 1 >file; close(file) }
+}'
+program bare 'for input in cases/*.in; do cat <"$input"; done'
+program judged 'exec "$root/scripts/check.sh" --jobs "$JOBS" --cases cases -- cat'
+export JOBS=1
+row 'check.sh, 1,000 trivial cases' ./judged /dev/null 'a shell loop that starts them' ./bare /dev/null 2
+JOBS=2
+row 'the same with `--jobs 2`' ./judged /dev/null 'that loop' ./bare /dev/null 1.3
+
+build --release --package guess-number --bins --examples >/dev/null
+cp "$bin/guess-number" solution
+for role in generator reference; do cp "$bin/examples/guess-number-$role" $role; done
+program bare 'run=0
+while [ $run -lt 1000 ]; do
+    ./generator $run $((1 + run / 10)) >input && ./reference <input >expected && ./solution <input >found &&
+        cmp expected found && run=$((run + 1)) || exit
+done'
+program judged 'exec "$root/scripts/stress.sh" --jobs "$JOBS" --runs 1000 --seed 1 \
+    --generator ./generator --reference ./reference -- ./solution'
+JOBS=1
+row 'stress.sh, 1,000 passing runs' ./judged /dev/null 'a shell loop with `cmp`' ./bare /dev/null 1
+JOBS=2
+row 'the same with `--jobs 2`' ./judged /dev/null 'that loop' ./bare /dev/null 0.6

@@ -1,0 +1,58 @@
+#!/bin/sh
+# What needs builds of its own: other targets and profiles, and problems stored by a release.
+set -eu
+. "$(dirname -- "$0")/../lib/testing.sh"
+
+# The commit that defines version 1 of what users store.
+VERSION_1=6b40f64
+project=$root
+move_to_copy
+
+script new trial-deep >/dev/null
+main=copy/problems/trial-deep/src/main.rs
+cat >$main <<'END'
+/// Each call keeps 80 bytes or so on the stack.
+fn depth(n: u32) -> u32 {
+    let frame = std::hint::black_box([n; 14]);
+    if n == 0 { 0 } else { depth(n - 1) + u32::from(std::hint::black_box(&frame)[0] == n) }
+}
+
+fn main() {
+    proconio::input! { n: u32 }
+    println!("{}", depth(n - 1) + 1);
+}
+END
+echo 1000000 | tee copy/testcases/trial-deep/sample/1.in >copy/testcases/trial-deep/sample/1.out
+expect 0 'AC *' script check trial-deep --time-limit 20
+echo 0 | tee zero.in >zero.out
+expect 1 '[MR][LE]*' script check trial-deep --time-limit 20 --cases zero.in
+expect 1 'RE *attempt to subtract with overflow*rerun: *--debug*' script check trial-deep --cases zero.in --debug
+
+# The program of the last build is still where it was, and must not be the one that is judged.
+sed 's/) + 1)/) + 2)/' $main >changed
+cp changed $main
+CARGO_BUILD_TARGET=$(rustc --print host-tuple)
+export CARGO_BUILD_TARGET
+expect 1 'WA *found    "1000001"*' script check trial-deep --time-limit 20
+expect 0 '*) + 2)*' script bundle trial-deep
+unset CARGO_BUILD_TARGET
+
+if git -C "$project" cat-file -e "$VERSION_1" 2>/dev/null; then
+    # That release's way to add a problem was to copy draw-cards under another name.
+    git -C "$project" archive "$VERSION_1" problems/draw-cards testcases/draw-cards | tar -xf -
+    find problems testcases -type f | while read -r file; do
+        renamed=copy/$(echo "$file" | sed 's/draw-cards/trial-old/g')
+        mkdir -p "$(dirname "$renamed")"
+        sed 's/draw-cards/trial-old/g; s/draw_cards/trial_old/g' "$file" >"$renamed"
+    done
+    expect 0 '* passed, 0 failed' script check trial-old
+    expect 0 'trial-old: wrote 20 cases' script generate trial-old
+    expect 0 '*30 passed, 0 failed' script stress trial-old --runs 30 --seed 1
+    expect 0 '*' cargo test --quiet --manifest-path copy/Cargo.toml --package trial-old --test program
+    script bundle trial-old nowcoder >submission.rs
+    expect 0 '' "${BUNDLE_RUSTC:-rustc}" -O --edition 2018 submission.rs
+    expect 0 '* passed, 0 failed' script check trial-old/large trial-old/ties -- ./submission
+else
+    echo "skipped the stored problem, as this checkout lacks commit $VERSION_1"
+fi
+finish
