@@ -52,7 +52,7 @@ offer_help /dev/null "$@"
 case $1 in -*) refuse_argument "$1" ;; esac
 [ $# -eq 1 ] || refuse_argument "$2"
 name=$1
-[ "$(printf %s. "$name" | LC_ALL=C sed '1s/^[A-Za-z][A-Za-z0-9_-]*//')" = . ] && [ -n "$name" ] ||
+[ "$(printf %s. "$name" | LC_ALL=C sed '1s/^[A-Za-z][A-Za-z0-9_-]*\.$/valid/')" = valid ] ||
     die 'a NAME is a letter, then letters, digits, - and _'
 ! taken_names | grep -qixF -- "$(echo "$name" | tr _ -)" || die "the name '$name' is taken"
 

@@ -16,10 +16,7 @@ for problem in $(problems); do
     [ -d "problems/$problem/tests" ] || set -- "$@" --exclude "$problem"
 done
 cargo test --quiet --workspace --no-fail-fast "$@" || failed=' cargo'
-for file in scripts/tests/*.sh; do
-    case $file in */slow-*) continue ;; esac
-    "$file" || failed="$failed $file"
-done
+printf '%s\n' scripts/tests/*.sh | grep -v /slow- | xargs -n 1 -P 2 sh || failed="$failed scripts"
 [ -n "$failed" ] || { echo 'all tests passed' && exit; }
 echo "failed:$failed"
 exit 1

@@ -2,8 +2,7 @@
 # What the files in scripts/tests share. Each works in a folder of its own, with spaces in its path.
 
 . "$(dirname -- "$0")/../lib/common.sh"
-mkdir -p "$target"
-make_scratch "$target"
+make_scratch "${TMPDIR:-/tmp}"
 mkdir "$scratch/it's here" "$scratch/temporary files"
 cd "$scratch/it's here" || exit 2
 export CARGO_TARGET_DIR="$target" TMPDIR="$scratch/temporary files"

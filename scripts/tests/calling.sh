@@ -8,6 +8,7 @@ build_problems
 mkdir links
 for name in bench bundle check generate new stress test; do
     ln -s "$root/scripts/$name.sh" "links/$name.sh"
+    # shellcheck disable=SC2086 # TEST_SHELL may be two words.
     expect 0 "Usage: $name.sh*" ${TEST_SHELL:-sh} "links/$name.sh" --help
     expect 2 "$name.sh: unknown argument '--fast'; see --help" script "$name" --fast
 done
