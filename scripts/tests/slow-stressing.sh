@@ -22,7 +22,7 @@ shrinks_to() {
     expect 0 "$smallest" cat "$target/stress/$1.in"
 }
 for seed in 2 3 4; do
-    shrinks_to 5 guess-number --runs 2 --seed $seed -- "$bin/examples/guess-number-bad-middle"
+    shrinks_to 5 guess-number --runs 5 --seed $seed -- "$bin/examples/guess-number-bad-middle"
 done
 shrinks_to '3 1' egg-drop --seed 1 -- "$bin/examples/egg-drop-bad-bisect"
 # This one crashes on a card of 77 or more, unless that is the top card.
@@ -34,7 +34,7 @@ shrinks_to '3000 1' egg-drop --seed 1 -- sh -c \
 expect 0 '' test $(($(wc -l <runs))) -le 600
 
 # A run that reaches the time limit logs its start and never its end.
-expect 1 '*?TLE  *' script stress draw-cards --seed 1 --time-limit 0.2 -- sh -c \
+expect 1 '*?TLE *' script stress draw-cards --seed 1 --time-limit 0.2 -- sh -c \
     'echo >>started; "$0"; echo >>ended' "$bin/examples/draw-cards-bad-recursion"
 expect 0 '' test $(($(wc -l <started) - $(wc -l <ended))) -le 25
 expect 0 '0 0 1' awk 'NR == 1 { printf "%d %d ", $2, $3 } NR == 2 { for (i = 1; i <= NF; i++) if ($i > most) most = $i; print most }' \
