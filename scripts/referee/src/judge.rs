@@ -115,8 +115,7 @@ impl Trial<'_> {
         }
         let (verdict, mut cause) = fault.unwrap_or((Verdict::AC, String::new()));
         if solution.exit() == Exit::Broke(Breach::Clock) {
-            cause += "\neach may be waiting for the other: flush the output after every line, and read\n\
-                      no further than has been sent (with proconio, use input_interactive!)";
+            cause += "\neach may be waiting for the other: flush the output after every line";
         }
         if verdict != Verdict::AC {
             cause = format!("{}\n{}", cause.trim_end(), excerpt::labelled("stdin", &interactor.output, 1, 2));
