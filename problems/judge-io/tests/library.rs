@@ -146,6 +146,39 @@ fn a_token_or_a_wide_space_may_straddle_two_chunks() {
     }
 }
 
+/// With plenty of input ahead, most numbers take a short cut.
+#[test]
+fn the_short_cut_gives_the_same_values_lines_and_errors() {
+    let run = program(|io| {
+        input! { from io.source(), word: String, terms: with io.stream("term", 4, 0..=u64::MAX - 1) }
+        io.print(format!("{word} {:?}", terms.collect::<Vec<_>>()));
+        io.int("last", 0..=9);
+        io.expect_end("number");
+    });
+    let padded = |text: &str| run(format!("{text}{:40}", "").as_bytes());
+    let terms = "007\n\n1234567890  9999999999999999999\n18446744073709551614 0\n";
+    let printed = "007 [1234567890, 9999999999999999999, 18446744073709551614, 0]";
+    assert_eq!(padded(&format!("{terms}9")), format!("0: {printed}"));
+    assert_eq!(
+        padded(&format!("{terms}10")),
+        format!("2: {printed}\np: line 5: last must be at most 9, found 10")
+    );
+    assert_eq!(
+        padded(&format!("{terms}9\n1")),
+        format!("0: {printed}\np: line 6: warning: ignored what follows the last number")
+    );
+    assert!(padded("1 1 99999999999999999999").starts_with("2: p: line 1: term 2 of 4 must be at most"));
+    assert!(padded(&format!("1 {}", "x".repeat(24))).ends_with("xx\""));
+}
+
+#[test]
+fn utf_16_of_any_length_is_read_whole() {
+    let run = program(|io| io.print(read_value!(from io.source(), String)));
+    let word = "é抽🂡".repeat(20_000);
+    let bytes: Vec<_> = format!("\u{feff}{word}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(run(&bytes) == format!("0: {word}"));
+}
+
 #[test]
 fn integers_print_whole_and_are_read_up_to_64_kib_long() {
     let run = program(|io| {

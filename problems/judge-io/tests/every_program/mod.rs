@@ -151,6 +151,7 @@ fn help_and_version_work_and_other_arguments_do_not() {
     assert_eq!(output("--version", ""), format!("{} {}\n", NAME, env!("CARGO_PKG_VERSION")));
     refuses("--fast", SAMPLE, "", "unknown argument \"--fast\"; see --help");
     refuses("case.in", SAMPLE, "", "unknown argument \"case.in\"; see --help");
+    refuses("--explain=no", SAMPLE, "", "unknown argument \"--explain=no\"; see --help");
     refuses("--explain --explain", SAMPLE, "", "--explain is given twice");
 }
 
