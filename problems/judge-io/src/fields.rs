@@ -74,11 +74,19 @@ impl Io {
             #[inline(always)]
             move |index| {
                 self.unread.set(count - index - 1);
-                let plain = self.reader.borrow_mut().take_plain_integer();
-                let value = plain.map(i128::from).or_else(|| self.take_token(integer)?);
-                self.check(value, &range, move || format!("{name} {} of {count}", index + 1))
+                let plain = self.reader.borrow_mut().take_plain_integer(|value| within(value.into(), &range));
+                match plain {
+                    Some(item) => item,
+                    None => self.unusual_item(name, index, count, range.clone()),
+                }
             },
         ))
+    }
+
+    /// The next item of a stream, when the short cut does not take it.
+    #[inline(never)]
+    fn unusual_item<T: Integer>(&self, name: &str, index: u32, count: u32, range: RangeInclusive<T>) -> T {
+        self.check(self.take_token(integer).flatten(), &range, || format!("{name} {} of {count}", index + 1))
     }
 
     /// A field read now would get a token that belongs to the stream.
@@ -99,16 +107,14 @@ impl Io {
         range: &RangeInclusive<T>,
         name: impl Fn() -> String,
     ) -> T {
-        let limit = |end: &T| (*end).try_into().unwrap_or(LARGEST).clamp(-LARGEST, LARGEST);
-        let (min, max) = (limit(range.start()), limit(range.end()));
-        match value.filter(|value| (min..=max).contains(value)).map(T::try_from) {
-            Some(Ok(value)) => value,
-            _ => self.reject(name(), value, min, max),
+        match value.and_then(|value| within(value, range)) {
+            Some(value) => value,
+            None => self.reject(name(), value, limits(range)),
         }
     }
 
     #[cold]
-    fn reject(&self, name: String, value: Option<i128>, min: i128, max: i128) -> ! {
+    fn reject(&self, name: String, value: Option<i128>, (min, max): (i128, i128)) -> ! {
         let token = self.reader.borrow().shown_token();
         self.refuse(match value {
             None if token.is_empty() => format!("{name}: expected an integer, found the end of input"),
@@ -117,6 +123,20 @@ impl Io {
             Some(_) => format!("{name} must be at most {max}, found {token}"),
         })
     }
+}
+
+/// The least and the greatest value that a field of this range takes.
+#[inline(always)]
+fn limits<T: Integer>(range: &RangeInclusive<T>) -> (i128, i128) {
+    let limit = |end: &T| (*end).try_into().unwrap_or(LARGEST).clamp(-LARGEST, LARGEST);
+    (limit(range.start()), limit(range.end()))
+}
+
+/// The value in the field's own type, if it is in range.
+#[inline(always)]
+fn within<T: Integer>(value: i128, range: &RangeInclusive<T>) -> Option<T> {
+    let (min, max) = limits(range);
+    T::try_from(value).ok().filter(|_| (min..=max).contains(&value))
 }
 
 /// The token's value, if it is an integer.

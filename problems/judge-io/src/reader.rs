@@ -23,12 +23,11 @@ pub struct Reader {
     text: Vec<u8>,
     at: usize,
     whole: usize,
-    /// Where the token just taken lies in `text`.
+    /// Where the token just taken lies in `text`, unless it was taken only for its value.
     token: Range<usize>,
     /// The line of the latest token, and the line that `at` is on.
     pub line: u64,
     line_at: u64,
-    after_carriage_return: bool,
     /// Whether nothing more will come.
     pub ended: bool,
 }
@@ -41,17 +40,7 @@ fn is_space(byte: &u8) -> bool {
 impl Reader {
     pub fn new() -> Self {
         let (stdin, text) = (Utf8::new(stdin()), Vec::new());
-        Reader {
-            stdin,
-            text,
-            at: 0,
-            whole: 0,
-            token: 0..0,
-            line: 1,
-            line_at: 1,
-            after_carriage_return: false,
-            ended: false,
-        }
+        Reader { stdin, text, at: 0, whole: 0, token: 0..0, line: 1, line_at: 1, ended: false }
     }
 
     /// Moves to the next token. Returns whether a whole one has arrived.
@@ -69,11 +58,10 @@ impl Reader {
 
     fn pass_space(&mut self) {
         let byte = self.text[self.at];
-        let second_half_of_crlf = byte == b'\n' && self.after_carriage_return;
+        let second_half_of_crlf = byte == b'\n' && self.text[..self.at].ends_with(b"\r");
         if matches!(byte, b'\r' | b'\n') && !second_half_of_crlf {
             self.line_at += 1;
         }
-        self.after_carriage_return = byte == b'\r';
         self.at += 1;
     }
 
@@ -83,7 +71,6 @@ impl Reader {
         let unread = self.text.get(self.at..self.whole).unwrap_or_default();
         self.token = self.at..self.at + unread.iter().take_while(|byte| !is_space(byte)).count();
         self.at = self.token.end;
-        self.after_carriage_return = false;
         if self.at < self.whole {
             self.pass_space();
         }
@@ -93,20 +80,19 @@ impl Reader {
     }
 
     /// A short cut for most numbers: takes a few plain digits, and the blank or line feed after
-    /// them. Takes nothing if the text is any different.
+    /// them. Takes nothing if the text is any different, or if `accept` gives nothing for the value.
     #[inline(always)]
-    pub fn take_plain_integer(&mut self) -> Option<u64> {
+    pub fn take_plain_integer<T>(&mut self, accept: impl FnOnce(u64) -> Option<T>) -> Option<T> {
         let mut value = 0;
-        for (length, &byte) in self.text.get(self.at..self.at + PLAIN_DIGITS + 1)?.iter().enumerate() {
+        for (length, &byte) in self.text.get(self.at..)?.get(..=PLAIN_DIGITS)?.iter().enumerate() {
             match byte {
                 b'0'..=b'9' if length < PLAIN_DIGITS => value = value * 10 + u64::from(byte - b'0'),
                 b' ' | b'\n' if length > 0 => {
-                    self.token = self.at..self.at + length;
+                    let accepted = accept(value)?;
                     self.at += length + 1;
-                    self.after_carriage_return = false;
                     self.line = self.line_at;
                     self.line_at += u64::from(byte == b'\n');
-                    return Some(value);
+                    return Some(accepted);
                 }
                 _ => break,
             }
@@ -117,9 +103,11 @@ impl Reader {
     /// The same short cut, for the digits themselves: fills `room`, and gives how many they are.
     #[inline(always)]
     pub fn take_plain_digits(&mut self, room: &mut [u8; PLAIN_DIGITS]) -> Option<usize> {
-        self.take_plain_integer()?;
+        let start = self.at;
+        self.take_plain_integer(Some)?;
+        self.token = start..self.at - 1;
         // A copy of a fixed size is quicker than an exact one.
-        room.copy_from_slice(&self.text[self.token.start..][..PLAIN_DIGITS]);
+        room.copy_from_slice(&self.text[start..][..PLAIN_DIGITS]);
         Some(self.token.len())
     }
 
@@ -137,8 +125,10 @@ impl Reader {
 
     /// Waits for another chunk, in the place of what has been read.
     pub fn refill(&mut self) -> io::Result<()> {
-        self.text.drain(..self.at);
-        (self.at, self.whole) = (0, 0);
+        // The last byte read stays, as it may be the first half of a CRLF.
+        let stays = self.at.min(1);
+        self.text.drain(..self.at - stays);
+        (self.at, self.whole) = (stays, stays);
         let kept = self.text.len();
         self.text.resize(kept + CHUNK, 0);
         let count = self.stdin.read(&mut self.text[kept..])?;
@@ -167,7 +157,7 @@ impl Reader {
         let settled = closing_ctrl_z.unwrap_or(self.text.len());
         match (fresh..settled).rfind(|&at| is_space(&self.text[at])) {
             Some(space) => self.whole = space + 1,
-            None if self.text.len() >= ENDLESS => self.whole = self.text.len(),
+            None if self.text.len() - self.at >= ENDLESS => self.whole = self.text.len(),
             None => {}
         }
     }
