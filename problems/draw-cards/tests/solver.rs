@@ -66,9 +66,8 @@ fn ties_round_as_in_c() {
     }
 }
 
-#[test]
-fn each_chance_is_that_of_dealing_the_deck() {
-    for (n, p, q) in iproduct!((1..=40).chain(vec![777, 20_001]), PERCENTS, PERCENTS) {
+fn each_chance_is_that_of_dealing(sizes: impl Iterator<Item = usize>) {
+    for (n, p, q) in iproduct!(sizes, PERCENTS, PERCENTS) {
         let dealt = dealt_chances(n, p, q);
         assert!(chances(n, p, q).zip(&dealt).all(|(a, b)| (a - b).abs() < 1e-11), "{} {} {}", n, p, q);
         let cards: Vec<_> = (0..n as i32).map(|i| i * i % 1009).collect();
@@ -77,9 +76,8 @@ fn each_chance_is_that_of_dealing_the_deck() {
     }
 }
 
-#[test]
-fn evenly_rising_decks_score_within_the_promise_at_any_size() {
-    for (n, p, q) in iproduct!([2001, 65_536, 9_999_999, 10_000_000], PERCENTS, PERCENTS) {
+fn evenly_rising_decks_score_within_the_promise(sizes: [i32; 2]) {
+    for (n, p, q) in iproduct!(sizes, PERCENTS, PERCENTS) {
         // On the deck 1..=n, in ten-thousandths.
         let (size, a, b) = (i128::from(n), i128::from(p), i128::from(q));
         let (turns, earlier) = ((size + 1) / 2, (size + 1) / 2 * ((size - 1) / 2) / 2);
@@ -92,6 +90,19 @@ fn evenly_rising_decks_score_within_the_promise_at_any_size() {
             assert!((expected_score(cards, p, q) - exact).abs() <= promise, "{} {} {} {}", n, p, q, step);
         }
     }
+}
+
+#[test]
+fn modest_decks_agree_with_dealing_and_with_exact_sums() {
+    each_chance_is_that_of_dealing((1..=40).chain([777, 2001]));
+    evenly_rising_decks_score_within_the_promise([2001, 65_536]);
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn large_decks_agree_with_dealing_and_with_exact_sums() {
+    each_chance_is_that_of_dealing(20_001..=20_001);
+    evenly_rising_decks_score_within_the_promise([9_999_999, 10_000_000]);
 }
 
 proptest! {

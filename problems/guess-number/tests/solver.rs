@@ -46,12 +46,23 @@ fn the_sums_are_project_eulers() {
     assert_eq!((1..=200_000).map(min_cost).sum::<u128>(), 260_511_850_222);
 }
 
-#[test]
-fn every_entry_of_the_table_is_the_bisections() {
+/// Compares every `step`th entry, from just beyond the table down.
+fn table_is_bisection(step: usize) {
     let mut table = Table::default();
-    for n in (0..=Table::LIMIT + 1).rev() {
+    for n in (0..=Table::LIMIT + 1).rev().step_by(step) {
         assert_eq!(table.min_cost(n), min_cost(n), "n = {}", n);
     }
+}
+
+#[test]
+fn a_spread_of_the_table_is_the_bisections() {
+    table_is_bisection(37);
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn every_entry_of_the_table_is_the_bisections() {
+    table_is_bisection(1);
 }
 
 proptest! {

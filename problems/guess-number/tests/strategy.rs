@@ -44,17 +44,29 @@ fn every_branch_states_its_worst_cost() {
     }
 }
 
+/// The marked secret costs the answer, and those `offset` from either end cost no more.
+fn marked_path_is_dearest(n: u64, offset: u64) {
+    assert_eq!(replay(n, Node::root(n).unwrap().dearest_secret()), min_cost(n));
+    assert!(replay(n, 1 + offset).max(replay(n, n - offset)) <= min_cost(n));
+}
+
+#[test]
+fn the_marked_path_is_dearest_at_a_few_sizes() {
+    for n in [1, 12, 200_001, 987_654_321_012, MAX_N] {
+        marked_path_is_dearest(n, n / 3);
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(200) })]
 
     #[test]
+    #[ignore = "slow; .ci/run runs it"]
     fn the_marked_path_costs_the_answer_and_no_secret_more(
         n in prop_oneof![1 => Just(MAX_N), 9 => (1..=MAX_N, 0..60u32).prop_map(|(n, shift)| (n >> shift).max(1))],
         offset: u64,
         shift in 0..64u32,
     ) {
-        prop_assert_eq!(replay(n, Node::root(n).unwrap().dearest_secret()), min_cost(n));
-        let offset = (offset >> shift) % n;
-        prop_assert!(replay(n, 1 + offset).max(replay(n, n - offset)) <= min_cost(n));
+        marked_path_is_dearest(n, (offset >> shift) % n);
     }
 }
