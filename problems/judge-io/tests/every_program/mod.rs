@@ -69,11 +69,19 @@ fn saved_forms() -> Vec<Vec<u8>> {
 
 #[test]
 fn input_as_people_save_it_gives_the_clean_answer_however_it_arrives() {
-    for form in saved_forms() {
+    let try_form = |form: Vec<u8>| {
         let clean = (0, ANSWER.to_string(), String::new());
         assert_eq!(run("", &form), clean, "{:?}", form);
         let bytes = form.clone().into_iter().map(|byte| vec![byte]);
         assert_eq!(finish(start("", Stdio::piped()), bytes), clean, "byte by byte: {:?}", form);
+    };
+    // Most of the time is pauses, so a few forms go at once.
+    for forms in saved_forms().chunks(8) {
+        thread::scope(|scope| {
+            for form in forms {
+                scope.spawn(move || try_form(form.clone()));
+            }
+        });
     }
 }
 
