@@ -83,7 +83,7 @@ fn evenly_rising_decks_score_within_the_promise(sizes: [i32; 2]) {
         let (turns, earlier) = ((size + 1) / 2, (size + 1) / 2 * ((size - 1) / 2) / 2);
         let rising = a * (100 * turns + earlier * (a + b))
             + (100 - a) * (100 * size * turns - earlier * (200 - a - b));
-        for (start, step) in [(i32::MAX, 0), (0, 200), (-n / 2, 1)] {
+        for (start, step) in [(std::i32::MAX, 0), (0, 200), (-n / 2, 1)] {
             let cards = (1..n + 1).map(|i| start + step * i);
             let exact = (i128::from(start) * turns * 10_000 + i128::from(step) * rising) as f64 / 1e4;
             let promise = 1e-14 * cards.clone().map(|card| i64::from(card).abs()).sum::<i64>() as f64;
