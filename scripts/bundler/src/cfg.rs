@@ -7,7 +7,8 @@ use crate::edit::{Edits, Span};
 use crate::syntax::{self, Place, span};
 use itertools::Itertools;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::iter::successors;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
@@ -54,7 +55,58 @@ pub fn settle(source: &str, krate: &Crate) -> Result<String> {
     })?;
     // A `cfg_attr` may have brought in another.
     let settled = edits.finish();
-    if settled == source { Ok(settled) } else { settle(&settled, krate) }
+    if settled == source { settle_parts(source, krate) } else { settle(&settled, krate) }
+}
+
+/// A judge knows nothing of features or build scripts. So in a condition that is left for it, or is
+/// handed to a macro, those parts become `all()`, which holds, or `any()`, which does not.
+fn settle_parts(source: &str, krate: &Crate) -> Result<String> {
+    let mut edits = Edits::new(source);
+    syntax::each_token(source, |place| {
+        let opens_condition =
+            |at: &Place| at.reads(-1, "cfg") || at.reads(-1, "cfg_attr") || at.reads(-2, "cfg !");
+        if place.name().is_none() || !successors(place.parent, |at| at.parent).any(opens_condition) {
+            return;
+        }
+        let part = place.span(0, if place.reads(1, "=") { 2 } else { 0 });
+        let Ok(meta) = syn::parse_str::<Meta>(&source[part.clone()]) else { return };
+        match holds(&meta, krate) {
+            Some(true) => edits.replace(part, "all()"),
+            Some(false) if meta.path().is_ident("feature") => edits.replace(part, "any()"),
+            _ => {}
+        }
+    })?;
+    Ok(edits.finish())
+}
+
+/// The names in code that only some judges compile, and in the macros that it calls.
+pub fn conditional_names(source: &str) -> Result<HashSet<String>> {
+    let mut extents = Extents::default();
+    extents.visit_file(&syntax::parse(source)?);
+    let (mut unread, mut macros, mut names) = (Vec::new(), Vec::new(), Vec::new());
+    syntax::each_token(source, |place| {
+        if place.reads(0, "cfg") && place.group(1).is_some() {
+            // What the `cfg` guards lies in the smallest piece of syntax around it.
+            let at = place.span(0, 0).start;
+            let around = extents.0.iter().filter(|&(&start, &end)| start <= at && at < end).max();
+            unread.extend(around.map(|(&start, &end)| start..end));
+        }
+        let Some(name) = place.name() else { return };
+        if place.reads(-2, "macro_rules !") {
+            macros.push((name.clone(), place.span(1, 1)));
+        }
+        names.push((name, place.span(0, 0).start));
+    })?;
+
+    let mut found = HashSet::new();
+    while let Some(code) = unread.pop() {
+        for (name, _) in names.iter().filter(|(_, at)| code.contains(at)) {
+            if found.insert(name.clone()) {
+                unread.extend(macros.iter().filter(|(other, _)| other == name).map(|(_, body)| body.clone()));
+            }
+        }
+    }
+    Ok(found)
 }
 
 /// Whether the condition holds, unless that depends on the judge.
@@ -66,6 +118,9 @@ fn holds(condition: &Meta, krate: &Crate) -> Option<bool> {
         Meta::NameValue(pair) => match &pair.value {
             Expr::Lit(ExprLit { lit: Lit::Str(value), .. }) if name == "feature" => {
                 Some(krate.features.contains(&value.value()))
+            }
+            Expr::Lit(ExprLit { lit: Lit::Str(value), .. }) => {
+                krate.cfgs.contains(&format!("{name}={:?}", value.value())).then_some(true)
             }
             _ => None,
         },
@@ -176,8 +231,11 @@ mod tests {
     use super::*;
 
     fn settled(source: &str) -> String {
-        let krate =
-            Crate { features: ["on".into()].into(), cfgs: ["built".into()].into(), ..Crate::default() };
+        let krate = Crate {
+            features: ["on".into()].into(),
+            cfgs: ["built".into(), r#"kind="a""#.into()].into(),
+            ..Crate::default()
+        };
         settle(source, &krate).unwrap().split_whitespace().join(" ")
     }
 
@@ -187,12 +245,14 @@ mod tests {
             (r#"feature = "on""#, "true"),
             (r#"feature = "off""#, "false"),
             ("built", "true"),
+            (r#"kind = "a""#, "true"),
             ("not(debug_assertions)", "true"),
             ("all(unix, test)", "false"),
             ("any(unix, built)", "true"),
             ("all(built, not(test))", "true"),
             ("any(test, doctest)", "false"),
-            ("all(unix, built)", "::std::cfg!(all(unix, built))"),
+            ("all(unix, built)", "::std::cfg!(all(unix, all()))"),
+            (r#"any(unix, feature = "off")"#, "::std::cfg!(any(unix, any()))"),
             (r#"not(target_os = "on")"#, r#"::std::cfg!(not(target_os = "on"))"#),
         ] {
             assert_eq!(
@@ -223,6 +283,14 @@ mod tests {
                 "#![no_std] #![doc = \"b\"]",
             ),
             ("#[cfg(unix)] #[allow(test)] fn a() {}", "#[cfg(unix)] #[allow(test)] fn a() {}"),
+            (
+                r#"m!(cfg(feature = "on"), feature = "on", built);"#,
+                r#"m!(cfg(all()), feature = "on", built);"#,
+            ),
+            (
+                r#"#[cfg_attr(all(unix, feature = "on"), cold)] fn a() {}"#,
+                "#[cfg_attr(all(unix, all()), cold)] fn a() {}",
+            ),
             ("m! { #[cfg(test)] a!($b); #[cfg(test)] { c } d; #[cfg(test)] e() }", "m! { d; }"),
             (
                 "m! { #[cfg(test)] if a {} else {} #[test] fn b() {} }",

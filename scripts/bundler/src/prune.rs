@@ -1,12 +1,13 @@
 //! Removes what nothing uses, as rustc reports it.
 
 use crate::Result;
+use crate::cfg;
 use crate::edit::{Edits, Span};
 use crate::syntax::{self, span};
 use crate::tools::{Compiler, Diagnostic};
 use itertools::Itertools;
 use std::collections::BTreeSet;
-use syn::{File, ImplItem, Item, TraitItem};
+use syn::{File, ImplItem, Item, TraitItem, Visibility};
 
 /// rustc's codes for an import of nothing, and for a method that its trait lacks.
 const UNRESOLVED_IMPORT: &str = "E0432";
@@ -53,9 +54,10 @@ fn remove_unused(
     let (file, mut edits) = (syntax::parse(source)?, Edits::new(source));
     let mentions = syntax::names(source)?.into_iter().counts();
     let is_unmentioned = |name: &str| mentions.get(name) == Some(&1);
-    // rustc has not seen what the judge's side of a `cfg` uses.
-    let may_go =
-        |name: &str| !needed.contains(name) && (!mentions.contains_key("cfg") || is_unmentioned(name));
+    // rustc has not seen what the judge's side of a `cfg` uses. That may use a trait without naming it.
+    let unseen = cfg::conditional_names(source)?;
+    let may_go = |name: &str| !needed.contains(name) && !unseen.contains(name);
+    let may_be_unseen_trait = |name: &str| !unseen.is_empty() && !name.starts_with(char::is_lowercase);
     let is_reported = |at: &Span| {
         report.iter().flat_map(|diagnostic| &diagnostic.spans).any(|span| span.contains(&at.start))
     };
@@ -63,15 +65,22 @@ fn remove_unused(
     let mut removed = Vec::new();
     for item in syntax::items(&file) {
         if let Item::Use(item) = item {
-            let is_doomed = |import: &syntax::Import| is_reported(&import.span) && may_go(&import.name);
+            let is_doomed = |import: &syntax::Import| {
+                is_reported(&import.span) && may_go(&import.name) && !may_be_unseen_trait(&import.name)
+            };
             removed.extend(syntax::imports(item).into_iter().filter(is_doomed).map(|import| import.name));
             syntax::remove_imports(&mut edits, item, &is_doomed);
         }
-        for Piece { name, name_span, span } in pieces(item) {
+        let pieces = pieces(item);
+        let has_unseen_member = pieces.iter().any(|piece| unseen.contains(&piece.name));
+        for Piece { name, name_span, span } in pieces {
             // rustc never reports an exported macro, an empty module or an empty `impl`.
             let is_unused = match item {
                 Item::Macro(_) => is_unmentioned(&name) || is_reported(&name_span),
-                Item::Mod(module) => module.content.as_ref().is_some_and(|(_, items)| items.is_empty()),
+                Item::Mod(module) => {
+                    module.content.as_ref().is_some_and(|(_, items)| items.iter().all(is_private_import))
+                }
+                Item::Trait(_) if has_unseen_member => false,
                 Item::Impl(block) if block.items.is_empty() => block.trait_.is_none(),
                 _ => is_reported(&name_span),
             };
@@ -82,6 +91,10 @@ fn remove_unused(
         }
     }
     Ok((edits.finish(), removed))
+}
+
+fn is_private_import(item: &Item) -> bool {
+    matches!(item, Item::Use(item) if matches!(item.vis, Visibility::Inherited))
 }
 
 /// Removes the imports and the `impl`s of things that are gone. Also gives the report on the result.

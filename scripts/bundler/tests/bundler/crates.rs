@@ -143,17 +143,22 @@ fn tests_and_what_nothing_calls_go_and_the_comments_of_the_rest_stay() {
 #[test]
 fn what_only_the_judges_machine_uses_stays() {
     let main = r#"
-        fn there() {}
-        fn nowhere() {}
+        use std::io::Write;
+        trait Double: Sized { fn double(self) -> [Self; 2]; }
+        impl Double for u8 { fn double(self) -> [u8; 2] { [self; 2] } }
+        macro_rules! letters { () => { there().double() }; }
+        fn there() -> u8 { further() }
+        fn further() -> u8 { b'a' }
+        mod spare { use std::ops::Range; pub fn nowhere(_: Range<u8>) {} }
+        fn idle() { spare::nowhere(0..1) }
         fn main() {
-            #[cfg(windows)]
-            there();
+            #[cfg(judge)]
+            std::io::stdout().write_all(&letters!()).unwrap();
         }"#;
-    assert_holds(
-        &Trial::new("cfg", "2024", "", main).bundle("default"),
-        &["fn there", "cfg(windows)"],
-        &["nowhere"],
-    );
+    let trial = Trial::new("cfg", "2024", "[lints.rust]\nunexpected_cfgs = 'allow'", main);
+    assert_holds(&trial.submit("rustc"), &["cfg(judge)"], &["nowhere", "idle", "spare"]);
+    super::succeed(trial.rustc("rustc").args(["--edition", "2024", "--cfg", "judge"]));
+    assert_eq!(trial.run(&trial.submitted(), ""), (Some(0), "aa".into()));
 }
 
 #[test]
