@@ -87,6 +87,22 @@ fn a_candidate_needs_the_validator_the_reference_and_the_same_verdict() {
 }
 
 #[test]
+fn the_generator_is_asked_for_a_failure_that_no_edit_reaches() {
+    let generator = "case $2 in 100) echo enormous ;; 3) echo tiny ;; *) echo ok ;; esac";
+    let options = "--runs 1 --reference cat --validator 'grep -qxE \"enormous|tiny|ok\"'";
+    stress(&Desk::new(), generator, options, "echo ok").is(1, "*\ninput:\ntiny\n*");
+}
+
+#[test]
+fn a_reference_that_hangs_on_an_edited_input_is_not_waited_for() {
+    let desk = Desk::new();
+    desk.write("reference", "[ $(cat) = 2 ] || { sleep 25; touch waited; }; echo 0");
+    let options = "--runs 1 --reference 'sh reference' --validator 'grep -qx [12]'";
+    stress(&desk, "echo 2", options, "true").is(1, "*\ninput:\n2\n*");
+    assert!(!desk.path("waited").exists());
+}
+
+#[test]
 fn an_interactive_solution_needs_no_reference() {
     let desk = Desk::new();
     desk.write("interactor", r#"cat "$1"; read -r reply; [ "$reply" = $(cat "$1") ]"#);
