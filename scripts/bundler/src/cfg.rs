@@ -263,6 +263,15 @@ mod tests {
     }
 
     #[test]
+    fn conditional_names_are_those_under_a_cfg_and_in_the_macros_called_there() {
+        let source = "macro_rules! called { () => { inner } } macro_rules! other { () => { unrelated } }
+            fn before() {} fn around() { first(); #[cfg(unix)] called!(argument); last(); } fn after() {}";
+        let names = conditional_names(source).unwrap();
+        assert_eq!(names.iter().sorted().join(" "), "argument called cfg inner unix");
+        assert!(conditional_names("const A: bool = cfg!(unix);").unwrap().is_empty());
+    }
+
+    #[test]
     fn what_is_off_goes_wherever_it_stands() {
         for (source, left) in [
             (

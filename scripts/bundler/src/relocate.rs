@@ -245,6 +245,11 @@ mod tests {
                 "mod a { mod lib {} use lib::b; use crate::lib::c; }",
             ),
             ("mod a { use b::lib; use lib::c; }", "mod a { use b::lib; use lib::c; }"),
+            (
+                "mod a { use b; fn f() { match c { _ => ::lib::d } } }",
+                "mod a { use b; fn f() { match c { _ => crate::lib::d } } }",
+            ),
+            ("use other; use b::lib;", "use other; use b::lib;"),
             ("mod a { use lib::lib; }", "mod a { use crate::lib::lib; }"),
             (
                 "mod a { use b::{lib::c, lib::d}; use {lib::e}; }",
@@ -278,6 +283,10 @@ mod tests {
             (
                 "pub(crate) use crate::a; use lib; use lib::b;",
                 "pub(crate) use crate::own::a; use crate::lib; use crate::lib::b;",
+            ),
+            (
+                "macro_rules! private { () => {} } private!();",
+                "macro_rules! private { () => {} } private!();",
             ),
             (
                 "extern crate self as me; use me::a; use crate as b;",

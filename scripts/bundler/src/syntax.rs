@@ -195,3 +195,13 @@ pub fn remove_imports(edits: &mut Edits, item: &ItemUse, doomed: &dyn Fn(&Import
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn indenting_changes_no_string_and_no_empty_line() {
+        let source = "/** A\ndoc. */\nfn a() {\n\nb(\"one\ntwo\");\n}\n";
+        let indented = "    /** A\n    doc. */\n    fn a() {\n\n    b(\"one\ntwo\");\n    }\n";
+        assert_eq!(super::indent(source).unwrap(), indented);
+    }
+}

@@ -97,7 +97,7 @@ fn the_users_libraries_become_modules_with_their_paths_and_macros() {
 fn tests_and_what_nothing_calls_go_and_the_comments_of_the_rest_stay() {
     let main = r#"
         use std::{collections::HashMap, fmt};
-        use shapes::{Area, Square};
+        use shapes::prelude::{Area, Square};
         mod shapes;
         /// Why this works.
         ///
@@ -121,6 +121,10 @@ fn tests_and_what_nothing_calls_go_and_the_comments_of_the_rest_stay() {
         pub use self::spare::Circle;
         mod spare { pub struct Circle; impl Circle { pub const SIDES: u8 = 0; } pub static SPARE: u8 = 0; }
         macro_rules! idle { () => {}; }
+        const LIMIT: u8 = 0; static COUNT: u8 = 0;
+        pub mod prelude { pub use super::{Area, Square}; }
+        impl NeverMade { const ZERO: u8 = 0; fn solo() {} }
+        impl Copy for Square {} impl Clone for Square { fn clone(&self) -> Self { *self } }
         pub enum Colour { Red } type Alias = u8; union Either { a: u8 } trait Lonely {} impl Lonely for u8 {}
         pub struct NeverMade(u8);
         pub struct Square(usize);
@@ -135,9 +139,9 @@ fn tests_and_what_nothing_calls_go_and_the_comments_of_the_rest_stay() {
     let source = trial.write("src/shapes.rs", shapes).submit("rustc");
     trial.both_print("", "10\n");
     let gone = "doctest tracing cfg tests Table table HashMap fmt helper spare Circle idle Colour Alias Either \
-                Lonely grow rim CORNERS";
+                Lonely grow rim CORNERS LIMIT COUNT solo";
     let kept = ["/// Why this works.\nfn main() {\n    // A step.\n", "struct NeverMade"];
-    assert_holds(&source, &kept, &gone.split(' ').collect::<Vec<_>>());
+    assert_holds(&source, &kept, &gone.split(' ').chain(["impl NeverMade"]).collect::<Vec<_>>());
 }
 
 #[test]
@@ -150,13 +154,15 @@ fn what_only_the_judges_machine_uses_stays() {
         fn there() -> u8 { further() }
         fn further() -> u8 { b'a' }
         mod spare { use std::ops::Range; pub fn nowhere(_: Range<u8>) {} }
-        fn idle() { spare::nowhere(0..1) }
+        mod shapes { pub struct Circle; }
+        use shapes::Circle;
+        fn idle(_: Circle) { spare::nowhere(0..1) }
         fn main() {
             #[cfg(judge)]
             std::io::stdout().write_all(&letters!()).unwrap();
         }"#;
     let trial = Trial::new("cfg", "2024", "[lints.rust]\nunexpected_cfgs = 'allow'", main);
-    assert_holds(&trial.submit("rustc"), &["cfg(judge)"], &["nowhere", "idle", "spare"]);
+    assert_holds(&trial.submit("rustc"), &["cfg(judge)"], &["nowhere", "idle", "spare", "Circle"]);
     super::succeed(trial.rustc("rustc").args(["--edition", "2024", "--cfg", "judge"]));
     assert_eq!(trial.run(&trial.submitted(), ""), (Some(0), "aa".into()));
 }

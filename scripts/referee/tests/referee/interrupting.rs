@@ -9,7 +9,13 @@ const WAIT: &str = "sleep 60 & echo $! >child; wait; :";
 
 /// Starts the referee as a shell starts a job, and waits until the file `child` is written.
 fn start(desk: &Desk, arguments: &[&str]) -> Child {
-    let referee = desk.command(REFEREE, arguments).process_group(0).spawn().unwrap();
+    // The tests themselves may be under nohup.
+    let heed_hangups = || {
+        unsafe { libc::signal(libc::SIGHUP, libc::SIG_DFL) };
+        Ok(())
+    };
+    let mut command = desk.command(REFEREE, arguments);
+    let referee = unsafe { command.pre_exec(heed_hangups) }.process_group(0).spawn().unwrap();
     desk.process("child");
     referee
 }
@@ -24,6 +30,7 @@ fn a_request_to_stop_ends_every_program_whatever_its_role() {
         (&["--cases", "cases", "--time-limit=60", "--", WAIT][..], libc::SIGINT),
         (&["--cases", "cases", "--checker", WAIT, "--jobs=2", "--", "cat"], libc::SIGTERM),
         (&["--cases", "cases", "--time-limit=60", "--interactor", WAIT, "--", "cat"], libc::SIGQUIT),
+        (&["--cases", "cases", "--time-limit=60", "--", WAIT], libc::SIGHUP),
         (&["stress", "--generator", WAIT, "--reference=cat", "--", "cat"], libc::SIGINT),
     ] {
         for whole_group in [true, false] {
