@@ -147,12 +147,12 @@ fn a_token_or_a_wide_space_may_straddle_two_chunks() {
 }
 
 #[test]
-fn a_stream_refuses_a_plain_item_out_of_range() {
-    let run = program(|io| io.print(io.stream("term", 2, 3..=5).0.sum::<i32>()));
+fn a_streams_plain_items_are_read_and_held_to_the_range() {
+    let run = program(|io| io.print(io.stream("term", 2, 3..=500).0.sum::<i32>()));
     let padded = |text: &str| run(format!("{text}{:40}", "").as_bytes());
-    assert_eq!(padded("3 5"), "0: 8");
+    assert_eq!(padded("37 500"), "0: 537");
     assert_eq!(padded("3\n02"), "2: p: line 2: term 2 of 2 must be at least 3, found 02");
-    assert_eq!(padded("3 6\n"), "2: p: line 1: term 2 of 2 must be at most 5, found 6");
+    assert_eq!(padded("3 501\n"), "2: p: line 1: term 2 of 2 must be at most 500, found 501");
 }
 
 /// With plenty of input ahead, most numbers take a short cut.

@@ -5,7 +5,7 @@ use super::reading::Token;
 use super::text::{self, Change};
 use itertools::Itertools;
 
-/// Failures are not monotone, so this many of the lowest values are each tried before bisecting:
+/// Failures are not monotone, so this many of the lowest values are each tried after bisecting:
 /// many in an input of a few numbers, and few in any other.
 const FEW_NUMBERS: usize = 4;
 const LONG_SCAN: i128 = 64;
@@ -99,15 +99,27 @@ fn search(editor: &mut Editor, group: &[usize], scan: i128) -> Kept {
         .filter(|_| !editor.validated)
         .unwrap_or(0);
 
-    let (mut low, mut high) = (floor, number.abs());
-    while low < high {
-        let size = if low < floor + scan { low } else { low.midpoint(high) };
+    let mut attempt = |size: i128| {
         let changes =
             group.iter().map(|&at| text::set(&editor.reading.tokens[at].span, size * number.signum()));
-        if editor.attempt(changes.collect())? {
+        editor.attempt(changes.collect())
+    };
+
+    // Doubling finds a small size in a few steps, and bisecting any other.
+    let (mut low, mut high) = (floor, number.abs());
+    while low < high {
+        let middle = low.midpoint(high);
+        let size = if low < floor + scan { middle.min(2 * low - floor) } else { middle };
+        if attempt(size)? {
             high = size;
         } else {
             low = size + 1;
+        }
+    }
+    // The scan comes last, as slow helpers may use up the time for it.
+    for size in floor..high.min(floor + scan) {
+        if attempt(size)? {
+            return Ok(true);
         }
     }
     Ok(high < number.abs())

@@ -338,3 +338,19 @@ fn only_a_validator_lets_numbers_go_below_the_generators() {
     assert_eq!(shrunk(generate, &|_| true, false, &|_| true), ["50\n"]);
     assert_eq!(shrunk(generate, &|input| rows(input)[0][0] >= 2, true, &|_| true), ["2\n"]);
 }
+
+/// Slow helpers allow few runs without progress.
+#[test]
+fn a_threshold_above_the_scan_is_reached_in_few_runs() {
+    let (mut runs, mut smallest) = (0, (0, 0));
+    let mut judge = |input: &[u8]| {
+        let number = rows(str::from_utf8(input).unwrap())[0][0];
+        runs += 1;
+        if number >= 97 {
+            smallest = (number, runs);
+        }
+        Ok(number >= 97)
+    };
+    Editor::new(b"99\n", &[b"1\n".into(), b"99\n".into()], true, &mut judge).run().unwrap();
+    assert!(matches!(smallest, (97, ..=20)), "{smallest:?}");
+}
