@@ -104,7 +104,7 @@ impl Workspace {
                 (root.join("scripts/check.sh"), Path::new(".").join(&self.typed).with_file_name("check.sh"));
             let is_real = fs::canonicalize(&beside).is_ok_and(|file| file == real);
             checker = match self.typed.parent() {
-                Some(folder) if is_real && folder != "" => folder.join("check.sh"),
+                Some(folder) if is_real && folder != Path::new("") => folder.join("check.sh"),
                 _ if is_real => beside,
                 _ => real,
             };

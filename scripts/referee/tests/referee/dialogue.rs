@@ -113,3 +113,9 @@ fn neither_side_leaves_a_process_behind() {
     }
     desk.run("--cases cases --interactor cat -- ./absent", &[]).is(2, "referee: cannot run \"./absent\"*");
 }
+
+#[test]
+fn a_message_longer_than_a_pipe_reaches_a_late_reader() {
+    let interactor = r#"dd if=/dev/zero bs=70000 count=1 2>/dev/null; echo; read -r size; [ $size = 70001 ]"#;
+    talk(interactor, "", "sleep 0.2; head -n 1 | wc -c").is(0, "AC *");
+}
