@@ -12,14 +12,13 @@ use std::iter::successors;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
-use syn::{Expr, ExprLit, Lit, Meta, Token};
+use syn::{Expr, File, Meta, Token};
 
 /// The names that are off wherever a submission is built to be judged.
 const OFF: [&str; 6] = ["test", "doctest", "doc", "debug_assertions", "miri", "clippy"];
 
 pub fn settle(source: &str, krate: &Crate) -> Result<String> {
-    let mut extents = Extents::default();
-    extents.visit_file(&syntax::parse(source)?);
+    let extents = Extents::of(&syntax::parse(source)?);
     let mut edits = Edits::new(source);
     syntax::each_token(source, |place| {
         if let Some((call, condition)) = place.standard_call("cfg")
@@ -80,9 +79,9 @@ fn settle_parts(source: &str, krate: &Crate) -> Result<String> {
 }
 
 /// The names in code that only some judges compile, and in the macros that it calls.
-pub fn conditional_names(source: &str) -> Result<HashSet<String>> {
-    let mut extents = Extents::default();
-    extents.visit_file(&syntax::parse(source)?);
+/// `file` is `source`, parsed.
+pub fn conditional_names(source: &str, file: &File) -> Result<HashSet<String>> {
+    let extents = Extents::of(file);
     let (mut unread, mut macros, mut names) = (Vec::new(), Vec::new(), Vec::new());
     syntax::each_token(source, |place| {
         if place.reads(0, "cfg") && place.group(1).is_some() {
@@ -115,15 +114,14 @@ fn holds(condition: &Meta, krate: &Crate) -> Option<bool> {
     match condition {
         Meta::Path(_) if OFF.contains(&&*name) => Some(false),
         Meta::Path(_) => krate.cfgs.contains(&name).then_some(true),
-        Meta::NameValue(pair) => match &pair.value {
-            Expr::Lit(ExprLit { lit: Lit::Str(value), .. }) if name == "feature" => {
-                Some(krate.features.contains(&value.value()))
+        Meta::NameValue(pair) => {
+            let value = syntax::string(&pair.value)?;
+            if name == "feature" {
+                Some(krate.features.contains(&value))
+            } else {
+                krate.cfgs.contains(&format!("{name}={value:?}")).then_some(true)
             }
-            Expr::Lit(ExprLit { lit: Lit::Str(value), .. }) => {
-                krate.cfgs.contains(&format!("{name}={:?}", value.value())).then_some(true)
-            }
-            _ => None,
-        },
+        }
         Meta::List(list) => {
             let parts = metas(list.tokens.clone()).iter().map(|part| holds(part, krate)).collect_vec();
             // One part can settle the whole; otherwise all must be known.
@@ -209,6 +207,14 @@ fn simple_statement(tokens: &[TokenTree]) -> Option<usize> {
 #[derive(Default)]
 struct Extents(HashMap<usize, usize>);
 
+impl Extents {
+    fn of(file: &File) -> Extents {
+        let mut extents = Extents::default();
+        extents.visit_file(file);
+        extents
+    }
+}
+
 macro_rules! record {
     ($($visit:ident: $node:ident),*) => {
         impl Visit<'_> for Extents {
@@ -266,9 +272,10 @@ mod tests {
     fn conditional_names_are_those_under_a_cfg_and_in_the_macros_called_there() {
         let source = "macro_rules! called { () => { inner } } macro_rules! other { () => { unrelated } }
             fn before() {} fn around() { first(); #[cfg(unix)] called!(argument); last(); } fn after() {}";
-        let names = conditional_names(source).unwrap();
+        let names_in = |source| conditional_names(source, &syntax::parse(source).unwrap()).unwrap();
+        let names = names_in(source);
         assert_eq!(names.iter().sorted().join(" "), "argument called cfg inner unix");
-        assert!(conditional_names("const A: bool = cfg!(unix);").unwrap().is_empty());
+        assert!(names_in("const A: bool = cfg!(unix);").is_empty());
     }
 
     #[test]

@@ -8,7 +8,7 @@ use std::fs;
 use std::path::Path;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
-use syn::{Expr, ExprLit, Lit, Token};
+use syn::{Expr, Token};
 
 /// Paths are relative to `folder`.
 pub fn fill(source: &str, folder: &Path, krate: &Crate) -> Result<String> {
@@ -57,14 +57,13 @@ pub fn fill(source: &str, folder: &Path, krate: &Crate) -> Result<String> {
 /// The values of a macro's arguments, if each is a string, or `concat!` or `env!` of such.
 fn strings(arguments: TokenStream, krate: &Crate) -> Option<Vec<String>> {
     let value = |argument: Expr| match argument {
-        Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => Some(text.value()),
         Expr::Macro(call) if call.mac.path.is_ident("concat") => {
             Some(strings(call.mac.tokens, krate)?.concat())
         }
         Expr::Macro(call) if call.mac.path.is_ident("env") => {
             krate.variables.get(strings(call.mac.tokens, krate)?.first()?).cloned()
         }
-        _ => None,
+        other => syntax::string(&other),
     };
     Punctuated::<Expr, Token![,]>::parse_terminated.parse2(arguments).ok()?.into_iter().map(value).collect()
 }

@@ -7,7 +7,7 @@ use crate::{Result, cfg, doctests, includes};
 use std::fs;
 use std::path::{Path, PathBuf};
 use syn::ext::IdentExt;
-use syn::{Expr, ExprLit, Item, ItemMod, Lit};
+use syn::{Item, ItemMod};
 
 /// The text of `file` and of its modules, which are beside it, with no tests.
 pub fn load(file: &Path, krate: &Crate) -> Result<String> {
@@ -64,8 +64,5 @@ fn load_module(file: &Path, children: &Path, krate: &Crate) -> Result<String> {
 fn given_path(module: &ItemMod, edits: &mut Edits) -> Option<String> {
     let attribute = find_attribute(&module.attrs, "path")?;
     edits.remove(span(attribute));
-    match &attribute.meta.require_name_value().ok()?.value {
-        Expr::Lit(ExprLit { lit: Lit::Str(path), .. }) => Some(path.value()),
-        _ => None,
-    }
+    syntax::string(&attribute.meta.require_name_value().ok()?.value)
 }

@@ -55,7 +55,7 @@ fn remove_unused(
     let mentions = syntax::names(source)?.into_iter().counts();
     let is_unmentioned = |name: &str| mentions.get(name) == Some(&1);
     // rustc has not seen what the judge's side of a `cfg` uses. That may use a trait without naming it.
-    let unseen = cfg::conditional_names(source)?;
+    let unseen = cfg::conditional_names(source, &file)?;
     let may_go = |name: &str| !needed.contains(name) && !unseen.contains(name);
     let may_be_unseen_trait = |name: &str| !unseen.is_empty() && !name.starts_with(char::is_lowercase);
     let is_reported = |at: &Span| {

@@ -5,7 +5,7 @@ use crate::edit::{Edits, Span};
 use proc_macro2::{Group, TokenStream, TokenTree};
 use syn::spanned::Spanned;
 use syn::visit::Visit;
-use syn::{Attribute, File, Item, ItemUse, UseTree};
+use syn::{Attribute, Expr, ExprLit, File, Item, ItemUse, Lit, UseTree};
 
 pub fn parse(source: &str) -> Result<File> {
     syn::parse_str(source).map_err(|error| format!("line {}: {error}", error.span().start().line))
@@ -19,6 +19,11 @@ pub fn find_attribute<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a
     attributes
         .iter()
         .find(|attribute| attribute.path().segments.last().is_some_and(|last| last.ident == name))
+}
+
+/// The value of an expression that is a string literal.
+pub fn string(expression: &Expr) -> Option<String> {
+    if let Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) = expression { Some(text.value()) } else { None }
 }
 
 /// One token, among those in the same brackets.
