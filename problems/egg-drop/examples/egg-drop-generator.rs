@@ -4,16 +4,16 @@ use judge_io::local::Random;
 
 const MOST_FLOORS: u64 = 10_000;
 
-/// The most floors that each number of drops settles with `eggs`, up to `limit`, by the recurrence.
-fn reaches(eggs: usize, limit: u64) -> Vec<u64> {
-    let (mut by_eggs, mut reaches) = (vec![0; eggs + 1], Vec::new());
+/// The most floors below `limit` that some number of drops just settles with `eggs`, by the recurrence.
+fn reach_below(eggs: usize, limit: u64) -> u64 {
+    let (mut by_eggs, mut reach) = (vec![0; eggs + 1], 0);
     while by_eggs[eggs] < limit {
-        reaches.push(by_eggs[eggs]);
+        reach = by_eggs[eggs];
         for e in (1..=eggs).rev() {
             by_eggs[e] += by_eggs[e - 1] + 1;
         }
     }
-    reaches
+    reach
 }
 
 fn main() {
@@ -29,7 +29,7 @@ fn main() {
             _ => random.uniform(halvings.saturating_sub(2).max(1), halvings),
         };
         // The answer changes between a reach and the floor above it.
-        let reach = reaches(eggs as usize, height).pop().unwrap_or(0);
+        let reach = reach_below(eggs as usize, height);
         let floors = match random.uniform(1, 4) {
             1 => height,
             2 => reach + 1,
