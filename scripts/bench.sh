@@ -31,10 +31,9 @@ row() {
 
 offer_help /dev/null "$@"
 [ $# -eq 0 ] || refuse_argument "$1"
-stopwatch=$(build --release --package referee --example stopwatch) || exit 2
-# Cargo puts every program of one profile in the same folder.
-bin=${stopwatch%/examples/*}
-build --release --package judge-io --examples >/dev/null
+build tools --package referee --example stopwatch
+stopwatch=$bin/examples/stopwatch
+build release --package judge-io --examples
 make_scratch "$target"
 cd "$scratch"
 export CARGO_TARGET_DIR="$target"
@@ -43,7 +42,7 @@ echo '| Work | Beside | Time, ms | Ratio | Target | Peak MB |'
 echo '| --- | --- | --- | --- | --- | --- |'
 for rows in "$root"/problems/*/bench.sh "$root"/scripts/*/bench.sh; do
     problem=$(basename "$(dirname "$rows")")
-    [ ! -d "$root/problems/$problem" ] || build --release --package "$problem" --bins --examples >/dev/null
+    [ ! -d "$root/problems/$problem" ] || build release --package "$problem" --bins --examples
     # shellcheck disable=SC2034 # The rows use these.
     ours=$bin/$problem helper=$bin/examples/$problem floor=$bin/examples/floor
     # shellcheck source=/dev/null # Each is checked as a file of its own.

@@ -36,6 +36,7 @@ problems | grep -qxF -- "$problem" || die "unknown problem '$problem'; choose fr
     die "unknown judge '$judge'; choose from $(judges "$problem" | paste -sd ' ' -) atcoder"
 
 source=$(source_of "$problem" "$judge")
-bundler=$(build --package bundler) || exit 2
+refuse_stray_folders
+find_tool bundler
 cd "$root"
-exec "$bundler" "$target" "$root/problems/$problem" "$judge" "${source:-$(source_of "$problem" default)}"
+exec "$tool" "$target" "$root/problems/$problem" "$judge" "${source:-$(source_of "$problem" default)}"

@@ -2,13 +2,16 @@
 # Usage: check.sh [PROBLEM[/GROUP[/NAME]]...] [OPTION...] [-- COMMAND...]
 #
 # Judges the workspace's programs on their cases, or any COMMAND. Given only a
-# PROBLEM, a COMMAND gets its sample, edge and generated groups.
+# PROBLEM, a COMMAND gets its sample, edge and generated groups. A path in a
+# problem or its cases chooses that, and abc415 chooses every abc415-*.
 #
 #   --cases DIR           judge the cases under DIR, or one input file; needs one
 #                         PROBLEM or a COMMAND
+#   --show                print each case's input and outputs, whatever its
+#                         verdict, and run inputs that have no expected output
 #
 set -eu
 . "$(dirname -- "$(readlink -f -- "$0")")/lib/common.sh"
 
-offer_help "$root/scripts/referee/src/help.txt" "$@"
-call_referee check "$@"
+offer_help "$root/scripts/referee/src/commands/help.txt" "$@"
+hand_over referee check "$@"

@@ -3,9 +3,9 @@
 #
 # Rewrites the `generated` group of each PROBLEM, or of all that have a
 # generator: seeded inputs, and the reference's outputs. If a helper fails, no
-# case changes.
+# case changes. A PROBLEM may be a path in one, and abc415 is every abc415-*.
 set -eu
 . "$(dirname -- "$(readlink -f -- "$0")")/lib/common.sh"
 
 offer_help /dev/null "$@"
-call_referee generate "$@"
+hand_over referee generate "$@"

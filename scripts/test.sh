@@ -8,6 +8,7 @@ set -eu
 
 offer_help /dev/null "$@"
 [ $# -eq 0 ] || refuse_argument "$1"
+refuse_stray_folders
 cd "$root"
 export CARGO_TARGET_DIR="$target"
 failed=''

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# What every script starts with: paths, help, errors, building and calling the referee.
+# What every script starts with: paths, help, errors, building and handing over to a tool.
 
 root=$(readlink -f -- "$0")
 root=${root%/scripts/*}
@@ -47,23 +47,49 @@ submissions() {
     tr -d '\r' <"$table" | grep '^[^#[:space:]]' || :
 }
 
-# Takes the options of `cargo build`, and prints the path of each program that Cargo reports.
-# Settings such as `build.target` move those files, so no script guesses where they are.
-build() {
-    messages=$(cd "$root" && cargo build --quiet --target-dir "$target" --message-format json-render-diagnostics "$@") ||
-        die 'the build failed'
-    printf '%s\n' "$messages" | sed -nE 's/.*"executable":"(([^"\\]|\\.)*)".*/\1/p' | sed -E 's/\\(.)/\1/g'
+# Cargo takes every folder under problems for a crate, and does nothing at all if one is not.
+refuse_stray_folders() {
+    for folder in "$root"/problems/*/ "$root"/problems/.[!.]*/; do
+        [ ! -d "$folder" ] || [ -f "${folder}Cargo.toml" ] ||
+            die "${folder#"$root"/} has no Cargo.toml; move it out of problems, and start a problem with new.sh"
+    done
 }
 
-# call_referee VERB ARGUMENT...: asks the referee what the arguments need, builds that, and hands over.
-call_referee() {
-    referee=$(build --release --package referee) || exit 2
-    known=$(problems)
-    needed=$("$referee" --workspace "$0" "$root" "$target" "$known" '?' "$@") || exit 2
-    built=''
-    # shellcheck disable=SC2086 # Each line is one of Cargo's options.
-    [ -z "$needed" ] || built=$(build $needed) || exit 2
-    exec "$referee" --workspace "$0" "$root" "$target" "$known" "$built" "$@"
+# build PROFILE OPTION...: has Cargo build for this machine, and sets $bin to the folder of the programs.
+# Naming the machine overrides a setting such as `build.target`, which would move that folder.
+build() {
+    refuse_stray_folders
+    host=$(cargo -vV | sed -n 's/^host: //p') profile=$1
+    shift
+    (cd "$root" && cargo build --quiet --target-dir "$target" --target "$host" --profile "$profile" "$@") ||
+        die 'the build failed'
+    bin=$target/$host/$profile
+}
+
+# Prints a checksum of what the tool NAME is made of.
+sum_of() {
+    (cd "$root/scripts/$1" && find . -type f ! -path './tests/*' -exec cksum {} +) | LC_ALL=C sort | cksum | tr ' ' -
+}
+
+# find_tool NAME: sets $tool to that program, which is built only if its sources have changed.
+find_tool() {
+    referee_sum=$(sum_of referee) own_sum=''
+    [ "$1" = referee ] || own_sum=$(sum_of "$1")
+    tool=$target/built-tools/$1-$referee_sum$own_sum
+    [ ! -x "$tool" ] || return 0
+    [ ! -t 2 ] || echo "${0##*/}: building the $1, which is needed only once" >&2
+    export REFEREE_SUM="$referee_sum" TOOL_SUM="$own_sum"
+    build tools --package "$1"
+    unset REFEREE_SUM TOOL_SUM
+    { mkdir -p "${tool%/*}" && cp "$bin/$1" "$tool.$$" && mv "$tool.$$" "$tool"; } || die "cannot write in $target"
+}
+
+# hand_over TOOL ARGUMENT...: the tool takes the script's place.
+hand_over() {
+    refuse_stray_folders
+    find_tool "$1"
+    shift
+    exec "$tool" --workspace "$0" "$root" "$target" "$@"
 }
 
 # make_scratch PARENT: makes the folder $scratch there, which goes when the script ends.

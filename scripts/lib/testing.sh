@@ -41,12 +41,10 @@ tested_problems() {
 # Builds those problems with their examples, and sets $bin to the folder of the programs.
 build_problems() {
     for problem in $(tested_problems); do set -- "$@" --package "$problem"; done
-    bin=$(build --release --bins --examples "$@" | grep -v '/examples/[^/]*$' | sed -n 1p)
-    bin=${bin%/*}
+    build release --bins --examples "$@"
 }
 
-# Makes the scripts run in a copy of the project. It shares the target folder, so a test may add
-# crates to it, and must change none.
+# Makes the scripts run in a copy of the project, which shares the target folder.
 move_to_copy() {
     mkdir copy
     cp -Rp "$root/Cargo.toml" "$root/Cargo.lock" "$root/.rustfmt.toml" "$root/scripts" "$root/problems" \

@@ -18,7 +18,7 @@ row 'check.sh, 1,000 trivial cases' ./judged /dev/null 'a shell loop that starts
 JOBS=2
 row 'the same with `--jobs 2`' ./judged /dev/null 'that loop' ./bare /dev/null 1.3
 
-build --release --package guess-number --bins --examples >/dev/null
+build release --package guess-number --bins --examples
 cp "$bin/guess-number" solution
 for role in generator reference; do cp "$bin/examples/guess-number-$role" $role; done
 program bare 'run=0
@@ -32,3 +32,15 @@ JOBS=1
 row 'stress.sh, 1,000 passing runs' ./judged /dev/null 'a shell loop with `cmp`' ./bare /dev/null 1
 JOBS=2
 row 'the same with `--jobs 2`' ./judged /dev/null 'that loop' ./bare /dev/null 0.6
+
+# A copy of the project gets a problem, which each run edits.
+mkdir project
+cp -R "$root/Cargo.toml" "$root/Cargo.lock" "$root/scripts" "$root/problems" project
+project/scripts/new.sh trial-edit >/dev/null
+echo 1 1 >project/testcases/trial-edit/sample/1.in
+echo 1 >project/testcases/trial-edit/sample/1.out
+edit='cd project && echo "// $$" >>problems/trial-edit/src/main.rs'
+program judged "$edit && exec scripts/check.sh trial-edit"
+program bare "$edit && exec cargo run --quiet --release --package trial-edit <testcases/trial-edit/sample/1.in"
+./judged >/dev/null
+row 'check.sh after an edit' ./judged /dev/null '`cargo run`' ./bare /dev/null 1.3

@@ -15,6 +15,7 @@ done
 expect 0 'AC  guess-number/sample/1 *1 passed, 0 failed' links/check.sh guess-number/sample/1
 expect 0 'AC  egg-drop/uva/*AC  guess-number/sample/1 *' script check egg-drop/uva/ guess-number/sample/1
 expect 2 "check.sh: unknown problem 'judge-io'; choose from *egg-drop*" script check judge-io
+expect 0 'referee [0-9]*' script check --version
 expect 2 '*check.sh: the build failed' env RUSTC=false "$root/scripts/check.sh"
 
 echo 1 >case.in

@@ -3,7 +3,7 @@
 set -eu
 . "$(dirname -- "$0")/../lib/testing.sh"
 
-referee=$(build --release --package referee)
+find_tool referee
 mkdir cases
 awk 'BEGIN {
     for (i = 0; i < 60000; i++) { file = "cases/" int(i / 2) (i % 2 ? ".in" : ".out"); print 1 >file; close(file) }
@@ -11,6 +11,6 @@ awk 'BEGIN {
 : >outer.in
 echo '30000 passed, 0 failed' >outer.out
 # shellcheck disable=SC2016 # The judged shell expands it.
-expect 0 'AC *' "$referee" --cases outer.in --time-limit 600 --memory-limit 40 -- \
-    sh -c '"$0" --cases cases --jobs 2 -- cat | tail -n 1' "$referee"
+expect 0 'AC *' "$tool" --cases outer.in --time-limit 600 --memory-limit 40 -- \
+    sh -c '"$0" --cases cases --jobs 2 -- cat | tail -n 1' "$tool"
 finish

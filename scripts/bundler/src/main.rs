@@ -26,6 +26,9 @@ use std::io::{ErrorKind, Write, stderr, stdout};
 use std::path::Path;
 use std::process::ExitCode;
 
+// The scripts set this to a checksum of the sources, so that Cargo rebuilds them whatever their dates.
+const _: Option<&str> = option_env!("TOOL_SUM");
+
 /// An error is one line for the user, and status 2.
 type Result<T> = std::result::Result<T, String>;
 

@@ -2,10 +2,7 @@
 //!
 //! Takes `PROGRAM INPUT PROGRAM INPUT`, and prints each one's median milliseconds and peak MB.
 
-#[allow(dead_code)]
-#[path = "../src/worker/reap.rs"]
-mod reap;
-
+use referee::process::worker::reap;
 use std::fs::File;
 use std::io::{Error, Result};
 use std::process::{Command, Stdio};

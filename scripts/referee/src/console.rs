@@ -1,9 +1,11 @@
-//! The referee's own output.
+//! A tool's own output.
 
-use crate::{Result, shutdown};
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::BTreeSet;
 use std::io::{ErrorKind, IsTerminal, Write, stderr, stdout};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::{env, fmt};
 
 /// The command as the user typed it, for messages.
 pub static NAME: OnceLock<String> = OnceLock::new();
@@ -11,35 +13,56 @@ pub static NAME: OnceLock<String> = OnceLock::new();
 static OUTPUT_CLOSED: AtomicBool = AtomicBool::new(false);
 static PROGRESS_SHOWN: AtomicBool = AtomicBool::new(false);
 
-/// Before `main`, Rust puts /dev/null in the place of a closed output. So this runs earlier still.
+/// Before `main`, Rust puts /dev/null in the place of a closed output. So this runs earlier still,
+/// which no safe interface offers.
 #[used]
 #[cfg_attr(target_os = "macos", unsafe(link_section = "__DATA,__mod_init_func"))]
 #[cfg_attr(not(target_os = "macos"), unsafe(link_section = ".init_array"))]
 static BEFORE_MAIN: extern "C" fn() = {
     extern "C" fn look_at_output() {
-        // SAFETY: no pointer is passed.
+        // SAFETY: no pointer is passed. The safe wrappers take it for granted that the file is open.
         OUTPUT_CLOSED.store(unsafe { libc::fcntl(1, libc::F_GETFD) } < 0, Relaxed);
     }
     look_at_output
 };
 
-/// Writes to standard output. If its reader has left, ends quietly, as other commands do.
-pub fn print(text: &str) -> Result<()> {
-    if OUTPUT_CLOSED.load(Relaxed) {
-        return Err("cannot write output: it is closed".into());
+/// The error when whoever read the output has left, as `head` does. It is no reason to complain.
+#[derive(Debug)]
+pub struct ReaderLeft;
+
+impl fmt::Display for ReaderLeft {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("the output's reader has left")
     }
+}
+
+/// Writes to standard output.
+pub fn print(text: &str) -> Result<()> {
+    ensure!(!OUTPUT_CLOSED.load(Relaxed), "cannot write output: it is closed");
     clear_progress();
-    let written = stdout().write_all(text.as_bytes());
-    match written {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => shutdown::exit(128 + libc::SIGPIPE, || {}),
-        written => written.map_err(|error| format!("cannot write output: {error}")),
+    match stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => bail!(ReaderLeft),
+        written => written.context("cannot write output"),
     }
 }
 
 /// Writes one line to standard error, under the command's name.
 pub fn note(message: &str) {
+    detail(&format!("{}: {message}\n", NAME.get().map_or("referee", String::as_str)));
+}
+
+/// Writes a note, unless the same has been written before.
+pub fn note_once(message: &str) {
+    static NOTED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if NOTED.lock().unwrap_or_else(PoisonError::into_inner).insert(message.into()) {
+        note(message);
+    }
+}
+
+/// Writes lines to standard error as they are.
+pub fn detail(lines: &str) {
     clear_progress();
-    let _ = writeln!(stderr(), "{}: {message}", NAME.get().map_or("referee", String::as_str));
+    let _ = stderr().write_all(lines.as_bytes());
 }
 
 /// On a terminal, shows a line that the next output replaces.
@@ -54,4 +77,13 @@ pub fn clear_progress() {
     if PROGRESS_SHOWN.swap(false, Relaxed) {
         let _ = write!(stderr(), "\r\x1b[K");
     }
+}
+
+pub fn may_colour() -> bool {
+    env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// The text on one line, with nothing that would command a terminal.
+pub fn harmless(text: &str) -> String {
+    text.chars().map(|character| if character.is_control() { ' ' } else { character }).collect()
 }

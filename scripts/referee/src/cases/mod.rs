@@ -6,11 +6,12 @@ mod tests;
 mod walk;
 
 use self::names::{Listings, Style};
-use crate::Result;
+use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::hash::{BuildHasher, RandomState};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 pub use self::walk::{SET_ASIDE, refuse_if_half_written};
@@ -18,6 +19,10 @@ pub use self::walk::{SET_ASIDE, refuse_if_half_written};
 /// Kattis's folders of files that a validator must refuse.
 const INVALID: [&str; 5] =
     ["invalid_input", "invalid_inputs", "invalid_output", "invalid_outputs", "invalid_answer"];
+/// A problem package's folder of sources, and the folder beside it that holds the cases:
+/// Library Checker's, Kattis's two, and Polygon's.
+const SOURCES: [(&str, &str); 4] =
+    [("gen", "in"), ("generators", "data"), ("attachments", "data"), ("files", "tests")];
 const ARCHIVES: [&str; 8] = ["zip", "tar", "gz", "tgz", "bz2", "xz", "7z", "rar"];
 
 pub struct Case {
@@ -45,54 +50,58 @@ pub struct Found {
 
 /// The cases under `path`, which may be one input. Each needs an expected file unless `lenient`.
 pub fn find(path: &Path, lenient: bool) -> Result<Found> {
-    let mut found = Found::default();
-    let mut listings = Listings::default();
-    let files = if path.is_dir() { walk::files(path)? } else { vec![path.into()] };
-    let is_strict =
-        files.iter().any(|file| Style::of(file) == Some(Style::DotIn) && exclusion(path, file).is_none());
+    pair_up(path, if path.is_dir() { walk::files(path)? } else { vec![path.into()] }, lenient)
+}
 
-    // Pairs of real files, by a hash of their paths, so that each is taken once.
-    let (mut taken, hasher) = (HashSet::new(), RandomState::new());
-    let mut outputs = Vec::new();
+/// The cases that stand in `folder` itself, beside its subfolders.
+pub fn find_loose(folder: &Path, lenient: bool) -> Result<Found> {
+    let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    pair_up(folder, entries.filter(|path| !path.is_dir()).sorted().collect(), lenient)
+}
+
+/// Whether the file is named as an input is.
+pub fn is_input(file: &Path) -> bool {
+    Style::of(file).is_some()
+}
+
+/// Makes cases of the `files` under `top`.
+fn pair_up(top: &Path, files: Vec<PathBuf>, lenient: bool) -> Result<Found> {
+    let (mut cases, mut notes, mut strays) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut listings, mut taken) = (Listings::default(), HashSet::new());
+    let is_strict =
+        files.iter().any(|file| Style::of(file) == Some(Style::DotIn) && exclusion(top, file).is_none());
+
     for input in files {
         let Some(style) = Style::of(&input) else {
-            outputs.extend(listings.lacks_input(&input).then_some(input));
+            let fault = listings.fault(&input).filter(|_| exclusion(top, &input).is_none());
+            strays.extend(fault.map(|reason| skipped(&input, reason)));
             continue;
         };
-        let mut expected = listings.expected(&input, style).into_iter();
-        let (first, second) = (expected.next(), expected.next());
-        if style != Style::DotIn && is_strict {
-            found
-                .notes
-                .extend(first.map(|_| skipped(&input, "where there are .in files, only they are cases")));
-        } else if let Some((excluded, reason)) = exclusion(path, &input) {
-            found.notes.push(skipped(&excluded, reason));
+        let mut outputs = listings.expected(&input, style).into_iter();
+        let expected = outputs.next();
+        if is_strict && !matches!(style, Style::DotIn | Style::Notepad) {
+            notes.extend(expected.map(|_| skipped(&input, "where there are .in files, only they are cases")));
+        } else if let Some((excluded, reason)) = exclusion(top, &input) {
+            notes.push(skipped(&excluded, reason));
+        } else if expected.is_none() && is_source(top, &input) {
+            notes.push(skipped(&input, "it stands among the package's sources, and has no expected output"));
+        } else if expected.is_none() && !lenient && style == Style::Notepad {
+            notes.push(skipped(&input, "it has no expected output"));
         } else {
-            let real = (readable(&input)?, first.as_deref().map(readable).transpose()?);
-            if first.is_none() && !lenient {
-                return Err(format!(
-                    "{} has no expected output ({})",
-                    input.display(),
-                    style.expected_names()
-                ));
+            let identities = (identity(&input)?, expected.as_deref().map(identity).transpose()?);
+            match &expected {
+                Some(used) => notes.extend(outputs.filter_map(|unused| disagreement(used, &unused))),
+                None if lenient => {}
+                None => bail!("{} has no expected output ({})", input.display(), style.expected_names()),
             }
-            if let (Some(used), Some(unused)) = (&first, second)
-                && fs::read(used).ok() != fs::read(&unused).ok()
-            {
-                found
-                    .notes
-                    .push(skipped(&unused, &format!("it differs from {}, which counts", used.display())));
-            }
-            if taken.insert([0, 1].map(|half| hasher.hash_one((half, &real)))) {
-                found.cases.push(Case { input, expected: first });
+            // Links may lead to one case by several paths.
+            if taken.insert(identities) {
+                cases.push(Case { input, expected });
             }
         }
     }
-    let orphans = outputs.iter().filter(|output| exclusion(path, output).is_none());
-    found.notes.extend(orphans.map(|output| skipped(output, "it has no input")));
-    found.notes = found.notes.into_iter().unique().collect();
-    found.cases.sort_by(|a, b| names::natural_order(&a.input, &b.input));
-    Ok(found)
+    cases.sort_by(|a, b| names::natural_order(&a.input, &b.input));
+    Ok(Found { cases, notes: notes.into_iter().chain(strays).unique().collect() })
 }
 
 /// What to say when there are no cases at `path`.
@@ -116,12 +125,30 @@ fn exclusion(top: &Path, file: &Path) -> Option<(PathBuf, &'static str)> {
     })
 }
 
+fn is_source(top: &Path, file: &Path) -> bool {
+    let mut folders = file.ancestors().skip(1).take_while(|&folder| folder != top && folder.starts_with(top));
+    folders.any(|folder| {
+        SOURCES.iter().any(|(name, cases)| folder.ends_with(name) && folder.with_file_name(cases).is_dir())
+    })
+}
+
+/// The note for a second expected file, if it says something else than the first.
+fn disagreement(used: &Path, unused: &Path) -> Option<String> {
+    let differs = fs::read(used).ok() != fs::read(unused).ok();
+    differs.then(|| skipped(unused, &format!("it differs from {}, which counts", used.display())))
+}
+
 fn skipped(path: &Path, reason: &str) -> String {
     format!("skipped {}: {reason}", path.display())
 }
 
-/// Where the file really is, provided that it can be read.
-fn readable(path: &Path) -> Result<PathBuf> {
-    let real = fs::canonicalize(path).ok().filter(|real| real.is_file() && File::open(real).is_ok());
-    real.ok_or_else(|| format!("cannot read {}", path.display()))
+/// What tells a file from any other, provided that it can be read: the device and the number of the
+/// folder where it really is, and its name there.
+fn identity(path: &Path) -> Result<(u64, u64, Box<OsStr>)> {
+    let identify = || {
+        let real = fs::canonicalize(path).ok().filter(|real| real.is_file() && File::open(real).is_ok())?;
+        let folder = real.parent()?.metadata().ok()?;
+        Some((folder.dev(), folder.ino(), real.file_name()?.into()))
+    };
+    identify().with_context(|| format!("cannot read {}", path.display()))
 }

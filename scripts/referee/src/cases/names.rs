@@ -11,6 +11,8 @@ use std::path::{Path, PathBuf};
 pub enum Style {
     /// `NAME.in`, beside its output or in a folder `in`.
     DotIn,
+    /// `NAME.in.txt`, as Notepad saves `NAME.in`.
+    Notepad,
     /// `in/NAME.txt`, `input/input00.txt`.
     Folder,
     /// `in_1.txt`, `input1.txt`.
@@ -26,6 +28,8 @@ impl Style {
         let is_text = has_extension(file, &["txt"]);
         if has_extension(file, &["in"]) {
             Some(Style::DotIn)
+        } else if has_extension(&without_txt(file), &["in"]) {
+            Some(Style::Notepad)
         } else if is_in_folder(file, &["in", "input"])
             && (is_text || file.extension().is_none() && name[0] != b'.')
         {
@@ -39,7 +43,7 @@ impl Style {
 
     pub fn expected_names(self) -> &'static str {
         match self {
-            Style::DotIn => ".out or .ans",
+            Style::DotIn | Style::Notepad => ".out or .ans",
             Style::Folder => "in a folder out or output",
             Style::Prefix => "out in place of in",
             Style::Polygon => ".a",
@@ -55,10 +59,13 @@ impl Listings {
     /// The files that could hold the expected output for `input`, the best first.
     pub fn expected(&mut self, input: &Path, style: Style) -> Vec<PathBuf> {
         let (folder, name) = (input.parent().unwrap_or(input), input.file_name().unwrap_or_default());
-        let stem = input.file_stem().unwrap_or_default().as_bytes();
+        let bare = without_txt(input);
+        let stem = bare.file_stem().unwrap_or_default().as_bytes();
         let joined = |start: &[u8], end: &[u8]| OsString::from_vec([start, end].concat());
         let names = match (style, after_prefix(name.as_bytes())) {
-            (Style::DotIn, _) => vec![joined(stem, b".ans"), joined(stem, b".out")],
+            (Style::DotIn | Style::Notepad, _) => [".ans", ".out", ".ans.txt", ".out.txt"]
+                .map(|ending| joined(stem, ending.as_bytes()))
+                .to_vec(),
             (Style::Polygon, _) => vec![joined(stem, b".a")],
             (_, Some(rest)) => vec![joined(b"output", rest), joined(b"out", rest)],
             (_, None) => vec![],
@@ -85,13 +92,21 @@ impl Listings {
         found
     }
 
-    /// Whether `file` is a `NAME.out` or `NAME.ans` with no `NAME.in`. A compiler's `a.out` is not.
-    pub fn lacks_input(&mut self, file: &Path) -> bool {
-        let input = file.with_extension("in");
-        has_extension(file, &["out", "ans"])
-            && !file.ends_with("a.out")
-            && !is_in_folder(file, &["out", "output"])
-            && self.spellings(file.parent().unwrap_or(file), input.file_name().unwrap_or_default()).is_empty()
+    /// If a file that is no input looks like a part of a case, and belongs to none: why not.
+    pub fn fault(&mut self, file: &Path) -> Option<&'static str> {
+        let is_a_compilers = file.ends_with("a.out");
+        if !hints_at_case(file) || is_a_compilers || is_in_folder(file, &["out", "output"]) {
+            return None;
+        }
+        let bare = without_txt(file);
+        if !has_extension(&bare, &["out", "ans"]) {
+            return Some("a case is named like NAME.in and NAME.out");
+        }
+        let mut is_there = |input: PathBuf| {
+            !self.spellings(file.parent().unwrap_or(file), input.file_name().unwrap_or_default()).is_empty()
+        };
+        let has_input = is_there(bare.with_extension("in")) || is_there(bare.with_extension("in.txt"));
+        (!has_input).then_some("it has no input")
     }
 
     /// The names in `folder` that are `name` in some letter case.
@@ -107,6 +122,18 @@ impl Listings {
         let end = names.partition_point(|other| caseless_order(other, name).is_le());
         &names[start..end]
     }
+}
+
+/// Whether a word after the name's first dot marks it as a part of a case, as in `1.in.rtf` or `1.input`.
+fn hints_at_case(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let endings = name.split_once('.').map_or("", |(_, endings)| endings);
+    let mut words = endings.split(|character: char| !character.is_alphabetic());
+    words.any(|word| ["in", "inp", "input", "out", "output", "ans", "answer"].contains(&word))
+}
+
+fn without_txt(file: &Path) -> PathBuf {
+    if has_extension(file, &["txt"]) { file.with_extension("") } else { file.into() }
 }
 
 pub fn has_extension(file: &Path, extensions: &[&str]) -> bool {

@@ -16,12 +16,17 @@ fn folder(files: &str) -> tempfile::TempDir {
 /// Each case as `NAME=EXPECTED`, then the notes or the error.
 fn listed(files: &str, below: &str, lenient: bool) -> String {
     let top = folder(files);
-    let text = find(&top.path().join(below), lenient).map_or_else(std::convert::identity, |found| {
-        let expected = |case: &Case| case.expected.clone().unwrap_or_default();
-        let mut cases =
-            found.cases.iter().map(|case| format!("{}={}", case.name(top.path()), expected(case).display()));
-        [cases.join(" ")].into_iter().chain(found.notes).join("; ")
-    });
+    let text = find(&top.path().join(below), lenient).map_or_else(
+        |error| error.to_string(),
+        |found| {
+            let expected = |case: &Case| case.expected.clone().unwrap_or_default();
+            let mut cases = found
+                .cases
+                .iter()
+                .map(|case| format!("{}={}", case.name(top.path()), expected(case).display()));
+            [cases.join(" ")].into_iter().chain(found.notes).join("; ")
+        },
+    );
     text.replace(&format!("{}/", top.path().display()), "")
 }
 
@@ -80,6 +85,35 @@ fn what_looks_like_a_case_and_is_not_judged_is_explained() {
         ("01 01.a .1.in", "01=01.a; skipped .1.in: it is hidden"),
         ("1.in 1.out 2.out a.out", "1=1.out; skipped 2.out: it has no input"),
     ]);
+}
+
+#[test]
+fn notepads_names_are_cases_and_other_near_misses_are_named() {
+    assert_lists(&[
+        ("1.in 1.out 2.in.txt 2.out.txt 3.in 3.OUT.txt", "1=1.out 2.in=2.out.txt 3=3.OUT.txt"),
+        ("01 01.a 2.in.txt 2.ans", "01=01.a 2.in=2.ans"),
+        (
+            "2.in.txt 3.out.txt",
+            "; skipped 2.in.txt: it has no expected output; skipped 3.out.txt: it has no input",
+        ),
+        (
+            "1.in 1.out 2.in.rtf main.rs",
+            "1=1.out; skipped 2.in.rtf: a case is named like NAME.in and NAME.out",
+        ),
+    ]);
+}
+
+#[test]
+fn a_packages_sources_are_not_its_cases() {
+    let why = "it stands among the package's sources, and has no expected output";
+    for lenient in [true, false] {
+        let listing = listed("in/a.in out/a.out gen/a.in", "", lenient);
+        assert_eq!(listing, format!("in/a=out/a.out; skipped gen/a.in: {why}"));
+    }
+    let listing = listed("p/data/1.in p/generators/manual/1.in", "", true);
+    assert_eq!(listing, format!("p/data/1=; skipped p/generators/manual/1.in: {why}"));
+    assert_eq!(listed("gen/a.in sample/a.in", "", true), "gen/a= sample/a=");
+    assert_eq!(listed("gen/a.in in/a.in", "gen", true), "gen/a=");
 }
 
 #[test]

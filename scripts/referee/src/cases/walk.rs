@@ -1,6 +1,6 @@
 //! Lists the files under a folder, following links, and entering each folder once.
 
-use crate::Result;
+use anyhow::{Context, Result, bail};
 use std::collections::{HashSet, VecDeque};
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -21,7 +21,7 @@ pub fn files(top: &Path) -> Result<Vec<PathBuf>> {
         let (about, entries) = match listing {
             Ok(listing) => listing,
             Err(_) if is_hidden => continue,
-            Err(_) => return Err(format!("cannot read {}", folder.display())),
+            Err(_) => bail!("cannot read {}", folder.display()),
         };
         if !entered.insert((about.dev(), about.ino())) {
             continue;
@@ -31,7 +31,7 @@ pub fn files(top: &Path) -> Result<Vec<PathBuf>> {
         let entries = entries.map(|entry| entry.and_then(|entry| Ok((entry.path(), entry.file_type()?))));
         let mut entries: Vec<_> = entries
             .collect::<std::io::Result<_>>()
-            .map_err(|_| format!("cannot read {}", folder.display()))?;
+            .with_context(|| format!("cannot read {}", folder.display()))?;
         entries.sort_by(|(a, _), (b, _)| a.as_os_str().cmp(b.as_os_str()));
         for (path, kind) in entries {
             match (kind.is_symlink(), kind.is_dir()) {
@@ -49,10 +49,10 @@ pub fn files(top: &Path) -> Result<Vec<PathBuf>> {
 /// Refuses a problem's folder of cases if generate.sh was killed between its two renames.
 pub fn refuse_if_half_written(folder: &Path) -> Result<()> {
     if folder.join(SET_ASIDE).exists() && !folder.join("generated").exists() {
-        return Err(format!(
+        bail!(
             "{} is missing, as generate.sh did not finish; run it again",
             folder.join("generated").display()
-        ));
+        );
     }
     Ok(())
 }

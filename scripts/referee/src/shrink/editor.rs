@@ -15,7 +15,7 @@ const SAMPLE_BYTES: usize = 1 << 17;
 #[derive(Debug)]
 pub enum Stop {
     Tired(String),
-    Broken(String),
+    Broken(anyhow::Error),
 }
 
 /// Whether an edit was kept.

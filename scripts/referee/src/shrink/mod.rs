@@ -11,19 +11,21 @@ mod habits;
 mod lowering;
 mod reading;
 mod removal;
+pub mod saving;
 #[cfg(test)]
 mod tests;
 mod text;
 
 use self::editor::{Editor, Stop};
+use self::saving::Place;
 use crate::cases::Case;
+use crate::console;
+use crate::judge::settings::Role;
 use crate::judge::{Judgement, Verdict};
-use crate::maker::{FULL_SIZE, Maker, Pair};
-use crate::options::Role;
-use crate::problem::Problem;
-use crate::runner::Runner;
-use crate::saving::{self, Place};
-use crate::{Result, console};
+use crate::process::runner::Runner;
+use crate::workspace::maker::{FULL_SIZE, Maker, Pair};
+use crate::workspace::problem::Problem;
+use anyhow::Result;
 use itertools::Itertools;
 use std::time::{Duration, Instant};
 
@@ -47,6 +49,8 @@ pub struct Failure {
     pub judgement: Judgement,
     /// How long the validator and the reference took over the first failure.
     pub effort: Duration,
+    /// The generator's arguments for the first failure.
+    pub occasion: String,
 }
 
 struct Search<'a> {
@@ -71,7 +75,7 @@ pub fn shrink(
     failure: Failure,
     size: usize,
 ) -> Result<(Failure, Vec<String>)> {
-    saving::save(&place.input, &failure.pair)?;
+    place.save(&place.input, &failure.pair);
     let (runner, now) = (Runner::new()?, Instant::now());
     let mut search = Search {
         problem,
@@ -91,9 +95,9 @@ pub fn shrink(
     search.ask_generator(&samples)?;
 
     let generated = search.best.pair.clone();
-    let validated = problem.options.helpers.contains_key(&Role::Validator);
+    let validated = problem.options.settings.has(Role::Validator);
     if !validated {
-        saving::save(&place.generated(), &generated)?;
+        place.save(&place.generated(), &generated);
     }
     search.silence_is_an_answer = generated.expected.as_ref().is_none_or(Vec::is_empty);
     search.improved = Instant::now();
@@ -107,13 +111,14 @@ pub fn shrink(
     }
     if !validated && search.best.pair.input != generated.input {
         remarks.push("this input was edited, and with no --validator it is unchecked: it may break the problem's rules".into());
-        remarks.push(format!(
-            "the smallest failure that the generator made is in {}",
-            place.generated().display()
-        ));
+        if place.fault().is_none() {
+            remarks.push(format!(
+                "the smallest failure that the generator made is in {}",
+                place.generated().display()
+            ));
+        }
     }
     remarks.extend(search.flakiness()?);
-    saving::save(&place.input, &search.best.pair)?;
     Ok((search.best, remarks))
 }
 
@@ -177,7 +182,7 @@ impl Search<'_> {
         if judgement.verdict != self.best.judgement.verdict {
             return Ok(false);
         }
-        saving::save(&self.place.input, &pair)?;
+        self.place.save(&self.place.input, &pair);
         (self.best.pair, self.best.judgement, self.improved) = (pair, judgement, Instant::now());
         Ok(true)
     }

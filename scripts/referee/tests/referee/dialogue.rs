@@ -19,7 +19,7 @@ fn an_interactor_decides_in_either_protocol() {
     for (interactor, options) in [(testlib, ""), (kattis, "--protocol kattis")] {
         talk(&interactor, options, DOUBLER).is(0, "AC *1 passed, 0 failed");
         talk(&interactor, options, "read -r n; echo 7")
-            .is(1, "WA *\n    interactor: not double\n    stdin: 1\n*stdout: 7\n*");
+            .is(1, "WA *\n    interactor: not double\n*the interactor said*\n    stdin: 1\n    stdout: 7\n*");
         talk(&interactor, options, "true").is(1, "WA *");
     }
 }
@@ -33,23 +33,45 @@ fn what_the_interactor_writes_goes_to_the_checker() {
 }
 
 #[test]
-fn the_first_to_fail_decides() {
-    // The solution dies of the closed pipe, or of the last message, or goes on for ever.
-    for solution in
-        ["echo 7; read -r a; read -r b || exit 5", "echo 7; read -r a; exit 5", "yes", "echo 7; sleep 60"]
-    {
-        assert!(
-            (0..20).any(|_| talk("read -r guess; echo -1; exit 1", "", solution).0.starts_with("WA")),
-            "{solution}"
-        );
+fn what_the_interactor_writes_for_a_checker_that_is_not_there_is_noted() {
+    talk(r#"cat >"$2""#, "", "echo 1")
+        .is(0, "AC *referee: the interactor wrote its output file, and nothing checked that*");
+}
+
+#[test]
+fn a_wrong_answer_is_always_wa_whatever_the_solution_does_next() {
+    // The solution crashes at once, or dies of the closed pipe or of the last message, or goes on for ever.
+    for solution in [
+        "echo 9; exit 3",
+        "echo 9; read -r a; read -r b || exit 5",
+        "echo 9; read -r a; exit 5",
+        "yes",
+        "echo 9; sleep 60",
+    ] {
+        for _ in 0..20 {
+            talk("read -r guess; echo -1; exit 1", "", solution).is(1, "WA *");
+        }
     }
-    // The interactor would reject the end of its input, or rejects only after the crash.
-    for solution in
-        ["exit 5", "read -r n; exit 5", "echo 1; read -r n; read -r m; exit 5", "exec >&-; exit 5"]
-    {
-        assert!((0..20).any(|_| talk("echo 1; cat; exit 1", "", solution).0.starts_with("RE")), "{solution}");
+    for slow in ["read -r guess; sleep 0.5; exit 1", "sleep 0.5; read -r guess; exit 1"] {
+        talk(slow, "", "echo 9; exit 3").is(1, "WA *");
     }
-    talk("sleep 60; exit 1", "", "echo 7; exit 5").is(1, "RE *exit status 5*");
+}
+
+#[test]
+fn a_crash_that_follows_no_wrong_answer_is_always_re() {
+    // The interactor would reject the end of its input.
+    for solution in [
+        "exit 5",
+        "read -r n; exit 5",
+        "echo 1; read -r n; exit 5",
+        "echo 1; kill -SEGV $$",
+        "exec >&-; exit 5",
+    ] {
+        for _ in 0..20 {
+            talk("echo 1; cat >/dev/null; exit 1", "", solution).is(1, "RE *");
+        }
+    }
+    talk("sleep 60; exit 1", "--helper-time-limit 0.5", "echo 7; exit 5").is(1, "RE *exit status 5*");
     talk("sleep 0.2; exit 1", "", "exit 5").is(1, "RE *exit status 5*");
     talk(DOUBLING, "", &format!("{DOUBLER}; cat; exit 5")).is(1, "RE *");
 }
@@ -83,16 +105,13 @@ fn the_solutions_limits_hold_and_are_its_own() {
 
     // The interactor works until it has had a second of processor time.
     let busy = format!("sh -c 'ulimit -t 1; while :; do :; done'; {DOUBLING}");
-    // On a loaded machine it also waits for a processor, so the limit may have to grow.
-    assert!(
-        [0.3, 0.3, 20.0].iter().any(|limit| talk(&busy, &format!("--time-limit {limit}"), DOUBLER).1 == 0)
-    );
+    talk(&busy, "--time-limit 0.3", DOUBLER).is(0, "AC *");
 }
 
 #[test]
 fn an_interactor_that_crashes_or_hangs_gives_no_pass() {
-    talk("echo oops >&2; exit 3", "", "cat")
-        .is(2, "referee: the interactor crashed with status 3 on 1: oops");
+    talk("echo oops >&2; exit 5", "", "cat")
+        .is(2, "referee: the interactor crashed with status 5 on 1: oops");
     for hang in ["sleep 60", "while :; do :; done"] {
         talk(hang, "--helper-time-limit 0.2", "true")
             .is(2, "referee: the interactor did not finish in 0.2 s*");

@@ -12,10 +12,10 @@ echo "unlike [$(cat "$2")]" >"$3judgemessage.txt"; echo noise >&2; exit 43"#;
 fn a_checker_decides_in_either_protocol_with_or_without_an_expected_file() {
     for (checker, protocol) in [(TESTLIB, ""), (KATTIS, "--protocol kattis")] {
         let desk = Desk::new();
-        desk.write("my checker", checker).write("cases/it's $2.in", "5");
+        desk.write("cases/1.out", "9").write("my checker", checker).write("cases/it's $2.in", "5");
         let options = format!("--checker 'sh \"my checker\"' {protocol}");
         desk.judge(&options, "echo 9").is(0, "AC *2 passed, 0 failed");
-        let rejected = "WA  1 *\n    checker: unlike [1]\n    input: 1\n    stdout: 0\n*WA  it's $2 *checker: unlike []\n*";
+        let rejected = "WA  1 *\n    checker: unlike [9]\n    input: 1\n    stdout: 0\n*WA  it's $2 *checker: unlike []\n*";
         desk.judge(&options, "echo 0").is(1, rejected).lacks("noise");
         desk.judge(&options, "echo 9; exit 1").is(1, "RE *");
     }
@@ -29,9 +29,13 @@ fn only_the_protocols_statuses_are_verdicts() {
     for status in [1, 2, 4, 8] {
         ends("testlib", status).is(1, "WA *rejected by the checker*");
     }
-    for (protocol, status) in [("testlib", 3), ("testlib", 7), ("kattis", 1)] {
+    for (protocol, status) in [("testlib", 5), ("kattis", 1), ("kattis", 3)] {
         ends(protocol, status).is(2, &format!("referee: the checker crashed with status {status} on 1"));
     }
+    ends("testlib", 3)
+        .is(2, "referee: the checker ended with status 3 on 1, * the jury's answer or the checker is wrong");
+    ends("testlib", 7)
+        .is(2, "referee: the checker ended with status 7 on 1, which in testlib gives points, *");
     ends("testlib", 42)
         .is(2, "referee: the checker ended with status 42 on 1; does it need --protocol kattis?");
     ends("kattis", 0).is(2, "*does it need --protocol testlib?");
@@ -57,12 +61,42 @@ fn a_checkers_time_and_memory_are_not_the_solutions() {
 #[test]
 fn what_was_printed_stays_when_a_later_checker_fails() {
     let desk = Desk::new();
-    desk.write("cases/2.in", "3").write("cases/3.in", "0").write("cases/1.in", "0");
+    desk.write("cases/2.in", "5").write("cases/3.in", "0").write("cases/1.in", "0");
     let ran = desk.judge("--jobs 3 --checker 'exit $(cat); :'", "cat");
-    ran.is(2, "AC  1 * MB\nreferee: the checker crashed with status 3 on 2");
+    ran.is(2, "AC  1 * MB\nreferee: the checker crashed with status 5 on 2");
 }
 
 #[test]
 fn options_that_a_checker_makes_pointless_are_noted() {
     Desk::new().judge("--checker true --ignore-case", "cat").is(0, "AC *referee: a checker * no effect");
+}
+
+#[test]
+fn a_checkers_message_on_standard_output_is_shown() {
+    Desk::new()
+        .judge("--checker 'grep -q 1 || { echo not one; exit 1; }; :'", "echo 2")
+        .is(1, "WA *checker: not one\n*")
+        .lacks("note");
+}
+
+#[test]
+fn a_checker_that_rejects_the_expected_output_too_is_suspected() {
+    let suspected = "WA *note: the checker rejects the expected output too*";
+    Desk::new().judge("--checker 'exit 2; :'", "cat").is(1, suspected);
+    Desk::new().judge("--checker 'exit 43; :' --protocol kattis", "cat").is(1, suspected);
+}
+
+#[test]
+fn a_helper_that_asks_for_another_pass_gives_no_verdict() {
+    for role in ["checker", "interactor"] {
+        Desk::new()
+            .write("helper", "cat >\"$3/nextpass.in\"; exit 42")
+            .judge(&format!("--protocol kattis --{role} 'sh helper'"), "echo 1")
+            .is(
+                2,
+                &format!(
+                    "referee: the {role} wrote nextpass.in on 1; problems of several passes are not supported"
+                ),
+            );
+    }
 }

@@ -45,12 +45,14 @@ fn a_request_to_stop_ends_every_program_whatever_its_role() {
 
 #[test]
 fn even_a_referee_that_is_killed_leaves_nothing() {
-    let desk = Desk::new();
-    let referee = start(&desk, &["--cases", "cases", "--time-limit=60", "--", WAIT]);
-    send(libc::SIGKILL, referee.id() as i32);
-    // The worker shares the referee's standard error, so this waits for it too.
-    desk.finished(referee.wait_with_output().unwrap());
-    desk.assert_gone("child");
+    for whole_group in [true, false] {
+        let desk = Desk::new();
+        let referee = start(&desk, &["--cases", "cases", "--time-limit=60", "--", WAIT]);
+        send(libc::SIGKILL, referee.id() as i32 * if whole_group { -1 } else { 1 });
+        // The worker shares the referee's standard error, so this waits for it too.
+        desk.finished(referee.wait_with_output().unwrap());
+        desk.assert_gone("child");
+    }
 }
 
 #[test]
@@ -71,21 +73,15 @@ fn time_spent_suspended_counts_against_no_one() {
             .stdout
             .contains(&b'T')
     };
-    let passes = |signal| {
+    for signal in [libc::SIGTSTP, libc::SIGSTOP] {
         let desk = Desk::new();
         let code = "echo $$ >child; until [ -e resumed ]; do sleep 0.05; done; cat";
-        let referee = start(&desk, &["--cases", "cases", "--time-limit=0.3", "--", code]);
+        let referee = start(&desk, &["--cases", "cases", "--time-limit=0.5", "--", code]);
         send(signal, -(referee.id() as i32));
-        std::thread::sleep(Duration::from_secs(1));
-        let paused = is_stopped(desk.process("child"));
-        eventually(|| is_stopped(referee.id() as i32).then_some(()));
+        eventually(|| is_stopped(desk.process("child")).then_some(()));
+        std::thread::sleep(Duration::from_secs(2));
         desk.write("resumed", "");
         send(libc::SIGCONT, -(referee.id() as i32));
-        // Ctrl-Z suspends the solution too. SIGSTOP gives no chance to.
-        desk.finished(referee.wait_with_output().unwrap()).1 == 0 && paused == (signal == libc::SIGTSTP)
-    };
-    // A loaded machine may use up the limit without any pause.
-    for signal in [libc::SIGTSTP, libc::SIGSTOP] {
-        assert!((0..5).any(|_| passes(signal)));
+        desk.finished(referee.wait_with_output().unwrap()).is(0, "AC *");
     }
 }

@@ -1,13 +1,16 @@
 //! The real referee, with lines of `sh` as solutions and helpers.
 
+mod building;
 mod dialogue;
 mod helpers;
 mod interrupting;
 mod reporting;
 mod running;
+mod showing;
 mod stressing;
 mod workspace;
 
+use rustix::process::{Pid, test_kill_process};
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
@@ -87,7 +90,7 @@ impl Desk {
 
     /// On macOS an orphan that is killed may take a moment to vanish.
     fn assert_gone(&self, name: &str) {
-        let is_gone = || unsafe { libc::kill(self.process(name), 0) } != 0;
+        let is_gone = || test_kill_process(Pid::from_raw(self.process(name)).unwrap()).is_err();
         assert!(cfg!(target_os = "macos") || is_gone(), "{name} still runs");
         eventually(|| is_gone().then_some(()));
     }
@@ -123,7 +126,11 @@ impl Ran {
     }
 
     fn rerun(&self) -> &str {
-        self.0.lines().find_map(|line| line.strip_prefix("    rerun: ")).unwrap()
+        self.after("    rerun: ")
+    }
+
+    fn after(&self, label: &str) -> &str {
+        self.0.lines().find_map(|line| line.strip_prefix(label)).unwrap()
     }
 }
 

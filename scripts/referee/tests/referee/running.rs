@@ -16,14 +16,23 @@ fn a_crash_is_re_whatever_was_printed() {
 
 #[test]
 fn processor_time_counts_every_process() {
-    // A loaded machine may reach the clock first, so one try in several must show the cause.
-    for code in ["while :; do :; done", "(while :; do :; done) & wait", "while :; do (/bin/echo >&2 &); done"]
-    {
-        let mut runs = std::iter::repeat_with(|| Desk::new().judge("--time-limit 0.1", code)).take(50);
-        let stopped =
-            runs.find(|ran| ran.is(1, "TLE *").0.contains("over the limit of 0.1 s of processor time"));
-        assert!(stopped.is_none_or(|ran| (0.1..0.29).contains(&ran.figure(" s  "))), "{code}");
+    for code in ["while :; do :; done", "(while :; do :; done) & wait", "while :; do (/bin/echo >&2); done"] {
+        let ran = Desk::new().judge("--time-limit 0.3", code);
+        ran.is(1, "TLE *over the limit of 0.3 s of processor time*");
+        assert!((0.3..0.8).contains(&ran.figure(" s  ")), "{code}");
     }
+}
+
+#[test]
+#[ignore = "it keeps every core busy"]
+fn waiting_for_a_core_is_not_the_solutions_time() {
+    // Each case works until it has had one second, and ten of them share each core.
+    let (desk, jobs) = (Desk::new(), (10 * std::thread::available_parallelism().unwrap().get()).min(256));
+    for case in 1..=jobs {
+        desk.write(&format!("cases/{case}.in"), "1").write(&format!("cases/{case}.out"), "1");
+    }
+    desk.judge(&format!("--time-limit 2 --jobs {jobs}"), "sh -c 'ulimit -t 1; while :; do :; done'; cat")
+        .is(0, "* passed, 0 failed");
 }
 
 #[test]
@@ -36,7 +45,7 @@ fn the_clock_allows_three_times_the_limit() {
     let desk = Desk::new();
     desk.judge("--time-limit 0.1", "cat; exec sleep 60 >&- 2>&-")
         .is(1, "TLE *stopped by the clock at 3 times the limit of 0.1 s*");
-    assert!((0..20).any(|_| desk.judge("--time-limit 0.3", "sleep 0.4; cat").1 == 0));
+    desk.judge("--time-limit 1", "sleep 1.2; cat").is(0, "AC *");
 }
 
 #[test]

@@ -128,7 +128,7 @@ fn a_helper_that_fails_is_named_with_its_seed_and_last_words() {
             "--validator 'echo no >&2; exit 43'",
             "generator makes no valid input: of 100, the last was refused on SEED *: no",
         ),
-        ("--checker 'exit 3; :'", "checker crashed with status 3 on SEED *"),
+        ("--checker 'exit 5; :'", "checker crashed with status 5 on SEED *"),
     ] {
         let ran = Desk::new()
             .run(&format!("stress --seed 1 --generator echo --reference cat {options} -- cat"), &[]);
@@ -210,4 +210,13 @@ fn two_runs_at_once_each_keep_their_own_failure() {
         ran.is(1, &format!("*input:\n{own}\n*"));
         assert_eq!(desk.read(&shlex::split(ran.rerun()).unwrap()[2]), format!("{own}\n"));
     }
+}
+
+#[test]
+fn a_failure_that_cannot_be_saved_is_printed_whole_with_its_seed() {
+    let desk = Desk::new();
+    let options = "--runs 1 --reference cat --validator '[ $(grep -cx 1) -ge 25 ]'";
+    let ran = stress(desk.write("target/stress", "a file"), "yes 1 | head -n 25", options, "true");
+    let said = "referee: the failure, found with --seed 1 on SEED *, SIZE 100, was not saved: cannot use *";
+    ran.is(1, &format!("seed 1\n*input:\n{}expected:*WA *{said}", "1\n".repeat(25))).lacks("rerun");
 }

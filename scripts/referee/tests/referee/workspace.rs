@@ -1,14 +1,33 @@
-//! The referee as the scripts call it, in a workspace of shell scripts that needs no build.
+//! The referee as the scripts call it, in a workspace of shell scripts.
 
-use super::{Desk, Ran};
+use super::{Desk, REFEREE, Ran};
 use itertools::Itertools;
-use std::fs;
+use std::{env, fs};
 
-const PROGRAMS: [&str; 5] = ["p", "p-generator", "p-reference", "p-validator", "q"];
+/// Logs what it is asked for, and reports the scripts in `built` as Cargo reports its programs.
+const CARGO: &str = r#"
+for word; do
+    name=${word#*=}
+    case $word in
+        --profile=*) echo "$name" >>asked; continue ;;
+        --package=*) package=$name; continue ;;
+        --bin=*) kind=bin ;;
+        --example=*) kind=example ;;
+        *) continue ;;
+    esac
+    echo "$name" >>asked
+    [ ! -f "built/$name" ] || echo '{"reason": "compiler-artifact", "package_id": "", "fresh": true,
+        "manifest_path": "'"$(pwd -P)/problems/$package/Cargo.toml"'", "executable": "'"$PWD/built/$name"'",
+        "target": {"name": "'$name'", "kind": ["'$kind'"], "src_path": ""}, "features": [], "filenames": [],
+        "profile": {"opt_level": "3", "debug_assertions": false, "overflow_checks": false, "test": false}}' |
+        paste -s -
+done"#;
 
 /// The problem `p` repeats its input and its arguments. `q` is unfinished.
 fn workspace() -> Desk {
     let desk = Desk::new();
+    desk.script("bin/cargo", CARGO);
+    add_problems(&desk, ["p", "q"]);
     desk.script("built/p", "echo $(cat) $*").script("built/q", "").script("built/p-validator", "");
     desk.script("built/p-generator", "echo $2")
         .script("built/p-reference", "cat")
@@ -22,32 +41,99 @@ fn workspace() -> Desk {
     desk
 }
 
-fn call(desk: &Desk, script: &str, built: &str, line: &str) -> Ran {
+fn add_problems(desk: &Desk, names: impl IntoIterator<Item = impl std::fmt::Display>) {
+    for name in names {
+        desk.write(&format!("problems/{name}/Cargo.toml"), "")
+            .write(&format!("problems/{name}/src/main.rs"), "");
+    }
+}
+
+/// Runs the script's `line` in a `folder` of the desk.
+fn call(desk: &Desk, folder: &str, script: &str, line: &str) -> Ran {
     let root = fs::canonicalize(desk.path("")).unwrap();
-    let context = ["--workspace", script, root.to_str().unwrap(), "target", "p\nq", built];
-    desk.run(&format!("{} {line}", shlex::try_join(context).unwrap()), &[])
+    let mut command = desk.command(REFEREE, &["--workspace", script, root.to_str().unwrap(), "target"]);
+    command.env("PATH", format!("{}:{}", desk.path("bin").display(), env::var("PATH").unwrap()));
+    desk.finished(command.current_dir(desk.path(folder)).args(shlex::split(line).unwrap()).output().unwrap())
 }
 
 fn run(desk: &Desk, line: &str) -> Ran {
-    let built = PROGRAMS.iter().map(|name| format!("built/{name}")).join("\n");
-    call(desk, &format!("scripts/{}.sh", line.split(' ').next().unwrap()), &built, line)
+    call(desk, "", &format!("scripts/{}.sh", line.split(' ').next().unwrap()), line)
 }
 
 #[test]
 fn only_what_is_needed_is_built() {
     let desk = workspace();
-    let plan = |line| call(&desk, "x", "?", line).is(0, "*").0.lines().join(" ");
-    assert_eq!(plan("check"), "--profile=release --bin=p --package=p --bin=q --package=q");
-    assert_eq!(plan("check p/edge p/sample --debug"), "--profile=checked --bin=p --package=p");
+    let plan = |line| {
+        run(desk.write("asked", ""), line).is(0, "*");
+        desk.read("asked").lines().join(" ")
+    };
+    assert_eq!(plan("check"), "release p q");
+    assert_eq!(plan("check p/edge --debug"), "checked p");
     assert_eq!(plan("check p -- cat"), "");
-    assert_eq!(
-        plan("stress p --generator echo -- cat"),
-        "--profile=release --example=p-reference --example=p-validator --package=p"
+    assert_eq!(plan("stress p --runs 2 --generator echo -- cat"), "release p-reference p-validator");
+    assert_eq!(plan("generate"), "release p-generator p-reference p-validator");
+    run(desk.write("problems/p/examples/p-checker.rs", ""), "check p").is(2, "check.sh: the build failed");
+    desk.script("built/p-checker", "");
+    assert_eq!(plan("check p -- cat"), "release p-checker");
+}
+
+#[test]
+fn a_path_chooses_its_problem_group_or_case() {
+    let desk = workspace();
+    desk.write("testcases/p/secret/notes.md", "");
+    for (folder, operand, chosen) in [
+        ("", "problems/p/", "*4 passed, 0 failed"),
+        ("problems/p/src", ".", "*4 passed, 0 failed"),
+        ("problems", "p/src/main.rs", "*4 passed, 0 failed"),
+        ("problems/q", "../p", "*4 passed, 0 failed"),
+        ("testcases/p", "secret", "AC  p/secret/1 *2 passed, 0 failed"),
+        ("", "testcases/p/secret/notes.md", "AC  p/secret/1 *2 passed, 0 failed"),
+        ("", "testcases/p/secret/2.in", "AC  p/secret/2 *1 passed, 0 failed"),
+        ("testcases", "p/secret/2.out", "AC  p/secret/2 *1 passed, 0 failed"),
+    ] {
+        call(&desk, folder, "check.sh", &format!("check {operand}")).is(0, chosen);
+    }
+    call(&desk, "problems/p", "stress.sh", "stress . --runs 2").is(0, "*2 passed, 0 failed");
+    run(&desk, "generate testcases/p/edge").is(0, "p: wrote 20 cases");
+    run(&desk, "check cases/1.in").is(2, "check.sh: unknown problem 'cases/1.in'; *");
+}
+
+#[test]
+fn a_prefix_chooses_a_contest_unless_it_names_a_problem() {
+    let desk = workspace();
+    add_problems(&desk, ["abc1-a", "abc1-b", "abc1-c", "abc12-a", "p-2"]);
+    for name in ["abc1-a", "abc1-b", "abc1-c", "abc12-a"] {
+        desk.script(&format!("built/{name}"), "");
+    }
+    for name in ["abc1-a", "abc1-b", "abc12-a", "p-2"] {
+        desk.write(&format!("testcases/{name}/1.in"), "").write(&format!("testcases/{name}/1.out"), "");
+    }
+    run(&desk, "check abc1")
+        .is(0, "AC  abc1-a/1 *AC  abc1-b/1 *2 passed, 0 failed\ncheck.sh: no cases in abc1-c*");
+    run(&desk, "check p").is(0, "*4 passed, 0 failed");
+    run(&desk, "generate abc1").is(0, "generate.sh: abc1-a has no generator*abc1-c has no generator*");
+    run(&desk, "check abc").is(2, "check.sh: unknown problem 'abc'; *");
+}
+
+#[test]
+fn among_many_problems_a_slip_gets_the_nearest_names() {
+    let desk = workspace();
+    add_problems(
+        &desk,
+        (400..440).cartesian_product('a'..='e').map(|(round, task)| format!("abc{round}-{task}")),
     );
-    assert!(plan("generate").ends_with("--example=p-validator --package=p"));
-    desk.write("problems/p/examples/p-checker.rs", "");
-    assert_eq!(plan("check p -- cat"), "--profile=release --example=p-checker --package=p");
-    run(&desk, "check p").is(2, "check.sh: Cargo built no program named p-checker");
+    run(&desk, "check ACB415_b")
+        .is(2, "check.sh: unknown problem 'ACB415_b'; the nearest are abc415-b abc405-b abc410-b");
+    run(&desk, "stress")
+        .is(2, "stress.sh: expected a PROBLEM, *; choose from the 202 in the folder problems");
+}
+
+#[test]
+fn a_command_gets_the_cases_that_are_in_no_group() {
+    let desk = workspace();
+    desk.write("testcases/p/2.in", "2").write("testcases/p/2.out", "1");
+    run(&desk, "check p -- cat")
+        .is(1, "AC *WA  p/2 *rerun: scripts/check.sh p/2 -- cat\n2 passed, 1 failed*");
 }
 
 #[test]
@@ -63,7 +149,7 @@ fn operands_select_problems_groups_and_cases() {
         0,
         &format!("{standard}\ncheck.sh: skipped p/secret: a COMMAND gets that group only if you name it"),
     );
-    desk.write("problems/p/submissions", "");
+    desk.write("problems/p/submissions", "default src/main.rs secret");
     run(&desk, "check p -- cat").is(0, standard);
     run(&desk, "check p/secret -- echo 2").is(1, "WA *rerun: scripts/check.sh p/secret/1 -- echo 2\n*");
     desk.write("testcases/p/atcoder/in_1.txt", "1").write("testcases/p/atcoder/out_1.txt", "1");
@@ -75,7 +161,7 @@ fn the_rerun_line_names_a_check_sh_that_exists() {
     let desk = workspace();
     let root = fs::canonicalize(desk.path("")).unwrap();
     let script =
-        |typed| shlex::split(call(&desk, typed, "", "check p/edge -- true").rerun()).unwrap().remove(0);
+        |typed| shlex::split(call(&desk, "", typed, "check p/edge -- true").rerun()).unwrap().remove(0);
     assert_eq!(script("bin/link"), format!("{}/scripts/check.sh", root.display()));
     std::os::unix::fs::symlink("scripts/check.sh", desk.path("check.sh")).unwrap();
     assert_eq!(script("stress.sh"), "./check.sh");
@@ -150,11 +236,15 @@ fn the_options_file_applies_in_its_folder_unless_the_command_line_overrides_it()
 }
 
 #[test]
-fn a_problems_failure_is_saved_under_its_name() {
+fn a_problems_failure_is_saved_under_its_name_and_can_be_kept() {
     let desk = workspace();
     desk.script("built/p-validator", "[ $(cat) -gt 0 ] && { [ -e once ] || ! touch once; }");
     let ran = run(&desk, "stress p --runs 2 -- true");
     ran.is(1, "*input:\n1\n*WA  p *rerun: scripts/check.sh p --cases target/stress/p.in -- true");
+
+    fs::remove_dir_all(desk.path("testcases/p")).unwrap();
+    desk.finished(desk.command("sh", &["-c", ran.after("    keep: ")]).output().unwrap()).is(0, "");
+    run(&desk, "check p -- true").is(1, "WA  p/edge/stress-*expected \"1\"*0 passed, 1 failed");
 }
 
 #[test]

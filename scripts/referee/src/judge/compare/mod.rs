@@ -1,0 +1,191 @@
+//! Compares outputs, and says where they first differ.
+
+mod beside;
+
+use itertools::{EitherOrBoth, Itertools};
+use std::borrow::Cow;
+use std::iter::{from_fn, repeat};
+
+/// The most bytes shown on each side of a difference.
+const CONTEXT: usize = 26;
+
+/// What may differ, beyond line-end style, trailing blanks and the expected file's encoding.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rules {
+    pub tolerance: Option<f64>,
+    pub ignore_case: bool,
+    pub ignore_space: bool,
+}
+
+/// Where two outputs part, with an excerpt of each.
+struct Difference(String, String, String);
+
+impl Rules {
+    /// The first difference that these rules do not allow, described in three lines.
+    pub fn difference(&self, expected: &[u8], found: &[u8]) -> Option<String> {
+        let expected = decode(expected);
+        let Difference(place, expected, found) =
+            if self.ignore_space { self.by_token(&expected, found) } else { self.by_line(&expected, found) }?;
+        Some(format!("{place}\n  expected {expected}\n  found    {found}"))
+    }
+
+    /// For outputs that differ: a line that names the options under which they would not, or nothing.
+    pub fn advice(&self, expected: &[u8], found: &[u8]) -> String {
+        let looser = [
+            (Rules { ignore_case: true, ..*self }, "letter case differs, which --ignore-case allows"),
+            (Rules { ignore_space: true, ..*self }, "spacing differs, which --ignore-space allows"),
+            (
+                Rules { ignore_case: true, ignore_space: true, ..*self },
+                "letter case and spacing differ, which --ignore-case --ignore-space allow",
+            ),
+        ];
+        let passing = looser.iter().find(|(rules, _)| rules.difference(expected, found).is_none());
+        passing.map(|(_, advice)| format!("\nnote: only {advice}")).unwrap_or_default()
+    }
+
+    fn by_line(&self, expected: &[u8], found: &[u8]) -> Option<Difference> {
+        (1u64..).zip(lines(expected).zip_longest(lines(found))).find_map(|(line, pair)| {
+            let (place, expected_at, found_at) = match pair {
+                EitherOrBoth::Both(expected, found) => {
+                    let (token, expected_at, found_at) = self.mismatch(expected, found)?;
+                    (format!(", token {token}"), expected_at, found_at)
+                }
+                EitherOrBoth::Left(_) if line == 1 => (": no output".to_string(), 0, 0),
+                EitherOrBoth::Left(_) => (" is missing".to_string(), 0, 0),
+                EitherOrBoth::Right(_) => (" is extra".to_string(), 0, 0),
+            };
+            let (expected, found) = pair.left_and_right();
+            Some(Difference(
+                format!("line {line}{place}"),
+                excerpt(expected, expected_at),
+                excerpt(found, found_at),
+            ))
+        })
+    }
+
+    fn by_token(&self, expected: &[u8], found: &[u8]) -> Option<Difference> {
+        (1u64..).zip(tokens(expected).zip_longest(tokens(found))).find_map(|(token, pair)| {
+            let (place, at) = match pair {
+                EitherOrBoth::Both(expected, found) if self.agree(expected, found) => return None,
+                EitherOrBoth::Both(expected, found) => ("", common_length(expected, found)),
+                EitherOrBoth::Left(_) => (" is missing", 0),
+                EitherOrBoth::Right(_) => (" is extra", 0),
+            };
+            let (expected, found) = pair.left_and_right();
+            Some(Difference(format!("token {token}{place}"), excerpt(expected, at), excerpt(found, at)))
+        })
+    }
+
+    /// The number of the first token that differs, and the byte in each line where it does.
+    fn mismatch(&self, expected: &[u8], found: &[u8]) -> Option<(usize, usize, usize)> {
+        let (mut token, mut expected_at, mut found_at) = (1, 0, 0);
+        for (expected, found) in
+            pieces(expected).zip(pieces(found)).take_while(|(a, b)| a.len() + b.len() > 0)
+        {
+            let ((a, a_blank), (b, b_blank)) = (split_tail(expected), split_tail(found));
+            let agree = self.agree(a, b);
+            if !agree || a_blank != b_blank {
+                let same = common_length(expected, found);
+                return Some((
+                    token + usize::from(agree && !a.is_empty()),
+                    expected_at + same,
+                    found_at + same,
+                ));
+            }
+            token += usize::from(!a.is_empty());
+            expected_at += expected.len();
+            found_at += found.len();
+        }
+        None
+    }
+
+    fn agree(&self, expected: &[u8], found: &[u8]) -> bool {
+        let lower_case = |token| {
+            str::from_utf8(token)
+                .map_or_else(|_| token.to_ascii_lowercase(), |text| text.to_lowercase().into())
+        };
+        expected == found
+            || self.ignore_case && lower_case(expected) == lower_case(found)
+            || self.tolerance.is_some_and(|tolerance| close(expected, found, tolerance))
+    }
+}
+
+/// The text as UTF-8, with no byte order mark.
+pub fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let unit = match bytes {
+        [0xEF, 0xBB, 0xBF, text @ ..] => return text.into(),
+        [0xFF, 0xFE, ..] if bytes.len().is_multiple_of(2) => u16::from_le_bytes,
+        [0xFE, 0xFF, ..] if bytes.len().is_multiple_of(2) => u16::from_be_bytes,
+        _ => return bytes.into(),
+    };
+    let units: Vec<_> = bytes[2..].chunks(2).map(|pair| unit([pair[0], pair[1]])).collect();
+    String::from_utf16(&units).map_or(bytes.into(), |text| text.into_bytes().into())
+}
+
+fn is_blank(byte: &u8) -> bool {
+    b" \t".contains(byte)
+}
+
+/// Splits off the blanks and line ends that close `text`.
+fn split_tail(text: &[u8]) -> (&[u8], &[u8]) {
+    text.split_at(text.iter().rposition(|byte| !b" \t\r\n".contains(byte)).map_or(0, |i| i + 1))
+}
+
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut rest = split_tail(text).0;
+    from_fn(move || {
+        let line = rest.split_inclusive(|byte| b"\r\n".contains(byte)).next()?;
+        let crlf = rest[line.len() - 1..].starts_with(b"\r\n");
+        rest = &rest[line.len() + usize::from(crlf)..];
+        Some(split_tail(line).0)
+    })
+}
+
+/// Each token with the blank after it, then nothing for ever. A further blank is a piece of its own.
+fn pieces(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split_inclusive(is_blank).chain(repeat(&[][..]))
+}
+
+fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| b" \t\r\n\x0b\x0c".contains(byte)).filter(|token| !token.is_empty())
+}
+
+fn common_length(a: &[u8], b: &[u8]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
+}
+
+fn close(expected: &[u8], found: &[u8], tolerance: f64) -> bool {
+    let number = |token| str::from_utf8(token).ok()?.parse::<f64>().ok().filter(|value| value.is_finite());
+    let (Some(a), Some(b)) = (number(expected), number(found)) else { return false };
+    let is_integer = |token: &[u8]| !token.iter().any(|byte| b".eE".contains(byte));
+    if is_integer(expected) && is_integer(found) {
+        // C prints a tiny negative number as -0.
+        return a == 0.0 && b == 0.0;
+    }
+    // An error of exactly the tolerance passes, however the decimals round to binary.
+    let rounding = 2.0 * f64::EPSILON * a.abs().max(b.abs());
+    (a - b).abs() <= tolerance * a.abs().max(1.0) + rounding
+}
+
+/// The tokens around byte `at`, quoted, with invisible characters escaped.
+fn excerpt(line: Option<&[u8]>, at: usize) -> String {
+    let Some(line) = line else { return "the end of output".to_string() };
+    let (mut start, mut end) = (at.saturating_sub(CONTEXT), line.len().min(at + CONTEXT));
+    let (mut before, mut after) = ("", "");
+    if start > 0 {
+        (start, before) = (line[start..at].iter().position(is_blank).map_or(start, |i| start + i + 1), "...");
+    }
+    if end < line.len() {
+        (end, after) = (line[at + 1..end].iter().rposition(is_blank).map_or(end, |i| at + 1 + i), "...");
+    }
+    format!("{before}\"{}\"{after}", escaped(&line[start..end]))
+}
+
+fn escaped(text: &[u8]) -> String {
+    text.utf8_chunks()
+        .map(|chunk| format!("{}{}", chunk.valid().escape_debug(), chunk.invalid().escape_ascii()))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests;

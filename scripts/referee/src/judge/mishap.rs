@@ -1,0 +1,26 @@
+//! Says what went wrong with a helper program.
+
+use super::excerpt;
+use super::settings::Role;
+use crate::process::runner::Outcome;
+use crate::process::signals;
+use crate::process::wire::{Breach, Exit, Limits, MB};
+use anyhow::{Error, anyhow};
+
+/// What a shell exits with when it cannot run a command, or cannot find it.
+pub const NOT_RUN: [Exit; 2] = [Exit::Status(126), Exit::Status(127)];
+
+/// One line: how the helper ended, then `occasion`, then its last words.
+pub fn failure(role: Role, outcome: &Outcome, limits: Limits, occasion: &str) -> Error {
+    let end = match outcome.exit() {
+        exit if NOT_RUN.contains(&exit) => "could not be run".to_string(),
+        Exit::Status(status) => format!("crashed with status {status}"),
+        Exit::Signal(signal) => format!("crashed with {}", signals::name(signal)),
+        Exit::Broke(Breach::Seconds | Breach::Clock) | Exit::CutShort => {
+            format!("did not finish in {} s (--helper-time-limit)", limits.seconds)
+        }
+        Exit::Broke(Breach::Memory) => format!("used over {} MB of memory", limits.memory / MB),
+        Exit::Broke(Breach::Output | Breach::Errors) => format!("printed over {} MB", limits.output >> 20),
+    };
+    anyhow!("the {} {end}{occasion}{}", role.name(), excerpt::last_words(&outcome.errors))
+}

@@ -1,0 +1,77 @@
+//! The verdict on one solution for one case.
+
+pub mod compare;
+pub mod excerpt;
+pub mod mishap;
+pub mod protocol;
+pub mod settings;
+mod trial;
+
+use self::settings::Settings;
+use self::trial::Trial;
+use crate::cases::Case;
+use crate::process::program::Program;
+use crate::process::runner::{Outcome, Runner};
+use crate::unusable;
+use anyhow::{Context, Result, bail};
+use std::fs;
+use std::path::Path;
+use std::time::SystemTime;
+
+/// Spelled as judges print them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    AC,
+    WA,
+    RE,
+    TLE,
+    OLE,
+    MLE,
+}
+
+pub struct Judgement {
+    pub verdict: Verdict,
+    /// Why it is not AC, in a few lines.
+    pub cause: String,
+    pub solution: Outcome,
+    /// Whether `cause` shows where the output goes wrong.
+    pub compared: bool,
+    /// What each helper had to say, whatever the verdict.
+    pub messages: Vec<(settings::Role, Vec<u8>)>,
+    /// With an interactor, all that the two printed, in order.
+    pub dialogue: Option<Vec<Speech>>,
+}
+
+/// What one side of a dialogue printed before the other printed again.
+pub struct Speech {
+    pub is_solutions: bool,
+    pub text: Vec<u8>,
+}
+
+pub struct Judge<'a> {
+    pub solution: Program,
+    pub settings: &'a Settings,
+}
+
+impl Judge<'_> {
+    /// `occasion` tells of the case in the error about a helper, as in " on sample/1".
+    /// With neither an expected file nor a helper, any output passes.
+    pub fn judge(&self, runner: &Runner, case: &Case, occasion: &str) -> Result<Judgement> {
+        let expected = case.expected.as_deref();
+        let before = expected.map(size_and_date).transpose()?;
+        let limits = self.settings.limits(before.map_or(0, |(size, _)| size));
+        let trial =
+            Trial { solution: &self.solution, settings: self.settings, runner, case, limits, occasion };
+        let judgement = trial.run();
+        if let Some(path) = expected
+            && size_and_date(path).ok() != before
+        {
+            bail!("{path:?} changed while the command ran");
+        }
+        judgement
+    }
+}
+
+fn size_and_date(path: &Path) -> Result<(u64, SystemTime)> {
+    fs::metadata(path).and_then(|file| Ok((file.len(), file.modified()?))).with_context(unusable(path))
+}

@@ -1,0 +1,110 @@
+//! All that bears on a verdict, besides the solution and the case.
+
+use super::compare::Rules;
+use super::protocol::Protocol;
+use crate::process::program::Program;
+use crate::process::wire::{Limits, MB};
+use std::collections::BTreeMap;
+
+/// The clock allows a solution this many times its processor time.
+pub const CLOCK_FACTOR: f64 = 3.0;
+
+/// A part that a helper program plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Checker,
+    Interactor,
+    Generator,
+    Reference,
+    Validator,
+}
+
+impl Role {
+    pub const ALL: [Role; 5] =
+        [Role::Checker, Role::Interactor, Role::Generator, Role::Reference, Role::Validator];
+
+    /// As in its option, and in the name of a problem's example.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// Whether it has a say in a verdict. The others make cases.
+    pub fn judges(self) -> bool {
+        matches!(self, Role::Checker | Role::Interactor)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub seconds: f64,
+    pub megabytes: f64,
+    pub helper_seconds: f64,
+    pub rules: Rules,
+    pub protocol: Protocol,
+    pub helpers: BTreeMap<Role, Program>,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            seconds: 2.0,
+            megabytes: 256.0,
+            helper_seconds: 30.0,
+            rules: Rules::default(),
+            protocol: Protocol::Testlib,
+            helpers: BTreeMap::new(),
+        }
+    }
+}
+
+impl Settings {
+    pub fn has(&self, role: Role) -> bool {
+        self.helpers.contains_key(&role)
+    }
+
+    /// Whether a helper gives the verdict, so that a case needs no expected output.
+    pub fn helper_decides(&self) -> bool {
+        self.helpers.keys().any(|role| role.judges())
+    }
+
+    /// The solution's limits, on a case whose expected output has `expected_size` bytes.
+    pub fn limits(&self, expected_size: u64) -> Limits {
+        let output = (2 * expected_size).max(64 << 20);
+        Limits {
+            seconds: self.seconds,
+            clock: CLOCK_FACTOR * self.seconds,
+            memory: self.megabytes * MB,
+            output,
+        }
+    }
+
+    /// A helper's limits. Those on memory and output only stop one that has run away.
+    pub fn helper_limits(&self) -> Limits {
+        Limits {
+            seconds: self.helper_seconds,
+            clock: self.helper_seconds,
+            memory: 4096.0 * MB,
+            output: 1 << 30,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_defaults_are_the_manuals() {
+        let settings = Settings::default();
+        let Limits { seconds, clock, memory, output } = settings.limits(0);
+        assert_eq!((seconds, clock, memory, output), (2.0, 6.0, 268_435_456.0, 67_108_864));
+        let Limits { seconds, clock, memory, output } = settings.helper_limits();
+        assert_eq!((seconds, clock, memory, output), (30.0, 30.0, 4_294_967_296.0, 1_073_741_824));
+        assert_eq!((settings.protocol, settings.rules), (Protocol::Testlib, Rules::default()));
+    }
+
+    #[test]
+    fn output_may_be_twice_the_expected_size() {
+        assert_eq!(Settings::default().limits(50_000_000).output, 100_000_000);
+    }
+}

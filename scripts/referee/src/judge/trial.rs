@@ -1,0 +1,157 @@
+//! One run of the solution on one case.
+
+use super::protocol::{Call, Opinion, Protocol};
+use super::settings::{CLOCK_FACTOR, Role, Settings};
+use super::{Judgement, Speech, Verdict, excerpt, mishap};
+use crate::cases::Case;
+use crate::process::program::Program;
+use crate::process::runner::{Outcome, Runner, Turn};
+use crate::process::signals;
+use crate::process::wire::{Breach, Exit, Limits, MB};
+use crate::{console, unusable};
+use anyhow::{Context, Result, bail};
+use std::fs;
+
+pub struct Trial<'a> {
+    pub solution: &'a Program,
+    pub settings: &'a Settings,
+    pub runner: &'a Runner,
+    pub case: &'a Case,
+    pub limits: Limits,
+    pub occasion: &'a str,
+}
+
+impl Trial<'_> {
+    pub fn run(&self) -> Result<Judgement> {
+        match self.settings.helpers.get(&Role::Interactor) {
+            Some(interactor) => self.judge_dialogue(interactor),
+            None => self.judge_output(),
+        }
+    }
+
+    fn judge_output(&self) -> Result<Judgement> {
+        let solution = self.runner.run(self.solution.launch(&[], self.limits), &self.case.input)?;
+        let mut judgement = self.judge_ending(solution)?;
+        if judgement.verdict != Verdict::AC {
+            return Ok(judgement);
+        }
+        if let Some(opinion) = self.ask_checker(&judgement.solution.output)? {
+            hear(&mut judgement, Role::Checker, opinion);
+            if judgement.verdict != Verdict::AC && self.checker_rejects_expected()? {
+                judgement.cause += "note: the checker rejects the expected output too, so it may be at fault";
+            }
+        } else if let Some(expected) = self.expected()? {
+            let (rules, found) = (self.settings.rules, &judgement.solution.output);
+            if let Some(difference) = rules.difference(&expected, found) {
+                judgement.cause = difference + &rules.advice(&expected, found);
+                (judgement.verdict, judgement.compared) = (Verdict::WA, true);
+            }
+        }
+        Ok(judgement)
+    }
+
+    fn judge_dialogue(&self, interactor: &Program) -> Result<Judgement> {
+        let (protocol, helper_limits) = (self.settings.protocol, self.settings.helper_limits());
+        let call = Call::new(protocol, self.runner, self.case, b"")?;
+        let ([solution, interactor], turns) = self.runner.converse(
+            self.solution.launch(&[], self.limits),
+            interactor.launch(&call.arguments(), helper_limits),
+            protocol.accepted(),
+        )?;
+        let mut judgement = self.judge_ending(solution)?;
+        judgement.dialogue = Some(speeches(&turns, &judgement.solution.output, &interactor.output));
+
+        // The interactor is never shown a crash, so a rejection is for what was said before it.
+        if interactor.exit() != Exit::CutShort {
+            let opinion = call.opinion(Role::Interactor, &interactor, helper_limits, self.occasion)?;
+            hear(&mut judgement, Role::Interactor, opinion);
+        }
+        if judgement.solution.exit() == Exit::Broke(Breach::Clock) {
+            judgement.cause = judgement.cause.trim_end().to_string()
+                + "\neach may be waiting for the other: flush the output after every line";
+        }
+        if judgement.verdict == Verdict::AC {
+            let output = match protocol {
+                Protocol::Testlib => fs::read(&call.output).with_context(unusable(&call.output))?,
+                Protocol::Kattis => judgement.solution.output.clone(),
+            };
+            match self.ask_checker(&output)? {
+                Some(opinion) => hear(&mut judgement, Role::Checker, opinion),
+                None if protocol == Protocol::Testlib && !output.is_empty() => console::note_once(
+                    "the interactor wrote its output file, and nothing checked that; does it need a --checker?",
+                ),
+                None => {}
+            }
+        }
+        Ok(judgement)
+    }
+
+    fn expected(&self) -> Result<Option<Vec<u8>>> {
+        self.case.expected.as_ref().map(|path| fs::read(path).with_context(unusable(path))).transpose()
+    }
+
+    /// What the checker makes of `output`, if there is a checker.
+    fn ask_checker(&self, output: &[u8]) -> Result<Option<Opinion>> {
+        let Some(checker) = self.settings.helpers.get(&Role::Checker) else { return Ok(None) };
+        let limits = self.settings.helper_limits();
+        let call = Call::new(self.settings.protocol, self.runner, self.case, output)?;
+        let checker = self.runner.run(checker.launch(&call.arguments(), limits), &call.output)?;
+        call.opinion(Role::Checker, &checker, limits, self.occasion).map(Some)
+    }
+
+    /// An empty expected file only holds a place, and a checker is right to reject it.
+    fn checker_rejects_expected(&self) -> Result<bool> {
+        let Some(expected) = self.expected()?.filter(|bytes| !bytes.is_empty()) else { return Ok(false) };
+        Ok(matches!(self.ask_checker(&expected), Ok(Some(Opinion { accepts: false, .. }))))
+    }
+
+    /// The verdict on how the solution ran, whatever it printed.
+    fn judge_ending(&self, solution: Outcome) -> Result<Judgement> {
+        if let Program::Line { text, .. } = self.solution
+            && mishap::NOT_RUN.contains(&solution.exit())
+            && solution.errors.starts_with(b"sh: ")
+        {
+            bail!("cannot run {text:?}{}", excerpt::last_words(&solution.errors));
+        }
+        let Limits { seconds, memory, output, .. } = self.limits;
+        let flood = |stream| format!("stopped after {:.0} MB on standard {stream}", output as f64 / MB);
+        let (verdict, cause) = match solution.exit() {
+            Exit::Status(0) | Exit::CutShort => (Verdict::AC, String::new()),
+            Exit::Broke(Breach::Memory) => {
+                (Verdict::MLE, format!("over the memory limit of {} MB", memory / MB))
+            }
+            Exit::Broke(Breach::Output) => (Verdict::OLE, flood("output")),
+            Exit::Broke(Breach::Errors) => (Verdict::OLE, flood("error")),
+            Exit::Broke(Breach::Seconds) => {
+                (Verdict::TLE, format!("over the limit of {seconds} s of processor time"))
+            }
+            Exit::Broke(Breach::Clock) => (
+                Verdict::TLE,
+                format!("stopped by the clock at {CLOCK_FACTOR} times the limit of {seconds} s"),
+            ),
+            Exit::Signal(signal) => (Verdict::RE, format!("killed by {}", signals::name(signal))),
+            Exit::Status(status) => (Verdict::RE, format!("exit status {status}")),
+        };
+        Ok(Judgement { verdict, cause, solution, compared: false, messages: Vec::new(), dialogue: None })
+    }
+}
+
+/// Adds a helper's opinion to the judgement. A rejection makes it WA.
+fn hear(judgement: &mut Judgement, role: Role, opinion: Opinion) {
+    if !opinion.accepts {
+        let message = excerpt::labelled(&role.name(), &opinion.message, 1, 2);
+        judgement.verdict = Verdict::WA;
+        judgement.cause =
+            if message.is_empty() { format!("rejected by the {}\n", role.name()) } else { message };
+    }
+    judgement.messages.push((role, opinion.message));
+}
+
+/// Cuts the two outputs of a dialogue into its turns.
+fn speeches<'a>(turns: &[Turn], mut solution: &'a [u8], mut interactor: &'a [u8]) -> Vec<Speech> {
+    let speech = |&Turn { is_solutions, length }: &Turn| {
+        let rest = if is_solutions { &mut solution } else { &mut interactor };
+        Speech { is_solutions, text: rest.split_off(..length).unwrap_or_default().into() }
+    };
+    turns.iter().map(speech).collect()
+}

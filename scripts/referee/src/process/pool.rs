@@ -1,0 +1,53 @@
+//! Does numbered tasks several at a time, and hands their results over in order.
+
+use super::runner::Runner;
+use anyhow::Result;
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc;
+use std::thread;
+
+/// Does `work` on `0..count`, and shows each result to `take` until that breaks off or a task
+/// fails. So `jobs` changes neither what `take` sees nor what is returned.
+pub fn in_order<R: Send, B>(
+    jobs: usize,
+    count: usize,
+    work: impl Fn(&Runner, usize) -> Result<R> + Sync,
+    mut take: impl FnMut(usize, R) -> Result<ControlFlow<B>>,
+) -> Result<Option<B>> {
+    let runners = (0..jobs.min(count)).map(|_| Runner::new()).collect::<Result<Vec<_>>>()?;
+    let next_task = AtomicUsize::new(0);
+    thread::scope(|scope| {
+        let (sender, results) = mpsc::sync_channel(jobs);
+        for runner in &runners {
+            let (sender, work, next_task) = (sender.clone(), &work, &next_task);
+            scope.spawn(move || {
+                loop {
+                    let task = next_task.fetch_add(1, Relaxed);
+                    if task >= count || sender.send((task, work(runner, task))).is_err() {
+                        break;
+                    }
+                }
+            });
+        }
+        drop(sender);
+
+        let take_all = || {
+            let (mut early, mut due) = (BTreeMap::new(), 0);
+            for (task, result) in results {
+                early.insert(task, result);
+                while let Some(result) = early.remove(&due) {
+                    if let ControlFlow::Break(found) = take(due, result?)? {
+                        return Ok(Some(found));
+                    }
+                    due += 1;
+                }
+            }
+            Ok(None)
+        };
+        let outcome = take_all();
+        runners.iter().for_each(Runner::hang_up);
+        outcome
+    })
+}

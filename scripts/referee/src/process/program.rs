@@ -1,0 +1,106 @@
+//! A program to run: a list of words, or a line for `sh`.
+
+use super::wire::{Launch, Limits};
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Program {
+    Words(Vec<OsString>),
+    /// It runs in `folder`, if there is one.
+    Line {
+        text: OsString,
+        folder: Option<PathBuf>,
+    },
+}
+
+impl Program {
+    /// What follows `--`. One word with spaces in it, which names no file, is a line.
+    pub fn from_command(words: &[OsString]) -> Program {
+        let on_path = |word| {
+            env::split_paths(&env::var_os("PATH").unwrap_or_default())
+                .any(|folder| folder.join(word).is_file())
+        };
+        match words {
+            [word]
+                if word.as_bytes().iter().any(u8::is_ascii_whitespace)
+                    && !Path::new(word).exists()
+                    && !on_path(word) =>
+            {
+                Program::Line { text: word.clone(), folder: None }
+            }
+            _ => Program::Words(words.to_vec()),
+        }
+    }
+
+    /// How to start it. The `arguments` stay separate words, whatever they hold.
+    pub fn launch(&self, arguments: &[&OsStr], limits: Limits) -> Launch {
+        let (mut words, or_shell, folder) = match self {
+            Program::Words(words) => {
+                (words.iter().map(|word| word.as_bytes().to_vec()).collect(), false, None)
+            }
+            Program::Line { text, folder } => {
+                (words_of(text.as_bytes(), !arguments.is_empty()), true, folder.as_ref())
+            }
+        };
+        words.extend(arguments.iter().map(|argument| argument.as_bytes().to_vec()));
+        Launch {
+            words,
+            or_shell,
+            folder: folder.map(|folder| folder.as_os_str().as_bytes().to_vec()),
+            limits,
+        }
+    }
+}
+
+/// The words that run a line. Plain words need no shell, which would take as long again to start.
+fn words_of(line: &[u8], arguments_follow: bool) -> Vec<Vec<u8>> {
+    let line = line.trim_ascii();
+    if line.iter().all(|byte| byte.is_ascii_alphanumeric() || b" _./+-".contains(byte)) {
+        return line.split(|&byte| byte == b' ').filter(|word| !word.is_empty()).map(Vec::from).collect();
+    }
+    let line = if arguments_follow { [line, b" \"$@\""].concat() } else { line.to_vec() };
+    vec![b"sh".into(), b"-c".into(), line, b"sh".into()]
+}
+
+/// The words as a line that a shell reads back.
+pub fn quote<W: AsRef<OsStr>>(words: impl IntoIterator<Item = W>) -> String {
+    let quoted = |word: W| {
+        let word = word.as_ref().to_string_lossy();
+        let plain = |character: char| character.is_ascii_alphanumeric() || "_./+-".contains(character);
+        if !word.is_empty() && word.chars().all(plain) {
+            word.into()
+        } else {
+            format!("'{}'", word.replace('\'', r"'\''"))
+        }
+    };
+    words.into_iter().map(quoted).collect::<Vec<String>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn words(line: &str, arguments_follow: bool) -> Vec<String> {
+        words_of(line.as_bytes(), arguments_follow)
+            .into_iter()
+            .map(|word| String::from_utf8(word).unwrap())
+            .collect()
+    }
+
+    #[test]
+    fn only_a_line_that_needs_a_shell_gets_one() {
+        assert_eq!(words(" python3  ./a-b.py\n", true), ["python3", "./a-b.py"]);
+        assert_eq!(words("A=1 ./gen\n", true), ["sh", "-c", "A=1 ./gen \"$@\"", "sh"]);
+        assert_eq!(words("while read x; do :; done", false), ["sh", "-c", "while read x; do :; done", "sh"]);
+    }
+
+    #[test]
+    fn quoted_words_read_back() {
+        let words = ["plain/1.in", "", "it's", "a b", "$x"];
+        assert_eq!(shlex::split(&quote(words)).unwrap(), words);
+        assert_eq!(quote(["a", "b c"]), "a 'b c'");
+    }
+}

@@ -1,0 +1,131 @@
+//! The referee's handle on one worker, and on the scratch folder that goes with it.
+
+use super::wire::{self, Ending, Exit, Launch, Reply, Request, Tag};
+use super::{shutdown, worker};
+use crate::unusable;
+use anyhow::{Context, Result, bail};
+use nanoserde::{DeBin, SerBin};
+use std::io::{BufReader, Write};
+use std::net::Shutdown;
+use std::os::fd::OwnedFd;
+use std::os::unix::{ffi::OsStrExt, net::UnixStream, process::CommandExt};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+/// What a program printed, and how it ended.
+pub struct Outcome {
+    pub output: Vec<u8>,
+    pub errors: Vec<u8>,
+    pub ending: Ending,
+}
+
+impl Outcome {
+    pub fn exit(&self) -> Exit {
+        self.ending.exit
+    }
+}
+
+/// What one side of a dialogue printed before the other printed again.
+pub struct Turn {
+    pub is_solutions: bool,
+    /// How many bytes of that side's output.
+    pub length: usize,
+}
+
+pub struct Runner {
+    socket: UnixStream,
+    scratch: PathBuf,
+}
+
+impl Runner {
+    pub fn new() -> Result<Runner> {
+        let scratch = shutdown::scratch_in(&env::temp_dir())?;
+        let socket = start_worker(&scratch).context("cannot start a worker")?;
+        Ok(Runner { socket, scratch })
+    }
+
+    /// Runs a program on the file `input`.
+    pub fn run(&self, program: Launch, input: &Path) -> Result<Outcome> {
+        let request = Request::Alone { program, input: input.as_os_str().as_bytes().into() };
+        let ([outcome], _) = self.ask(&request)?;
+        Ok(outcome)
+    }
+
+    /// Runs a solution and an interactor that exits with `accepted` if it is content.
+    pub fn converse(
+        &self,
+        solution: Launch,
+        interactor: Launch,
+        accepted: i32,
+    ) -> Result<([Outcome; 2], Vec<Turn>)> {
+        self.ask(&Request::Dialogue { solution, interactor, accepted })
+    }
+
+    /// Writes a scratch file, in place of any of that name.
+    pub fn file(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+        let path = self.scratch.join(name);
+        // A new file is quicker than an emptied one, which some file systems write through.
+        let _ = fs::remove_file(&path);
+        fs::write(&path, bytes).with_context(unusable(&path))?;
+        Ok(path)
+    }
+
+    /// Makes an empty scratch folder, in place of any of that name.
+    pub fn folder(&self, name: &str) -> Result<PathBuf> {
+        let path = self.scratch.join(name);
+        let _ = fs::remove_dir_all(&path);
+        fs::create_dir(&path).with_context(unusable(&path))?;
+        Ok(path)
+    }
+
+    /// Ends the worker, and whatever it is running.
+    pub fn hang_up(&self) {
+        let _ = self.socket.shutdown(Shutdown::Both);
+    }
+
+    fn ask<const N: usize>(&self, request: &Request) -> Result<([Outcome; N], Vec<Turn>)> {
+        const LOST: &str = "a worker was lost";
+        let mut frame = Vec::new();
+        wire::write_frame(&mut frame, Tag::Message, &request.serialize_bin())?;
+        (&self.socket).write_all(&frame).context(LOST)?;
+
+        let (mut outputs, mut errors) = ([const { Vec::new() }; N], [const { Vec::new() }; N]);
+        let (mut frames, mut turns) = (BufReader::new(&self.socket), Vec::<Turn>::new());
+        let reply = loop {
+            match wire::read_frame(&mut frames).context(LOST)? {
+                (Tag::Message, reply) => break Reply::deserialize_bin(&reply)?,
+                (Tag::Errors(program), bytes) => errors[program].extend(bytes),
+                (Tag::Output(program), bytes) => {
+                    let is_solutions = program == 0;
+                    match turns.last_mut() {
+                        Some(turn) if turn.is_solutions == is_solutions => turn.length += bytes.len(),
+                        _ => turns.push(Turn { is_solutions, length: bytes.len() }),
+                    }
+                    outputs[program].extend(bytes);
+                }
+            }
+        };
+        let endings = match reply {
+            Reply::CannotRun(cause) => bail!(cause),
+            Reply::Ended(endings) => endings,
+        };
+        let outcomes = std::array::from_fn(|program| Outcome {
+            output: std::mem::take(&mut outputs[program]),
+            errors: std::mem::take(&mut errors[program]),
+            ending: endings[program],
+        });
+        Ok((outcomes, turns))
+    }
+}
+
+/// The worker gets a process group of its own, so that it outlives a SIGKILL to ours and cleans up.
+fn start_worker(scratch: &Path) -> Result<UnixStream> {
+    let mut remains = shutdown::hold();
+    let (socket, far_end) = UnixStream::pair()?;
+    let own_socket = socket.try_clone()?;
+    let mut command = Command::new(env::current_exe()?);
+    command.arg(worker::VERB).arg(scratch).stdin(OwnedFd::from(far_end)).stdout(Stdio::null());
+    remains.workers.push((command.process_group(0).spawn()?, socket));
+    Ok(own_socket)
+}

@@ -1,0 +1,105 @@
+//! What the referee and its workers say to each other.
+//!
+//! A request goes out in one frame. The programs' output comes back in frames as it is printed,
+//! and then one frame says how they ended.
+
+use nanoserde::{DeBin, SerBin};
+use std::io::{Read, Result, Write};
+
+/// Bytes in a megabyte.
+pub const MB: f64 = (1 << 20) as f64;
+
+/// What a frame holds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tag {
+    /// A [`Request`] or a [`Reply`].
+    Message,
+    /// What the program at this place in the request has printed.
+    Output(usize),
+    Errors(usize),
+}
+
+/// A tag is sent as its place here.
+const TAGS: [Tag; 5] = [Tag::Message, Tag::Output(0), Tag::Errors(0), Tag::Output(1), Tag::Errors(1)];
+
+#[derive(Clone, Copy, Debug, DeBin, SerBin)]
+pub struct Limits {
+    /// Processor time.
+    pub seconds: f64,
+    /// Seconds by the clock, less those spent waiting for a core.
+    pub clock: f64,
+    /// Bytes resident at once.
+    pub memory: f64,
+    /// Bytes on each stream.
+    pub output: u64,
+}
+
+/// How to start one program.
+#[derive(Clone, DeBin, SerBin)]
+pub struct Launch {
+    pub words: Vec<Vec<u8>>,
+    /// Whether `sh` should try the words if the system cannot run them.
+    pub or_shell: bool,
+    /// Where it runs, if not in the current folder.
+    pub folder: Option<Vec<u8>>,
+    pub limits: Limits,
+}
+
+#[derive(DeBin, SerBin)]
+pub enum Request {
+    /// The program reads the file `input`.
+    Alone { program: Launch, input: Vec<u8> },
+    /// Each reads what the other prints. The interactor exits with `accepted` if it is content.
+    Dialogue { solution: Launch, interactor: Launch, accepted: i32 },
+}
+
+#[derive(DeBin, SerBin)]
+pub enum Reply {
+    /// One ending for each program of the request, in its order.
+    Ended(Vec<Ending>),
+    CannotRun(String),
+}
+
+/// A limit that a program broke.
+#[derive(Clone, Copy, Debug, PartialEq, DeBin, SerBin)]
+pub enum Breach {
+    Memory,
+    Output,
+    Errors,
+    Seconds,
+    Clock,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, DeBin, SerBin)]
+pub enum Exit {
+    Status(i32),
+    Signal(i32),
+    Broke(Breach),
+    /// Ended by the worker, because the other side of the dialogue had failed.
+    CutShort,
+}
+
+#[derive(Clone, Copy, DeBin, SerBin)]
+pub struct Ending {
+    pub exit: Exit,
+    /// Processor time.
+    pub seconds: f64,
+    /// Peak resident bytes.
+    pub memory: f64,
+}
+
+pub fn write_frame(to: &mut impl Write, tag: Tag, bytes: &[u8]) -> Result<()> {
+    let place = TAGS.iter().position(|&other| other == tag).unwrap_or_default();
+    to.write_all(&[place as u8])?;
+    to.write_all(&(bytes.len() as u32).to_le_bytes())?;
+    to.write_all(bytes)
+}
+
+pub fn read_frame(from: &mut impl Read) -> Result<(Tag, Vec<u8>)> {
+    let mut head = [0; 5];
+    from.read_exact(&mut head)?;
+    let [place, length @ ..] = head;
+    let mut bytes = vec![0; u32::from_le_bytes(length) as usize];
+    from.read_exact(&mut bytes)?;
+    Ok((TAGS[usize::from(place)], bytes))
+}

@@ -1,0 +1,164 @@
+//! A program and every process that it starts: what they use together, and ending them all.
+
+use super::reap::{self, Children, Usage};
+use super::table::{Process, Table};
+use anyhow::{Result, bail};
+use rustix::process::{Pid, Signal, getpgid, kill_process, kill_process_group};
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
+
+/// How long killed processes may take to go, and the pause between two looks at them.
+const LONGEST_END: Duration = Duration::from_secs(10);
+const PAUSE: Duration = Duration::from_millis(1);
+
+/// The running families: a program's, then perhaps an interactor's. Dropping them ends them.
+#[derive(Default)]
+pub struct Families(Vec<Family>);
+
+#[derive(Default)]
+struct Family {
+    /// The program's id, which is also its process group's.
+    leader: i32,
+    status: Option<ExitStatus>,
+    /// The total time of the members that have ended, and the largest one's peak memory.
+    reaped: Usage,
+    /// The highest totals that a sample has shown.
+    sampled: Usage,
+    ended: bool,
+}
+
+/// Makes orphans our children, so that leaving the process group is no escape. Only Linux can.
+pub fn adopt_orphans() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+}
+
+impl Families {
+    pub fn add(&mut self, leader: u32) {
+        self.0.push(Family { leader: leader as i32, ..Family::default() });
+    }
+
+    /// How the program itself ended, if it has.
+    pub fn status(&self, index: usize) -> Option<ExitStatus> {
+        self.0[index].status
+    }
+
+    /// The processor time and the peak memory of a whole family.
+    pub fn usage(&self, index: usize) -> Usage {
+        higher(self.0[index].reaped, self.0[index].sampled)
+    }
+
+    /// Collects the members that have ended. Returns whether any child still runs.
+    pub fn collect(&mut self) -> bool {
+        loop {
+            let id = match reap::peek() {
+                Children::None => return false,
+                Children::Running => return true,
+                Children::Ended(id) => id,
+            };
+            let by_group = || self.led_by(getpgid(Pid::from_raw(id)).ok()?.as_raw_pid());
+            let index = self.led_by(id).or_else(by_group).unwrap_or(0);
+            let (family, (status, usage)) = (&mut self.0[index], reap::reap(id));
+            if id == family.leader {
+                family.status = Some(status);
+            }
+            family.reaped.seconds += usage.seconds;
+            family.reaped.memory = family.reaped.memory.max(usage.memory);
+        }
+    }
+
+    /// Measures the members that still run. Returns whether any of them wants a core.
+    pub fn sample(&mut self, table: &Table) -> bool {
+        let members = self.members(table);
+        for (family, members) in self.0.iter_mut().zip(&members) {
+            let seconds = members.iter().map(|member| member.usage.seconds).sum::<f64>();
+            let memory = members.iter().map(|member| member.usage.memory).sum();
+            family.sampled =
+                higher(family.sampled, Usage { seconds: family.reaped.seconds + seconds, memory });
+        }
+        members.iter().flatten().any(|member| member.wants_a_core())
+    }
+
+    /// Sends a signal to every family that has not been ended.
+    pub fn signal_all(&self, table: &Table, signal: Signal) {
+        for (family, members) in self.0.iter().zip(self.members(table)) {
+            if !family.ended {
+                send(signal, family.leader, &members);
+            }
+        }
+    }
+
+    /// Kills every member of one family, and waits until they are gone.
+    pub fn end(&mut self, index: usize) -> Result<()> {
+        if std::mem::replace(&mut self.0[index].ended, true) {
+            return Ok(());
+        }
+        let (leader, start) = (self.0[index].leader, Instant::now());
+        while self.collect() {
+            // If the table cannot be read, the group at least must not live on.
+            let table = Table::read().inspect_err(|_| send(Signal::KILL, leader, &[]))?;
+            let members = self.members(&table).swap_remove(index);
+            if members.is_empty() && self.status(index).is_some() {
+                break;
+            }
+            send(Signal::KILL, leader, &members);
+            if start.elapsed() > LONGEST_END {
+                bail!("process {} cannot be ended", members.first().map_or(leader, |member| member.id));
+            }
+            std::thread::sleep(PAUSE);
+        }
+        send(Signal::KILL, leader, &[]);
+        Ok(())
+    }
+
+    fn led_by(&self, leader: i32) -> Option<usize> {
+        self.0.iter().position(|family| family.leader == leader)
+    }
+
+    /// Each family's processes: its group and all their descendants. An orphan that has left its
+    /// group goes to the first family.
+    fn members<'a>(&self, table: &'a Table) -> Vec<Vec<&'a Process>> {
+        let own_id = std::process::id() as i32;
+        let mut others: Vec<_> = table.processes.iter().collect();
+        let mut members: Vec<Vec<&Process>> = vec![Vec::new(); self.0.len()];
+        loop {
+            let family_of = |process: &Process| {
+                let has_parent =
+                    |family: &Vec<&Process>| family.iter().any(|other| other.id == process.parent);
+                let orphan = (process.parent == own_id && !members.is_empty()).then_some(0);
+                let by_group = self.led_by(process.id).or(self.led_by(process.group));
+                by_group.or_else(|| members.iter().position(has_parent)).or(orphan)
+            };
+            let next = others.iter().enumerate().find_map(|(at, process)| Some((at, family_of(process)?)));
+            let Some((at, index)) = next else { return members };
+            members[index].push(others.swap_remove(at));
+        }
+    }
+}
+
+impl Drop for Families {
+    fn drop(&mut self) {
+        for index in 0..self.0.len() {
+            let _ = self.end(index);
+        }
+        // An interactor's orphans may have come to the first family after its end.
+        if !self.0.is_empty() && self.collect() {
+            self.0[0].ended = false;
+            let _ = self.end(0);
+        }
+    }
+}
+
+/// Sends a signal to a process group, and to processes that may have left it.
+fn send(signal: Signal, group: i32, members: &[&Process]) {
+    if let Some(group) = Pid::from_raw(group) {
+        let _ = kill_process_group(group, signal);
+    }
+    for id in members.iter().filter_map(|member| Pid::from_raw(member.id)) {
+        let _ = kill_process(id, signal);
+    }
+}
+
+fn higher(a: Usage, b: Usage) -> Usage {
+    Usage { seconds: a.seconds.max(b.seconds), memory: a.memory.max(b.memory) }
+}

@@ -1,0 +1,79 @@
+//! Starts the programs of a request.
+
+use super::dialogue::Moderator;
+use super::family::Families;
+use super::run::Run;
+use super::stream::{Listener, Side, Stream};
+use crate::process::wire::{Launch, Request};
+use anyhow::{Context, Result};
+use rustix::process::{Resource, getrlimit, setrlimit};
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::{ffi::OsStrExt, process::CommandExt};
+use std::process::{Child, Command, Stdio};
+
+pub fn start(request: &Request) -> Result<Run> {
+    let mut families = Families::default();
+    let mut begin = |launch: &Launch, input: BorrowedFd| {
+        let name = OsStr::from_bytes(&launch.words[0]);
+        let child = spawn(launch, input).with_context(|| format!("cannot run {name:?}"))?;
+        families.add(child.id());
+        anyhow::Ok(child)
+    };
+    let side = |launch: &Launch, child: Child, listener| Side {
+        output: Stream::new(child.stdout, listener),
+        errors: Stream::new(child.stderr, None),
+        limits: launch.limits,
+        exit: None,
+    };
+    match request {
+        Request::Alone { program, input } => {
+            let path = OsStr::from_bytes(input);
+            let input = File::open(path).with_context(|| format!("cannot use {path:?}"))?;
+            let sides = vec![side(program, begin(program, input.as_fd())?, None)];
+            Ok(Run::new(families, sides, None))
+        }
+        Request::Dialogue { solution, interactor, accepted } => {
+            let (to_solution, to_interactor) = (Listener::new()?, Listener::new()?);
+            let first = begin(solution, to_solution.input.as_fd())?;
+            let second = begin(interactor, to_interactor.input.as_fd())?;
+            let sides =
+                vec![side(solution, first, Some(to_interactor)), side(interactor, second, Some(to_solution))];
+            Ok(Run::new(families, sides, Some(Moderator::new(*accepted))))
+        }
+    }
+}
+
+/// Starts a program in a process group of its own.
+fn spawn(launch: &Launch, input: BorrowedFd) -> io::Result<Child> {
+    allow_stack(launch.limits.memory as u64);
+    let attempt = |program: &OsStr, first_arguments: &[&str], words: &[Vec<u8>]| {
+        let mut command = Command::new(program);
+        command.args(first_arguments).args(words.iter().map(|word| OsStr::from_bytes(word)));
+        if let Some(folder) = &launch.folder {
+            command.current_dir(OsStr::from_bytes(folder));
+        }
+        command.stdin(input.try_clone_to_owned()?).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.process_group(0).spawn()
+    };
+    match attempt(OsStr::from_bytes(&launch.words[0]), &[], &launch.words[1..]) {
+        Err(_) if launch.or_shell => attempt("sh".as_ref(), &["-c", "\"$@\"", "sh"], &launch.words),
+        outcome => outcome,
+    }
+}
+
+/// Lets the stack of the next child grow to its memory limit, or as far as the system allows.
+fn allow_stack(memory: u64) {
+    const USUAL: u64 = 8 << 20;
+    // Each new thread reserves this much too, which fails if it is more than the machine has.
+    #[cfg(target_os = "linux")]
+    let memory = {
+        let machine = rustix::system::sysinfo();
+        memory.min((machine.totalram as f64 * f64::from(machine.mem_unit) / 2.0) as u64)
+    };
+    let mut limit = getrlimit(Resource::Stack);
+    limit.current = Some(memory.max(USUAL).min(limit.maximum.unwrap_or(u64::MAX)));
+    let _ = setrlimit(Resource::Stack, limit);
+}

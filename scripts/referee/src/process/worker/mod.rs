@@ -1,0 +1,45 @@
+//! A process that runs programs for the referee, one request at a time, for as long as the socket
+//! on its standard input stays open. So however the referee ends, the worker cleans up after it.
+//!
+//! A child starts with its parent's peak memory figure. The worker keeps that small: it passes
+//! output on as it comes, and never holds any.
+
+mod dialogue;
+mod family;
+mod launch;
+pub mod reap;
+mod run;
+mod stream;
+mod table;
+
+use super::signals;
+use super::wire::{self, Reply, Request, Tag};
+use anyhow::Result;
+use nanoserde::{DeBin, SerBin};
+use signal_hook::{consts::SIGCHLD, low_level::pipe};
+use std::io::{BufReader, BufWriter, Write, stdin};
+use std::os::{fd::AsFd, unix::net::UnixStream};
+
+/// The first argument that makes a tool a worker. Its scratch folder is the second.
+pub const VERB: &str = "--worker";
+
+/// Returns once the referee has hung up.
+pub fn serve() -> Result<()> {
+    let referee = UnixStream::from(stdin().as_fd().try_clone_to_owned()?);
+    // Requests to stop only wake the worker. It is for the referee to hang up.
+    let (alarms, bell) = UnixStream::pair()?;
+    for signal in signals::stops().into_iter().chain([SIGCHLD]) {
+        pipe::register(signal, bell.try_clone()?)?;
+    }
+    family::adopt_orphans();
+
+    let (mut requests, mut replies) = (BufReader::new(&referee), BufWriter::new(&referee));
+    loop {
+        let (_, request) = wire::read_frame(&mut requests)?;
+        let request = Request::deserialize_bin(&request)?;
+        let endings = launch::start(&request).and_then(|run| run.watch(&alarms, &mut replies));
+        let reply = endings.map_or_else(|error| Reply::CannotRun(format!("{error:#}")), Reply::Ended);
+        wire::write_frame(&mut replies, Tag::Message, &reply.serialize_bin())?;
+        replies.flush()?;
+    }
+}

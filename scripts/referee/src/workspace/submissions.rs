@@ -1,0 +1,52 @@
+//! A problem's file `submissions`. Each line but comments is `JUDGE SOURCE GROUP...`.
+
+use super::read_optional;
+use anyhow::Result;
+use std::path::{Path, PathBuf};
+
+/// The judge that every problem has.
+pub const DEFAULT: &str = "default";
+
+#[derive(Clone, Default)]
+pub struct Submission {
+    pub judge: String,
+    /// Relative to the problem's folder. With none, the default submission's source is meant.
+    pub source: Option<PathBuf>,
+    /// The groups of cases that are in this judge's format.
+    pub groups: Vec<String>,
+}
+
+/// In the file's order. One of them is the default.
+pub struct Submissions(pub Vec<Submission>);
+
+impl Submissions {
+    pub fn read(folder: &Path) -> Result<Submissions> {
+        let row = |line: &str| {
+            let mut words = line.split_whitespace().map(String::from);
+            let judge = words.next().filter(|word| !word.starts_with('#'))?;
+            Some(Submission { judge, source: words.next().map(PathBuf::from), groups: words.collect() })
+        };
+        let mut rows =
+            Submissions(read_optional(&folder.join("submissions"))?.lines().filter_map(row).collect());
+        if rows.to(DEFAULT).is_none() {
+            rows.0.insert(0, Submission { judge: DEFAULT.into(), ..Submission::default() });
+        }
+        Ok(rows)
+    }
+
+    pub fn to(&self, judge: &str) -> Option<&Submission> {
+        self.0.iter().find(|row| row.judge == judge)
+    }
+
+    /// The first that lists the group.
+    pub fn first_with(&self, group: &str) -> Option<&Submission> {
+        self.0.iter().find(|row| row.groups.iter().any(|other| other == group))
+    }
+}
+
+impl Submission {
+    /// If its source is `src/judges/NAME.rs`, the problem's program has that format under `--judge NAME`.
+    pub fn format(&self) -> Option<&std::ffi::OsStr> {
+        self.source.as_ref().filter(|source| source.starts_with("src/judges"))?.file_stem()
+    }
+}

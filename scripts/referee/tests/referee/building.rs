@@ -1,0 +1,117 @@
+//! What Cargo builds for a check, in small workspaces of real crates.
+
+use super::{Desk, Ran};
+use std::fs::{self, File};
+use std::time::SystemTime;
+
+/// Has the project's own profiles.
+fn workspace() -> Desk {
+    let desk = Desk::new();
+    let ours = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../Cargo.toml")).unwrap();
+    let is_general = |table: &&str| table.starts_with("[profile.") && !table.contains(".package]");
+    let tables = ours.split("\n\n").map(|table| &table[table.find('[').unwrap()..]).filter(is_general);
+    let profiles = tables.collect::<Vec<_>>().join("\n");
+    desk.write("Cargo.toml", format!("[workspace]\nmembers = ['problems/*']\nresolver = '2'\n{profiles}"));
+    desk
+}
+
+fn add_crate(desk: &Desk, name: &str, more: &str) {
+    let manifest = format!("[package]\nname = '{name}'\nedition = '2024'\n{more}");
+    desk.write(&format!("problems/{name}/Cargo.toml"), manifest);
+}
+
+/// A problem that must print 1.
+fn add_problem(desk: &Desk, name: &str, dependencies: &str, printed: &str) {
+    add_crate(desk, name, &format!("[dependencies]\n{dependencies}"));
+    desk.write(&format!("problems/{name}/src/main.rs"), main_that_prints(printed));
+    desk.write(&format!("testcases/{name}/1.in"), "").write(&format!("testcases/{name}/1.out"), "1");
+}
+
+fn main_that_prints(value: &str) -> String {
+    format!("fn main() {{ println!(\"{{}}\", {value}); }}")
+}
+
+/// Writes a file that is older than any build.
+fn backdate(desk: &Desk, name: &str, text: &str) {
+    desk.write(name, text);
+    File::open(desk.path(name)).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+}
+
+fn check_with_target(desk: &Desk, target: &Desk, operands: &str) -> Ran {
+    let (root, target) = (fs::canonicalize(desk.path("")).unwrap(), target.path("target"));
+    let context = ["--workspace", "check.sh", root.to_str().unwrap(), target.to_str().unwrap()];
+    desk.run(&format!("{} check --time-limit 20 {operands}", shlex::try_join(context).unwrap()), &[])
+}
+
+fn check(desk: &Desk, operands: &str) -> Ran {
+    check_with_target(desk, desk, operands)
+}
+
+#[test]
+fn what_runs_is_built_from_the_bytes_that_are_there_whatever_their_date() {
+    let desk = workspace();
+    add_problem(&desk, "a", "own.path = '../own'", "own::ONE");
+    add_crate(&desk, "own", "");
+    desk.write("problems/own/src/lib.rs", "pub const ONE: u8 = include!(\"the value\");");
+    desk.write("problems/own/src/the value", "1");
+    check(&desk, "a").is(0, "AC *");
+    let built = || fs::metadata(desk.path("target/release/a")).unwrap().modified().unwrap();
+    let first = built();
+    check(&desk, "a").is(0, "AC *");
+    assert_eq!(built(), first, "it was built again for no reason");
+
+    backdate(&desk, "problems/a/src/main.rs", &main_that_prints("own::ONE + 1"));
+    check(&desk, "a").is(1, "WA *found    \"2\"*");
+    // Cargo sees the one change, and would build it with the old library.
+    desk.write("problems/a/src/main.rs", main_that_prints("own::ONE"));
+    backdate(&desk, "problems/own/src/the value", "3");
+    check(&desk, "a").is(1, "WA *found    \"3\"*");
+}
+
+#[test]
+fn two_checkouts_may_share_a_target_folder() {
+    let (right, wrong) = (workspace(), workspace());
+    add_problem(&right, "a", "", "1");
+    add_problem(&wrong, "a", "", "2");
+    for _ in 0..2 {
+        check_with_target(&right, &right, "a").is(0, "AC *");
+        check_with_target(&wrong, &right, "a").is(1, "WA *");
+    }
+}
+
+#[test]
+fn neither_a_neighbours_options_nor_its_features_touch_a_problem() {
+    let desk = workspace();
+    add_problem(
+        &desk,
+        "a",
+        "own.path = '../own'",
+        "std::hint::black_box(255u8) + 2 + u8::from(own::HAS_MORE)",
+    );
+    add_problem(&desk, "b", "own.path = '../own'", "u8::from(cfg!(debug_assertions))");
+    add_problem(&desk, "c", "own = { path = '../own', features = ['more'] }", "u8::from(own::HAS_MORE)");
+    add_crate(&desk, "own", "[features]\nmore = []");
+    desk.write("problems/own/src/lib.rs", "pub const HAS_MORE: bool = cfg!(feature = \"more\");");
+    check(desk.write("problems/b/options", "--debug"), "a b c").is(0, "*3 passed, 0 failed");
+}
+
+#[test]
+fn a_solution_may_catch_its_own_panic() {
+    let desk = workspace();
+    add_problem(&desk, "a", "", "u8::from(std::panic::catch_unwind(|| panic!()).is_err())");
+    check(&desk, "a").is(0, "AC *");
+    check(&desk, "a --debug").is(0, "AC *");
+}
+
+#[test]
+fn a_problem_that_does_not_build_is_named_and_the_others_are_judged() {
+    let desk = workspace();
+    add_problem(&desk, "a", "", "absent");
+    add_problem(&desk, "b", "", "1");
+    check(&desk, "").is(2, "AC  b/1 *1 passed, 0 failed\nerror*absent*check.sh: the build failed for a");
+    check(&desk, "a").is(2, "error*check.sh: the build failed");
+
+    // With no such program, Cargo refuses to start at all.
+    fs::rename(desk.path("problems/a/src/main.rs"), desk.path("problems/a/src/lib.rs")).unwrap();
+    check(&desk, "").is(2, "AC  b/1 *1 passed, 0 failed\nerror*check.sh: the build failed for a");
+}
