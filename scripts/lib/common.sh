@@ -39,14 +39,6 @@ problems() {
     done
 }
 
-# Prints a line `JUDGE SOURCE GROUP...` for each of a problem's submissions. There is always a default.
-submissions() {
-    table=$root/problems/$1/submissions
-    [ -f "$table" ] || table=/dev/null
-    grep -q '^default[[:space:]]' "$table" || echo default
-    tr -d '\r' <"$table" | grep '^[^#[:space:]]' || :
-}
-
 # Cargo takes every folder under problems for a crate, and does nothing at all if one is not.
 refuse_stray_folders() {
     for folder in "$root"/problems/*/ "$root"/problems/.[!.]*/; do

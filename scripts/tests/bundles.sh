@@ -10,23 +10,6 @@ other_editions=$(for edition in 2015 2021 2024; do
 done)
 expect 0 '2015*' echo "$other_editions"
 
-# driver JUDGE: prints what stands in for LeetCode. It asks one question of the default format.
-driver() {
-    case $1 in
-        leetcode-375) call='get_money_amount(numbers[0])' ;;
-        leetcode-887) call='super_egg_drop(numbers[1], numbers[0])' ;;
-        leetcode-1884) call='two_egg_drop(numbers[0])' ;;
-        *) return 0 ;;
-    esac
-    echo "struct Solution;
-        fn main() {
-            let mut line = String::new();
-            std::io::stdin().read_line(&mut line).unwrap();
-            let numbers: Vec<i32> = line.split_whitespace().map(|token| token.parse().unwrap()).collect();
-            println!(\"{}\", Solution::$call);
-        }"
-}
-
 # budget PROBLEM JUDGE: prints the most lines of code that one of ours may have.
 budget() {
     case $1:$2 in
@@ -38,7 +21,8 @@ budget() {
 
 # compile PROBLEM JUDGE SOURCE: makes the program SOURCE.exe of a submission.
 compile() {
-    script bundle "$1" "$2" >"$3"
+    script bundle "$1" "$2" >"$3" 2>notes || :
+    expect 0 '*bundle.sh: the file passes *' cat notes
     expect 0 "// Problem: $1. Judge: $2." head -n 1 "$3"
     most=$(budget "$1" "$2")
     if [ -n "$most" ]; then
@@ -47,7 +31,7 @@ compile() {
     fi
     # A problem's own driver includes its adapter by a relative path, where the submission now stands.
     program=examples/$1-$2.rs
-    cp "$root/problems/$1/$program" examples 2>/dev/null || { driver "$2" >>"$3" && program=$3; }
+    cp "$root/problems/$1/$program" examples 2>/dev/null || program=$3
     expect 0 '' "$rustc" --edition 2018 "$program" -o "$3.exe"
     for edition in $other_editions; do
         expect 0 '' "$rustc" --edition "$edition" --emit metadata "$program"
@@ -57,7 +41,8 @@ compile() {
 for problem in $(tested_problems); do
     mkdir -p "$problem/examples"
     cd "$problem"
-    submissions "$problem" >table
+    grep -hs '^[^#[:space:]]' "$root/problems/$problem/submissions" | tr -d '\r' >table
+    grep -q '^default[[:space:]]' table || echo default >>table
     while read -r judge source groups; do
         source=${source:-src/main.rs}
         mkdir -p "$(dirname "$source")"
@@ -70,8 +55,8 @@ for problem in $(tested_problems); do
     cd ..
 done
 
-expect 0 '// Problem: egg-drop. Judge: spoj.*"id"*' script bundle egg-drop spoj
+expect 0 '*// Problem: egg-drop. Judge: spoj.*"id"*' script bundle egg-drop spoj
 expect 0 '*egg-drop leetcode-887*guess-number default*' script bundle --list
 expect 2 "*unknown problem 'eggs'; choose from *egg-drop*" script bundle eggs
-expect 2 "*unknown judge 'uva'; choose from default leetcode-375 atcoder" script bundle guess-number uva
+expect 2 "*unknown judge 'uva'; choose from default leetcode-375 atcoder codeforces *" script bundle guess-number uva
 finish

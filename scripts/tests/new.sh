@@ -45,7 +45,8 @@ echo "--generator 'awk -f generator.awk' --reference 'tr -cd \"#\" | wc -c | tr 
     >copy/problems/trial-new/options
 expect 0 'AC  trial-new/sample/1 *1 passed, 0 failed' script check trial-new
 expect 1 '*input:?1 2?##?expected:?2?found:?1?WA *' script stress trial-new --seed 1
-script bundle trial-new >submission.rs
+script bundle trial-new codeforces >submission.rs 2>notes
+expect 0 'bundle.sh: the file passes 1 of 1 cases; it has * bytes' cat notes
 expect 0 '' rustc --edition 2024 submission.rs
 expect 0 '*1 passed, 0 failed' script check trial-new -- ./submission
 

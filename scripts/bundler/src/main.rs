@@ -1,80 +1,85 @@
-//! Makes one file for an online judge of a problem's crate and its libraries.
+//! Makes one file for an online judge of a problem's crate and its libraries, and judges that file.
 //!
-//! bundle.sh calls `bundler TARGET FOLDER JUDGE [SOURCE]` in the workspace's root: Cargo's target
-//! folder, the problem's, and the file in it that is the program, if not the crate's own binary.
-//!
-//! Each step parses with syn, and changes the text only at the places that it finds there. So the
-//! comments and the author's wording survive.
+//! `crates` learns from Cargo what the program is made of, and `judges` what the judge has. `draft`
+//! joins the crates by way of the `passes`, `submission` finishes the file, and `check` runs it.
 
-mod assemble;
-mod cargo;
-mod cfg;
-mod doctests;
-mod edit;
-mod fastout;
-mod includes;
-mod modules;
-mod prune;
-mod relocate;
+mod check;
+mod crates;
+mod draft;
+mod judges;
+mod passes;
+mod rustc;
+mod submission;
 mod syntax;
-mod tools;
 
-use assemble::{Form, Submission};
-use cargo::Graph;
-use std::ffi::OsString;
-use std::io::{ErrorKind, Write, stderr, stdout};
-use std::path::Path;
-use std::process::ExitCode;
+use anyhow::{Context, Result, bail};
+use crates::Graph;
+use itertools::Itertools;
+use judges::Judges;
+use referee::commands::{Invocation, run_tool};
+use referee::console;
+use referee::process::shutdown;
+use referee::workspace::Workspace;
+use referee::workspace::submissions::{DEFAULT, Submissions};
 
 // The scripts set this to a checksum of the sources, so that Cargo rebuilds them whatever their dates.
 const _: Option<&str> = option_env!("TOOL_SUM");
 
-/// An error is one line for the user, and status 2.
-type Result<T> = std::result::Result<T, String>;
+fn main() {
+    run_tool(|invocation| match console::print(&answer(invocation)?) {
+        Err(error) if !error.is::<console::ReaderLeft>() => Err(error),
+        _ => Ok(true),
+    })
+}
 
-/// The one judge that supplies registry crates.
-const WITH_CRATES: &str = "atcoder";
-
-fn main() -> ExitCode {
-    let print = |file: String| match stdout().write_all(file.as_bytes()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(format!("cannot write output: {error}")),
-        _ => Ok(()),
-    };
-    match bundle(&std::env::args_os().collect::<Vec<_>>()).and_then(print) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(message) => {
-            note(&message);
-            ExitCode::from(2)
-        }
+/// What goes to standard output.
+fn answer(invocation: &Invocation) -> Result<String> {
+    let workspace = invocation.workspace.as_ref().context("this is the tool behind scripts/bundle.sh")?;
+    let mut words = invocation.arguments.iter().map(|word| word.to_string_lossy()).collect_vec();
+    if words == ["--list"] {
+        return list(workspace);
     }
+    let must_check = !words.contains(&"--no-check".into());
+    words.retain(|word| word != "--no-check");
+    if let Some(word) = words.iter().find(|word| word.starts_with('-')).or(words.get(2)) {
+        bail!("unknown argument '{word}'; see --help");
+    }
+    let problem = workspace
+        .select_one(words.first().ok_or_else(|| workspace.ask_for_problem("expected a PROBLEM"))?)?;
+    // rustup and rustfmt look for their settings from here.
+    std::env::set_current_dir(&workspace.root)?;
+    bundle(workspace, &problem, words.get(1).map_or(DEFAULT, |judge| judge), must_check)
 }
 
-fn note(message: &str) {
-    let _ = writeln!(stderr(), "bundle.sh: {message}");
+fn list(workspace: &Workspace) -> Result<String> {
+    let mut lines = String::new();
+    for problem in &workspace.problems {
+        let Submissions(rows) = Submissions::read(&workspace.folder(problem))?;
+        lines.extend(rows.iter().map(|row| format!("{problem} {}\n", row.judge)));
+    }
+    Ok(lines)
 }
 
-/// The whole file, once it is known to build.
-fn bundle(arguments: &[OsString]) -> Result<String> {
-    let [_, target, folder, judge, source @ ..] = arguments else {
-        return Err("expected TARGET FOLDER JUDGE [SOURCE]".into());
-    };
-    let (folder, judge) = (Path::new(folder), judge.to_string_lossy());
-    let mut graph = Graph::build(Path::new(target), folder)?;
-    if let Some(source) = source.first().filter(|source| !source.is_empty()) {
+fn bundle(workspace: &Workspace, problem: &str, name: &str, must_check: bool) -> Result<String> {
+    let folder = workspace.folder(problem);
+    let (submissions, judges) = (Submissions::read(&folder)?, Judges::read(&workspace.root)?);
+    if submissions.to(name).is_none() && !judges.names().contains(name) {
+        let choices = submissions.0.iter().map(|row| &*row.judge).chain(judges.names()).unique().join(" ");
+        bail!("unknown judge '{name}'; choose from {choices}");
+    }
+    let (entry, judge) = (submissions.entry(name), judges.builder_of(name));
+
+    let mut graph = Graph::build(workspace, problem)?;
+    if let Some(source) = &entry.source {
         graph.crates[0].root = folder.join(source);
     }
-    let has_crates = judge == WITH_CRATES;
-
-    // judge-io's short stand-in serves only its own fields, and the compiler can tell if they are all.
-    let uses_judge_io = graph.crates.iter().any(|krate| krate.name == assemble::JUDGE_IO);
-    let short = uses_judge_io.then(|| Submission::new(&graph, Form { has_crates: false, is_short: true }));
-    let submission = match short {
-        Some(Ok(short)) if !has_crates => short,
-        short => {
-            Submission::new(&graph, Form { has_crates, is_short: short.is_some_and(|short| short.is_ok()) })?
-        }
+    let submission = submission::make(&graph, &judge, problem)?;
+    let outcome = match must_check {
+        true => check::run(workspace, problem, &entry, &graph, &submission)?,
+        false => "the file was not checked".into(),
     };
-
-    let problem = folder.file_name().unwrap_or_default().to_string_lossy();
-    submission.finish(&problem, &judge)
+    // Ctrl-C makes the check fail, and then this waits for the end.
+    drop(shutdown::hold());
+    console::note(&format!("{outcome}; it has {} bytes", submission.text.len()));
+    Ok(submission.text)
 }

@@ -63,9 +63,20 @@ macro_rules! read_kind {
     ($source:expr, [$($kind:tt)+]) => {
         $crate::read_kind!($source, [$($kind)+; $crate::read_kind!($source, usize)])
     };
-    ($source:expr, ($($($kind:tt)::+),* $(,)?)) => { ($($crate::read_kind!($source, $($kind)::+),)*) };
-    ($source:expr, ($($kind:ty),* $(,)?)) => { ($($crate::read_kind!($source, $kind),)*) };
+    ($source:expr, ($($kinds:tt)*)) => { $crate::read_tuple!($source, [] $($kinds)*) };
     ($source:expr, $kind:ty) => { <$kind as $crate::source::Readable>::read($source) };
+}
+
+/// Gathers a tuple's kinds in the brackets, and then reads them.
+#[macro_export]
+macro_rules! read_tuple {
+    ($source:expr, [$($kind:tt)*]) => { ($($crate::read_kind!($source, $kind),)*) };
+    ($source:expr, [$($done:tt)*] $kind:tt $(, $($rest:tt)*)?) => {
+        $crate::read_tuple!($source, [$($done)* $kind] $($($rest)*)?)
+    };
+    ($source:expr, [$($done:tt)*] $kind:ty $(, $($rest:tt)*)?) => {
+        $crate::read_tuple!($source, [$($done)* $kind] $($($rest)*)?)
+    };
 }
 
 type StandardInput = LineSource<BufReader<Stdin>>;

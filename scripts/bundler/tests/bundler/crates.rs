@@ -172,7 +172,7 @@ fn a_leetcode_file_gets_no_main_and_keeps_what_its_method_calls() {
     let trial = Trial::new("leetcode", "2018", "", "fn main() {}");
     let adapter = "impl Solution { pub fn solve() -> u8 { trial_leetcode::used() } fn spare() {} }";
     trial.write("src/lib.rs", "pub fn used() -> u8 { 1 }\npub fn idle() {}").write("1.rs", adapter);
-    let source = super::succeed(trial.command("leetcode-1").arg("1.rs"));
+    let source = trial.write("submissions", "leetcode-1 1.rs").bundle("leetcode-1");
     assert!(source.starts_with("// Problem: trial-leetcode. Judge: leetcode-1.\n\nimpl Solution"));
     assert_holds(&source, &["fn solve", "fn used"], &["main", "struct", "spare", "idle"]);
 }

@@ -1,7 +1,10 @@
 //! The real bundler, on small workspaces. What Cargo builds of each says what its one file must do.
 
+mod checking;
 mod crates;
 mod refusing;
+mod registry;
+mod same;
 mod stand_ins;
 
 use std::fs::{self, File};
@@ -11,11 +14,10 @@ use std::process::{Command, Output};
 const PROJECT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 const PROCONIO: &str = r#"proconio = { version = "0.5", features = ["derive"] }"#;
 
-/// A workspace whose root is the problem.
+/// A workspace with one problem, in `folder`.
 struct Trial {
     name: String,
     folder: PathBuf,
-    edition: &'static str,
 }
 
 /// The project's own target folder, where the registry crates are built once for all.
@@ -24,15 +26,16 @@ fn target() -> &'static Path {
 }
 
 impl Trial {
-    fn new(name: &str, edition: &'static str, dependencies: &str, main: &str) -> Trial {
+    fn new(name: &str, edition: &str, dependencies: &str, main: &str) -> Trial {
         let name = format!("trial-{name}");
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("it's here").join(&name);
-        let _ = fs::remove_dir_all(&folder);
-        let manifest =
-            manifest(&name, edition, dependencies) + "[workspace]\n[profile.release]\npanic = 'abort'";
-        let trial = Trial { name, folder, edition };
-        trial.write("Cargo.toml", &manifest).write("src/main.rs", main);
-        trial.write("Cargo.lock", &fs::read_to_string(format!("{PROJECT}/Cargo.lock")).unwrap());
+        let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("it's here").join(&name);
+        let _ = fs::remove_dir_all(&root);
+        let trial = Trial { folder: root.join("problems").join(&name), name };
+        trial.write("Cargo.toml", &manifest(&trial.name, edition, dependencies)).write("src/main.rs", main);
+        trial.write("../../Cargo.toml", "[workspace]\nmembers = ['problems/*']\nresolver = '2'");
+        for file in ["Cargo.lock", "scripts/judges.toml", ".rustfmt.toml"] {
+            trial.write(&format!("../../{file}"), &fs::read_to_string(format!("{PROJECT}/{file}")).unwrap());
+        }
         trial
     }
 
@@ -42,9 +45,16 @@ impl Trial {
         self
     }
 
+    /// Adds a case with no input.
+    fn write_case(&self, name: &str, expected: &str) -> &Trial {
+        let case = format!("../../testcases/{}/{name}", self.name);
+        self.write(&format!("{case}.in"), "").write(&format!("{case}.out"), expected)
+    }
+
     fn command(&self, judge: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_bundler"));
-        command.arg(target()).arg(&self.folder).arg(judge).current_dir(&self.folder);
+        let root = fs::canonicalize(self.folder.join("../..")).unwrap();
+        command.args(["--workspace", "bundle.sh"]).arg(root).arg(target()).args([&self.name, judge]);
         command.env_remove("CARGO_BUILD_TARGET");
         command
     }
@@ -52,6 +62,14 @@ impl Trial {
     #[track_caller]
     fn bundle(&self, judge: &str) -> String {
         succeed(&mut self.command(judge))
+    }
+
+    #[track_caller]
+    fn bundle_and_notes(&self, judge: &str) -> (String, String) {
+        let Output { status, stdout, stderr } = self.command(judge).output().unwrap();
+        let notes = String::from_utf8(stderr).unwrap();
+        assert!(status.success(), "{notes}");
+        (String::from_utf8(stdout).unwrap(), notes)
     }
 
     /// The last line of error, from a call that must print no file.
@@ -62,12 +80,13 @@ impl Trial {
         String::from_utf8(stderr).unwrap().lines().last().unwrap().into()
     }
 
-    /// Bundles, and builds the file with `rustc` alone. Returns the file's text.
+    /// Bundles, and builds the file with `rustc` alone, in the edition that it names. Returns the file's text.
     #[track_caller]
     fn submit(&self, rustc: &str) -> String {
         let source = self.bundle("default");
         self.write("judge/main.rs", &source);
-        succeed(self.rustc(rustc).args(["--edition", self.edition]));
+        let edition = source.split_once("Written for Rust's ").map_or("2018", |(_, rest)| &rest[..4]);
+        succeed(self.rustc(rustc).args(["--edition", edition]));
         source
     }
 

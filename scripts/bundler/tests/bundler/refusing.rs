@@ -3,7 +3,7 @@
 use super::{PROCONIO, Trial, assert_holds, manifest};
 
 #[test]
-fn a_registry_crate_needs_the_atcoder_form_which_is_no_longer_than_the_source() {
+fn the_atcoder_form_is_the_source_itself_and_has_all_of_proconio() {
     let main = "use itertools::Itertools;
 use proconio::{fastout, input, marker::Chars};
 
@@ -14,11 +14,6 @@ fn main() {
 }
 ";
     let trial = Trial::new("crates", "2024", &format!("{PROCONIO}\nitertools = '0.14'"), main);
-    assert_eq!(
-        trial.refusal("default"),
-        "bundle.sh: trial-crates uses itertools, which this judge lacks; for one that supplies crates, run: \
-         bundle.sh trial-crates atcoder"
-    );
     assert_eq!(trial.bundle("atcoder").split_once("\n\n").unwrap().1, main);
 
     // Naming a crate is no fault where nothing needs it.
@@ -61,7 +56,7 @@ fn a_full_disk_is_an_error_and_a_closed_pipe_is_not() {
     let trial = Trial::new("output", "2024", "", "fn main() {}");
     let full = trial.command("default").stdout(std::fs::File::create("/dev/full").unwrap()).output().unwrap();
     assert_eq!(full.status.code(), Some(2));
-    assert!(full.stderr.starts_with(b"bundle.sh: cannot write output"));
+    assert!(String::from_utf8(full.stderr).unwrap().contains("bundle.sh: cannot write output"));
     let (_, writer) = std::io::pipe().unwrap();
     assert!(trial.command("default").stdout(writer).status().unwrap().success());
 }

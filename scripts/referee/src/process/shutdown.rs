@@ -19,7 +19,7 @@ const TRIES: usize = 20;
 pub struct Remains {
     /// Each with the socket whose closing ends it.
     pub workers: Vec<(Child, UnixStream)>,
-    folders: Vec<PathBuf>,
+    pub folders: Vec<PathBuf>,
 }
 
 static REMAINS: Mutex<Remains> = Mutex::new(Remains { workers: Vec::new(), folders: Vec::new() });

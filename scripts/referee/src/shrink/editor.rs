@@ -1,10 +1,12 @@
 //! Holds the smallest failing input, and has smaller ones judged until none fails.
 
+use super::budget::Budget;
 use super::format::Format;
 use super::habits::Habits;
 use super::reading::{Reader, Reading};
 use super::text::{Change, Text};
 use super::{blind, lowering, removal};
+use crate::workspace::maker::Pair;
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
@@ -28,6 +30,7 @@ pub struct Editor<'a> {
     pub habits: Habits,
     /// Whether a validator will refuse what breaks the rules, so that edits may be bold.
     pub validated: bool,
+    budget: &'a Budget<'a>,
     fails: &'a mut dyn FnMut(&[u8]) -> Kept,
     /// The hashes of all inputs proposed so far.
     tried: HashSet<u64>,
@@ -37,9 +40,10 @@ pub struct Editor<'a> {
 impl<'a> Editor<'a> {
     /// `samples` are the generator's inputs, shortest first.
     pub fn new(
-        failing: &[u8],
+        failing: &Pair,
         samples: &[Vec<u8>],
         validated: bool,
+        budget: &'a Budget,
         fails: &'a mut dyn FnMut(&[u8]) -> Kept,
     ) -> Self {
         let mut bytes = 0;
@@ -48,29 +52,39 @@ impl<'a> Editor<'a> {
             count < 3 || bytes <= SAMPLE_BYTES
         });
         let samples: Vec<_> = within_budget.map(|(_, sample)| Text::new(sample)).collect();
-        let text = Text::new(failing);
+        let text = Text::new(&failing.input);
         let samples: Vec<_> = samples.iter().chain([&text]).collect();
 
-        let (format, mut habits) = (Format::learn(&samples), Habits::default());
+        let answers = failing.expected.as_deref().map_or(0, |expected| Text::new(expected).lines.len());
+        let (format, mut habits) = (Format::learn(&samples, answers, budget), Habits::default());
         for sample in samples {
             habits.observe(&format, sample, &read(&format, sample).unwrap_or_default());
         }
         let (reading, hasher) = (read(&format, &text).unwrap_or_default(), RandomState::new());
-        let tried = HashSet::from([hasher.hash_one(failing)]);
-        Editor { text, reading, format, habits, validated, fails, tried, hasher }
+        let tried = HashSet::from([hasher.hash_one(&failing.input[..])]);
+        Editor { text, reading, format, habits, validated, budget, fails, tried, hasher }
     }
 
     /// Bold edits come first, and costly ones only when no other helps.
     pub fn run(mut self) -> Result<(), Stop> {
-        while lowering::in_groups(&mut self)? | removal::run(&mut self)?
-            || lowering::one_by_one(&mut self)?
-            || self.validated && !self.format.is_exact() && blind::run(&mut self)?
-        {}
-        Ok(())
+        loop {
+            let has_lowered = lowering::in_groups(&mut self)?;
+            let has_removed = removal::run(&mut self)?;
+            if has_lowered || has_removed || lowering::one_by_one(&mut self)? {
+                continue;
+            }
+            let may_guess = self.validated && !self.format.is_exact();
+            if !may_guess || !blind::run(&mut self)? {
+                return Ok(());
+            }
+        }
     }
 
     /// Makes the changes if the result is new, allowed, and still fails.
     pub fn attempt(&mut self, changes: Vec<Change>) -> Kept {
+        if let Some(cause) = self.budget.exhausted() {
+            return Err(Stop::Tired(cause));
+        }
         let bytes = self.text.changed(changes);
         if bytes.trim_ascii().is_empty() || !self.tried.insert(self.hasher.hash_one(&bytes[..])) {
             return Ok(false);

@@ -1,6 +1,7 @@
 //! Moves numbers toward zero, and other tokens to the simplest that their field has had.
 
 use super::editor::{Editor, Kept};
+use super::format::Field;
 use super::reading::Token;
 use super::text::{self, Change};
 use itertools::Itertools;
@@ -15,11 +16,11 @@ const SHORT_SCAN: i128 = 3;
 pub fn in_groups(editor: &mut Editor) -> Kept {
     let free = free_tokens(editor);
     let field = |&at: &usize| editor.reading.tokens[at].field;
-    let grouped = |key: &dyn Fn(&usize) -> (usize, usize)| {
+    let grouped = |key: &dyn Fn(&usize) -> Field| {
         free.iter().copied().into_group_map_by(key).into_values().sorted().collect_vec()
     };
-    let fields = grouped(&|at| (field(at).section, field(at).position));
-    let sections = grouped(&|at| (field(at).section, 0));
+    let fields = grouped(&field);
+    let sections = grouped(&|at| Field { section: field(at).section, ..Field::FIRST });
 
     let mut progress = flatten(editor, &free)?;
     for group in &fields {

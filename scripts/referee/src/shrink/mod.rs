@@ -1,14 +1,25 @@
 //! Makes a failing input small, with no description of its format.
 //!
-//! First the generator is asked for smaller failures. Its inputs also serve as samples, from which
-//! `format` learns which numbers count what, and `habits` what the generator never prints. Then
-//! `editor` removes items and lowers numbers, and this module judges what it proposes.
+//! First the generator is asked for smaller failures. Its inputs also serve as samples.
+//!
+//! **The format** is the simplest layout in which every sample can be read. It is a row of sections,
+//! each of lines of one shape. An earlier number may count a section's lines, a line's tokens or a
+//! word's characters, and the first number may count blocks of sections. `format` adds one section at a
+//! time, and backs out where a sample disagrees. `reading` then gives each token of an input its field.
+//! Lines that open with a keyword have separate fields for each keyword.
+//!
+//! **An edit** keeps that layout: `removal` takes items away together with their count, and `lowering`
+//! makes tokens smaller. With a validator, `editor` tries every edit. Without one, an edit must also
+//! keep to the generator's `habits`: each field stays in the range that it was seen in, and the input
+//! shows none of the `quirks`, such as a repeat or an index beyond n, that no sample had.
 
 mod blind;
+mod budget;
 mod editor;
 mod format;
 mod habits;
 mod lowering;
+mod quirks;
 mod reading;
 mod removal;
 pub mod saving;
@@ -16,6 +27,7 @@ pub mod saving;
 mod tests;
 mod text;
 
+use self::budget::{Budget, TIMEOUTS};
 use self::editor::{Editor, Stop};
 use self::saving::Place;
 use crate::cases::Case;
@@ -37,10 +49,6 @@ const SMALLER_SAMPLES: usize = 100;
 const OTHER_SAMPLES: usize = 25;
 /// The most time that goes into making those, and again into judging them.
 const ASKING: Duration = Duration::from_secs(10);
-/// Editing stops after so long without progress, or in all, or so many runs that reach the time limit.
-const PATIENCE: Duration = Duration::from_secs(30);
-const LONGEST: Duration = Duration::from_secs(180);
-const TIMEOUTS: usize = 20;
 /// How often the result is judged again.
 const REPEATS: usize = 3;
 
@@ -59,9 +67,7 @@ struct Search<'a> {
     place: &'a Place,
     runner: Runner,
     best: Failure,
-    start: Instant,
-    improved: Instant,
-    timeouts: usize,
+    budget: &'a Budget<'a>,
     /// Whether the reference may print nothing. If not, it has given up on the input.
     silence_is_an_answer: bool,
 }
@@ -76,18 +82,9 @@ pub fn shrink(
     size: usize,
 ) -> Result<(Failure, Vec<String>)> {
     place.save(&place.input, &failure.pair);
-    let (runner, now) = (Runner::new()?, Instant::now());
-    let mut search = Search {
-        problem,
-        maker,
-        place,
-        runner,
-        best: failure,
-        start: now,
-        improved: now,
-        timeouts: 0,
-        silence_is_an_answer: true,
-    };
+    let (runner, budget) = (Runner::new()?, &Budget::from_now());
+    let mut search =
+        Search { problem, maker, place, runner, best: failure, budget, silence_is_an_answer: true };
     let samples = search.samples(size);
     if samples.len() > 1 && samples.iter().all_equal() {
         console::note(MONOTONOUS);
@@ -100,9 +97,10 @@ pub fn shrink(
         place.save(&place.generated(), &generated);
     }
     search.silence_is_an_answer = generated.expected.as_ref().is_none_or(Vec::is_empty);
-    search.improved = Instant::now();
+    budget.note_progress();
     let mut remarks = Vec::new();
-    match Editor::new(&generated.input, &samples, validated, &mut |input| search.try_edited(input)).run() {
+    let mut fails = |input: &[u8]| search.try_input(input).map_err(Stop::Broken);
+    match Editor::new(&generated, &samples, validated, budget, &mut fails).run() {
         Ok(()) => {}
         Err(Stop::Tired(cause)) => {
             remarks.push(format!("gave up shrinking after {cause}; a smaller failure may exist"))
@@ -134,7 +132,7 @@ impl Search<'_> {
         // Squares crowd the sizes toward 1. The two kinds take turns, in case time runs out.
         let smaller = (0..SMALLER_SAMPLES).map(|i| 1 + size * i * i / SMALLER_SAMPLES.pow(2));
         let others = (1..=OTHER_SAMPLES).map(|i| FULL_SIZE * i / OTHER_SAMPLES);
-        let sizes = smaller.interleave(others).take_while(|_| self.start.elapsed() < ASKING);
+        let sizes = smaller.interleave(others).take_while(|_| (self.budget.clock)() < ASKING);
         let inputs = sizes
             .enumerate()
             .filter_map(|(number, size)| self.maker.spare_input(&self.runner, number, size).ok());
@@ -148,23 +146,14 @@ impl Search<'_> {
     fn ask_generator(&mut self, samples: &[Vec<u8>]) -> Result<()> {
         let (start, failing) = (Instant::now(), self.best.pair.input.clone());
         for input in samples.iter().dedup().take_while(|&input| *input != failing) {
-            if start.elapsed() > ASKING || self.timeouts >= TIMEOUTS / 2 || self.try_input(input)? {
+            if start.elapsed() > ASKING
+                || self.budget.timeouts.get() >= TIMEOUTS / 2
+                || self.try_input(input)?
+            {
                 break;
             }
         }
         Ok(())
-    }
-
-    fn try_edited(&mut self, input: &[u8]) -> std::result::Result<bool, Stop> {
-        let limits = [
-            (self.improved.elapsed() > PATIENCE, format!("{} s without progress", PATIENCE.as_secs())),
-            (self.start.elapsed() > LONGEST, format!("{} s", LONGEST.as_secs())),
-            (self.timeouts >= TIMEOUTS, format!("{TIMEOUTS} runs that reached the time limit")),
-        ];
-        match limits.into_iter().find(|(reached, _)| *reached) {
-            Some((_, cause)) => Err(Stop::Tired(cause)),
-            None => self.try_input(input).map_err(Stop::Broken),
-        }
     }
 
     /// Keeps `input` if the helpers take it, and it gets the same verdict.
@@ -178,12 +167,13 @@ impl Search<'_> {
         }
         // A checker or an interactor that cannot cope has not taken the input.
         let Ok(judgement) = judge(self.problem, &self.runner, &pair, "") else { return Ok(false) };
-        self.timeouts += usize::from(judgement.verdict == Verdict::TLE);
+        self.budget.timeouts.update(|count| count + usize::from(judgement.verdict == Verdict::TLE));
         if judgement.verdict != self.best.judgement.verdict {
             return Ok(false);
         }
         self.place.save(&self.place.input, &pair);
-        (self.best.pair, self.best.judgement, self.improved) = (pair, judgement, Instant::now());
+        (self.best.pair, self.best.judgement) = (pair, judgement);
+        self.budget.note_progress();
         Ok(true)
     }
 

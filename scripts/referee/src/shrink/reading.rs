@@ -1,6 +1,6 @@
 //! Reads a text in a format: which field each token fills, and which lists each number counts.
 
-use super::format::{Count, Field, Format, Length, ONCE};
+use super::format::{Count, FIRST_NUMBER, Field, Format, Length};
 use super::text::{Span, Text};
 use std::ops::Range;
 
@@ -13,13 +13,14 @@ pub struct Reading {
 pub struct Token {
     pub span: Span,
     pub field: Field,
-    /// Its value, unless it is a word. Digits whose width is counted are a word.
+    /// Its value, unless it is a word. A keyword is one, and so are digits whose width is counted.
     pub number: Option<i128>,
     pub line: usize,
     /// The block that it is in, from 1; or 0 outside any.
     pub block: usize,
     pub counts_something: bool,
     pub has_counted_width: bool,
+    pub is_keyword: bool,
 }
 
 /// Blocks, lines, tokens or characters in a row.
@@ -40,8 +41,6 @@ pub struct Reader<'a> {
     latest: Vec<(usize, usize)>,
 }
 
-const BLOCKS: Count = Count { field: Field::FIRST, scale: 1, offset: 0 };
-
 impl<'a> Reader<'a> {
     pub fn new(format: &'a Format, text: &'a Text) -> Reader<'a> {
         Reader {
@@ -60,14 +59,14 @@ impl<'a> Reader<'a> {
         if self.format.has_blocks {
             self.read_sections(0..1)?;
             let (list, mut items) = (self.reading.lists.len(), Vec::new());
-            for _ in 0..self.value(BLOCKS, 0)? {
+            for _ in 0..self.value(FIRST_NUMBER, 0)? {
                 let start = self.text.lines.get(self.at)?.span.start;
                 self.block += 1;
                 self.read_sections(1..sections)?;
                 items.push(start..self.text.lines[self.at - 1].span.end);
             }
             // The blocks come before the lists that they hold.
-            self.add_list(items, Length::Counted(BLOCKS));
+            self.add_list(items, Length::Counted(FIRST_NUMBER));
             self.reading.lists[list..].rotate_right(1);
         } else {
             self.read_sections(0..sections)?;
@@ -79,7 +78,7 @@ impl<'a> Reader<'a> {
     pub fn read_first_block(&mut self) -> Option<bool> {
         let sections = self.format.sections.len();
         self.read_sections(0..sections.min(1))?;
-        if self.format.has_blocks && sections > 0 && self.value(BLOCKS, 0)? == 0 {
+        if self.format.has_blocks && sections > 0 && self.value(FIRST_NUMBER, 0)? == 0 {
             return Some(false);
         }
         self.read_sections(1..sections).map(|()| true)
@@ -95,7 +94,10 @@ impl<'a> Reader<'a> {
     pub fn value(&self, count: Count, line: usize) -> Option<usize> {
         let line = self.latest.get(count.field.section).map_or(line, |&(line, _)| line);
         let number = self.text.number(self.text.lines.get(line)?.tokens.get(count.field.position)?)?;
-        usize::try_from(count.scale * number + count.offset).ok()
+        // Whatever is counted takes a byte at least.
+        usize::try_from(count.scale * number + count.offset)
+            .ok()
+            .filter(|&value| value <= self.text.bytes.len())
     }
 
     /// What `length` comes to, if that is no more than are `left`.
@@ -125,19 +127,29 @@ impl<'a> Reader<'a> {
     fn read_line(&mut self, section: usize, line: usize) -> Option<()> {
         let (shape, spans) = (&self.format.sections[section], &self.text.lines[line].tokens);
         let (fields, items) = spans.split_at_checked(shape.widths.len())?;
-        // Uncounted lines of uneven length are commands, whose first few tokens each have a meaning.
-        let is_command = shape.lines != ONCE && shape.list == Length::AllBut(0);
+        let is_command = shape.has_commands();
+        let opening = spans.first().map(|span| self.text.get(span));
+        let kind =
+            shape.keywords.iter().position(|keyword| Some(&keyword[..]) == opening).map_or(0, |at| at + 1);
+        // The items of a list share a field. So does the tail of a long command.
+        let last_field = if is_command { fields.len().max(4) } else { fields.len() };
         self.latest[section] = (line, self.reading.tokens.len());
         for (position, span) in spans.iter().enumerate() {
             let has_counted_width = shape.widths.get(position).is_some_and(Option::is_some);
+            let is_keyword = position == 0 && !shape.keywords.is_empty();
             self.reading.tokens.push(Token {
                 span: span.clone(),
-                field: Field { section, position: position.min(if is_command { 4 } else { fields.len() }) },
-                number: self.text.number(span).filter(|_| !has_counted_width),
+                field: Field {
+                    section,
+                    kind: if is_keyword { 0 } else { kind },
+                    position: position.min(last_field),
+                },
+                number: self.text.number(span).filter(|_| !has_counted_width && !is_keyword),
                 line,
                 block: self.block,
                 counts_something: false,
                 has_counted_width,
+                is_keyword,
             });
         }
         for (span, width) in fields.iter().zip(&shape.widths) {

@@ -4,7 +4,7 @@ use super::editor::{Editor, Kept};
 use super::reading::Token;
 use super::text::{self, Change, Span};
 use itertools::Itertools;
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::ops::Range;
 
 /// Lists that lose their items together: all that one number counts, such as the rows of a grid
@@ -13,6 +13,13 @@ struct Dimension {
     count: Option<usize>,
     /// Each list's items, and how many of them go for each one that the count falls.
     lists: Vec<(Vec<Span>, usize)>,
+}
+
+/// The numbers that may name the things that one number counts, as vertices and positions do.
+struct Labels<'a> {
+    tokens: Vec<(&'a Span, usize)>,
+    /// What the first thing is called: 0 or 1.
+    base: usize,
 }
 
 /// Tries every dimension, with large pieces before small ones.
@@ -66,7 +73,7 @@ fn dimensions(editor: &Editor) -> Vec<Dimension> {
             text.get(&token.span).contains(&b'.')
                 && str::from_utf8(text.get(&token.span)).is_ok_and(|word| word.parse::<f64>().is_ok())
         };
-        habits.number(token).is_none() && !token.has_counted_width && !is_decimal()
+        habits.number(token).is_none() && !token.has_counted_width && !token.is_keyword && !is_decimal()
     };
     let words =
         reading.tokens.iter().filter(is_free_word).map(|token| text.characters(&token.span)).collect_vec();
@@ -90,67 +97,84 @@ impl Dimension {
         // A list that is one longer has its extra item first, as the root of a tree has no parent.
         let by_place = |length: usize| {
             let extra = length - self.size();
-            (units.start + extra..units.end + extra).collect::<BTreeSet<_>>()
+            (units.start + extra..units.end + extra).collect_vec()
         };
-        let plain = self.without(by_place);
-        let Some(count) = self.count.map(|token| &editor.reading.tokens[token]) else { return vec![plain] };
+        let Some(count) = self.count.map(|token| &editor.reading.tokens[token]) else {
+            return vec![self.without(by_place)];
+        };
         let number = count.number.unwrap_or_default();
-        let recount = text::set(&count.span, number - units.len() as i128);
+        let lowered = number - units.len() as i128;
+        if !editor.validated && lowered < editor.habits.floor(count.field) {
+            return Vec::new();
+        }
 
-        let is_label = |token: &&Token| {
-            let in_scope = count.block == 0 || token.block == count.block;
-            in_scope && !token.counts_something && editor.habits.could_label(token.field, count.field)
-        };
-        let labels = editor
-            .reading
-            .tokens
-            .iter()
-            .filter(is_label)
-            .filter_map(|token| Some((token, editor.habits.number(token)?)))
-            .collect_vec();
-        let base = i128::from(labels.iter().all(|(token, _)| editor.habits.floor(token.field) > 0));
-        // Each label falls by the number of things gone before it. One whose thing is gone takes the one before.
-        let renumber = |gone: &BTreeSet<usize>| {
-            let gone = gone.iter().map(|&thing| thing as i128 + base).collect_vec();
-            let fall = move |label: i128| gone.partition_point(|&thing| thing <= label) as i128;
-            labels.iter().map(move |&(token, label)| text::set(&token.span, (label - fall(label)).max(base)))
-        };
-
+        let (plain, labels) = (self.without(by_place), Labels::of(editor, count));
         let mut removals = vec![plain.clone()];
-        if !labels.is_empty() {
-            // Either the things that no remaining item names are gone, as a leaf goes with its edge,
-            let cut = plain.iter().map(|(span, _)| span).sorted_by_key(|span| span.start).collect_vec();
-            let is_cut = |token: &Token| {
-                cut[..cut.partition_point(|span| span.start <= token.span.start)]
-                    .last()
-                    .is_some_and(|span| token.span.end <= span.end)
-            };
-            let named = |in_cut: bool| {
-                labels
-                    .iter()
-                    .filter(move |(token, _)| is_cut(token) == in_cut)
-                    .filter_map(|(_, label)| usize::try_from(label - base).ok())
-            };
-            let unnamed: BTreeSet<_> = &named(true).collect::<BTreeSet<_>>() - &named(false).collect();
-            if unnamed.len() == units.len() {
+        if !labels.tokens.is_empty() {
+            // Either the things that only the removed items name are gone, as a leaf goes with its edge,
+            let orphans = labels.named_only_in(&plain);
+            if orphans.len() == units.len() {
                 let items = self
-                    .without(|length| if length == self.size() { by_place(length) } else { unnamed.clone() });
-                removals.push(items.into_iter().chain(renumber(&unnamed)).collect());
+                    .without(|length| if length == self.size() { by_place(length) } else { orphans.clone() });
+                removals.push([items, labels.renumbered(&orphans)].concat());
             }
             // or the things at the places of the items are, as positions in an array go.
-            let displaced = by_place((number as usize).max(self.size()));
-            removals.push(plain.into_iter().chain(renumber(&displaced)).collect());
+            removals.push([plain, labels.renumbered(&by_place((number as usize).max(self.size())))].concat());
         }
-        removals.iter_mut().for_each(|changes| changes.push(recount.clone()));
+        // A number that counts no list may count things all the same, as n does in a graph of m edges.
+        let neighbours = editor.reading.tokens.iter().filter(|token| token.line == count.line);
+        for things in neighbours.filter(|token| !token.counts_something && token.field < count.field) {
+            let labels = Labels::of(editor, things);
+            let orphans = labels.named_only_in(&removals[0]);
+            if let Some(number) = things.number.filter(|_| !orphans.is_empty()) {
+                let fewer = text::set(&things.span, number - orphans.len() as i128);
+                removals.push([removals[0].clone(), labels.renumbered(&orphans), vec![fewer]].concat());
+            }
+        }
+        removals.iter_mut().for_each(|changes| changes.push(text::set(&count.span, lowered)));
         removals
     }
 
-    /// Removes from each list the units that `doomed` gives for a list of its length.
-    fn without(&self, doomed: impl Fn(usize) -> BTreeSet<usize>) -> Vec<Change> {
+    /// Removes from each list the units that `doomed` gives, in order, for a list of its length.
+    fn without(&self, doomed: impl Fn(usize) -> Vec<usize>) -> Vec<Change> {
         let from_list = |(items, scale): &(Vec<Span>, usize)| {
             let doomed = doomed(items.len() / scale);
-            text::remove(items, |item| doomed.contains(&(item / scale)))
+            text::remove(items, |item| doomed.binary_search(&(item / scale)).is_ok())
         };
         self.lists.iter().flat_map(from_list).collect()
+    }
+}
+
+impl<'a> Labels<'a> {
+    fn of(editor: &'a Editor, count: &Token) -> Labels<'a> {
+        let Editor { reading, habits, format, .. } = editor;
+        let is_label = |token: &&Token| {
+            let in_scope = count.block == 0 || token.block == count.block;
+            in_scope && !token.counts_something && habits.could_label(format, token.field, count.field)
+        };
+        let labels = reading.tokens.iter().filter(is_label);
+        let base = usize::from(labels.clone().all(|token| habits.floor(token.field) > 0));
+        let tokens =
+            labels.filter_map(|token| Some((&token.span, usize::try_from(habits.number(token)?).ok()?)));
+        Labels { tokens: tokens.collect(), base }
+    }
+
+    /// The things, in order, that nothing names after the `removal`, though something did before.
+    fn named_only_in(&self, removal: &[Change]) -> Vec<usize> {
+        let cut: HashSet<usize> = removal.iter().flat_map(|(span, _)| span.clone()).collect();
+        let (removed, left): (Vec<&(&Span, usize)>, Vec<_>) =
+            self.tokens.iter().partition(|(span, _)| cut.contains(&span.start));
+        let still_named: HashSet<_> = left.iter().map(|&&(_, label)| label).collect();
+        let orphans = removed.iter().map(|&&(_, label)| label).filter(|label| !still_named.contains(label));
+        orphans.filter_map(|label| label.checked_sub(self.base)).sorted_unstable().dedup().collect()
+    }
+
+    /// Each label falls by the number of things `gone` before it. One whose thing is gone takes the one before.
+    fn renumbered(&self, gone: &[usize]) -> Vec<Change> {
+        let renumber = |&(span, label): &(&Span, usize)| {
+            let fall = gone.partition_point(|thing| thing + self.base <= label);
+            text::set(span, label.saturating_sub(fall).max(self.base) as i128)
+        };
+        self.tokens.iter().map(renumber).collect()
     }
 }

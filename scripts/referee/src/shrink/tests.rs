@@ -1,6 +1,8 @@
 //! The editor on formats of every kind, with a function in the place of each program.
 
-use super::editor::Editor;
+use super::budget::Budget;
+use super::editor::{Editor, Stop};
+use crate::workspace::maker::Pair;
 use itertools::Itertools;
 
 struct Random(u64);
@@ -83,7 +85,8 @@ fn shrunk(
             }
             Ok(kept)
         };
-        Editor::new(start.as_bytes(), &samples, validated, &mut judge).run().unwrap();
+        let start = Pair { input: start.into(), expected: Some(b"1\n".into()) };
+        Editor::new(&start, &samples, validated, &Budget::from_now(), &mut judge).run().unwrap();
         smallest
     });
     results.unique().collect()
@@ -351,6 +354,129 @@ fn a_threshold_above_the_scan_is_reached_in_few_runs() {
         }
         Ok(number >= 97)
     };
-    Editor::new(b"99\n", &[b"1\n".into(), b"99\n".into()], true, &mut judge).run().unwrap();
+    let start = Pair { input: b"99\n".into(), expected: None };
+    Editor::new(&start, &[b"1\n".into(), b"99\n".into()], true, &Budget::from_now(), &mut judge)
+        .run()
+        .unwrap();
     assert!(matches!(smallest, (97, ..=20)), "{smallest:?}");
+}
+
+#[test]
+fn a_huge_number_in_the_header_counts_nothing() {
+    let generate = |random: &mut Random, n| {
+        let (length, q) = (random.between(999_000_000, 1_000_000_000), random.between(1, 9));
+        format!(
+            "{length} {n} {q}\n{}{}",
+            random.lines(n, |random| random.list(1, 1, 99)),
+            random.lines(q, |random| random.list(2, 1, 9))
+        )
+    };
+    let valid = |input: &str| {
+        let rows = rows(input);
+        let (marks, queries) = rows[1..].split_at(rows[0][1] as usize);
+        is_table(marks, rows[0][1], 1) && is_table(queries, rows[0][2], 2)
+    };
+    for input in shrunk(generate, &valid, false, &|input| rows(input).contains(&vec![42])) {
+        assert!(input.ends_with(" 1 1\n42\n1 1\n"), "{input}");
+    }
+}
+
+#[test]
+fn each_kind_of_query_keeps_its_own_rules() {
+    for fewest_queries in [1, 9] {
+        let generate = |random: &mut Random, n| {
+            let query = |random: &mut Random| match (random.between(1, 2), random.between(1, n)) {
+                (1, at) => format!("1 {at} {}", random.between(1, 99)),
+                (_, left) => format!("2 {left} {}", random.between(left, n)),
+            };
+            let q = random.between(fewest_queries, 9);
+            format!("{n} {q}\n{}\n{}", random.list(n, 1, 99), random.lines(q, query))
+        };
+        let valid = |input: &str| {
+            let (rows, n) = (rows(input), rows(input)[0][0]);
+            let is_query = |row: &Vec<i64>| {
+                row[1] <= n && (row[0] == 1 || row[0] == 2 && row[1] <= row[2] && row[2] <= n)
+            };
+            is_table(&rows[1..2], 1, n)
+                && is_table(&rows[2..], rows[0][1], 3)
+                && rows[2..].iter().all(is_query)
+        };
+        let fails = |input: &str| rows(input)[2..].iter().any(|row| row[0] == 2 && row[2] - row[1] >= 3);
+        assert_shrinks(generate, &valid, &fails, "4 1\n1 1 1 1\n2 1 4\n");
+    }
+}
+
+#[test]
+fn a_simple_graph_stays_simple_and_a_connected_one_connected() {
+    let pairs = |rows: &Rows| rows.iter().map(|row| (row[0].min(row[1]), row[0].max(row[1]))).collect_vec();
+    let generate = |random: &mut Random, size| {
+        let (n, tree) = (size + 1, random.edges(size + 1));
+        let all = rows(&(tree + &random.lines(size, |random| random.list(2, 1, n))));
+        let edges = all
+            .iter()
+            .filter(|edge| edge[0] != edge[1])
+            .unique_by(|&edge| pairs(std::slice::from_ref(edge)))
+            .collect_vec();
+        let lines: String =
+            edges.iter().map(|edge| format!("{} {} {}\n", edge[0], edge[1], random.between(1, 99))).collect();
+        format!("{n} {}\n{lines}", edges.len())
+    };
+    let valid = |input: &str| {
+        let (rows, mut reached) = (rows(input), vec![1]);
+        let edges = pairs(&rows[1..]);
+        for (_, &(a, b)) in itertools::iproduct!(&edges, &edges) {
+            if reached.contains(&a) != reached.contains(&b) {
+                reached.push(if reached.contains(&a) { b } else { a });
+            }
+        }
+        let is_simple = edges.iter().all_unique() && edges.iter().all(|&(a, b)| a < b && b <= rows[0][0]);
+        is_table(&rows[1..], rows[0][1], 3) && is_simple && reached.len() as i64 == rows[0][0]
+    };
+    let fails = |input: &str| rows(input)[1..].iter().filter(|edge| edge[2] > 50).count() >= 3;
+    for input in shrunk(generate, &valid, false, &fails) {
+        assert!(rows(&input)[0][1] <= 4, "{input}");
+    }
+}
+
+#[test]
+fn twenty_tests_become_one_but_twenty_items_stay() {
+    let test = |random: &mut Random| {
+        let n = random.between(1, 9);
+        format!("{n}\n{}", random.list(n, 1, 15))
+    };
+    let valid = |input: &str| rows(input).len() as i64 == 1 + 2 * rows(input)[0][0];
+    let fails = |input: &str| rows(input).iter().step_by(2).skip(1).any(|list| list.contains(&12));
+    assert_shrinks(|random, _| format!("20\n{}", random.lines(20, test)), &valid, &fails, "1\n1\n12\n");
+
+    for (seed, (answers, count)) in itertools::iproduct!(1..=4, [(20, 1), (1, 20)]) {
+        let mut random = Random(seed);
+        let samples = (0..50)
+            .map(|_| format!("20\n{}", random.lines(20, |random| random.list(2, 1, 9))).into_bytes())
+            .collect_vec();
+        let (start, mut smallest) =
+            (Pair { input: samples[0].clone(), expected: Some(b"1\n".repeat(answers)) }, 20);
+        let mut judge = |input: &[u8]| {
+            smallest = rows(str::from_utf8(input).unwrap())[0][0];
+            Ok(true)
+        };
+        Editor::new(&start, &samples, false, &Budget::from_now(), &mut judge).run().unwrap();
+        assert_eq!(smallest, count);
+    }
+}
+
+#[test]
+fn the_clock_is_read_although_no_program_runs() {
+    for seed in 1..=4 {
+        // Sorted and distinct numbers allow few edits, so most are never judged.
+        let input = format!("2000\n{}\n", (seed..seed + 2000).join(" ")).into_bytes();
+        let (readings, mut runs) = (std::cell::Cell::new(0), 0);
+        let budget = Budget::by(|| std::time::Duration::from_secs(readings.replace(readings.get() + 1) / 4));
+        let mut judge = |_: &[u8]| {
+            runs += 1;
+            Ok(false)
+        };
+        let start = Pair { input: input.clone(), expected: None };
+        let outcome = Editor::new(&start, &[input], false, &budget, &mut judge).run();
+        assert!(matches!(outcome, Err(Stop::Tired(cause)) if cause == "30 s without progress") && runs < 10);
+    }
 }

@@ -4,7 +4,7 @@ use super::{Workspace, freshness};
 use crate::process::{lock, shutdown};
 use crate::{console, unusable};
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::{Artifact, Message};
+use cargo_metadata::Artifact;
 use itertools::Itertools;
 use std::fs::{self, File};
 use std::io::{IsTerminal, stderr};
@@ -135,10 +135,9 @@ impl Workspace {
             }));
         }
         let output = build.output().context("cannot run cargo")?;
-        let artifacts = Message::parse_stream(&output.stdout[..]).filter_map(|message| match message {
-            Ok(Message::CompilerArtifact(artifact)) => Some(artifact),
-            _ => None,
-        });
+        // Each line is a message. Reading the other kinds too would add seconds to the referee's own build.
+        let lines = output.stdout.split(|&byte| byte == b'\n');
+        let artifacts = lines.filter_map(|line| serde_json::from_slice(line).ok());
         Ok((artifacts.collect(), output))
     }
 }

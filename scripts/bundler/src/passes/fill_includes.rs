@@ -1,8 +1,10 @@
 //! Fills in what the compiler would take from beside the source: `include!` and its kin, and `env!`.
 
-use crate::cargo::Crate;
-use crate::edit::Edits;
-use crate::{Result, modules, syntax};
+use super::inline_modules;
+use crate::crates::Crate;
+use crate::syntax;
+use crate::syntax::edit::Edits;
+use anyhow::{Context, Result};
 use proc_macro2::{Literal, TokenStream};
 use std::fs;
 use std::path::Path;
@@ -29,25 +31,28 @@ pub fn fill(source: &str, folder: &Path, krate: &Crate) -> Result<String> {
             continue;
         };
         let path = folder.join(&argument);
-        let unreadable = |error| format!("cannot read {}: {error}", path.display());
+        let unreadable = || format!("cannot read {}", path.display());
         match name {
             "env" => krate
                 .variables
                 .get(&argument)
                 .into_iter()
                 .for_each(|value| edits.replace(span.clone(), Literal::string(value).to_string())),
-            "include_str" => edits
-                .replace(span, Literal::string(&fs::read_to_string(&path).map_err(unreadable)?).to_string()),
-            "include_bytes" => {
-                edits.replace(span, Literal::byte_string(&fs::read(&path).map_err(unreadable)?).to_string())
-            }
-            _ => match modules::read(&path)? {
+            "include_str" => edits.replace(
+                span,
+                Literal::string(&fs::read_to_string(&path).with_context(unreadable)?).to_string(),
+            ),
+            "include_bytes" => edits
+                .replace(span, Literal::byte_string(&fs::read(&path).with_context(unreadable)?).to_string()),
+            _ => match inline_modules::read(&path)? {
                 code if syn::parse_str::<Expr>(&code).is_ok() => edits.replace(
                     span,
                     format!("({}\n)", fill(&code, path.parent().unwrap_or(folder), krate)?.trim_end()),
                 ),
-                _ => edits
-                    .replace(span.start..with_semicolon.unwrap_or(span.end), modules::load(&path, krate)?),
+                _ => edits.replace(
+                    span.start..with_semicolon.unwrap_or(span.end),
+                    inline_modules::load(&path, krate)?,
+                ),
             },
         }
     }

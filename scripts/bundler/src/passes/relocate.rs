@@ -1,10 +1,23 @@
 //! Mends a crate's paths for the one file, in which each library is a module at the top.
 
-use crate::Result;
-use crate::edit::{Edits, Span};
-use crate::syntax::{self, Place, find_attribute, span};
+use crate::syntax::edit::{Edits, Span};
+use crate::syntax::{self, BEFORE_PATHS, Place, find_attribute, span};
+use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
 use syn::{File, Item, ItemMacro};
+
+/// What only a whole crate may say of itself, and the lint levels that would now reach other crates.
+const CRATE_ATTRIBUTES: [&str; 9] = [
+    "no_std",
+    "crate_name",
+    "crate_type",
+    "recursion_limit",
+    "type_length_limit",
+    "warn",
+    "deny",
+    "forbid",
+    "doc",
+];
 
 /// A library that has become a module.
 pub struct Library {
@@ -19,8 +32,6 @@ pub struct Move<'a> {
     pub own: Option<&'a Library>,
     /// The libraries that it uses, by its names for them.
     pub libraries: BTreeMap<String, &'a Library>,
-    /// Whether it is older than the file's edition, in which `gen` is a keyword.
-    pub must_escape_gen: bool,
 }
 
 /// The names of the macros that a library exports.
@@ -62,10 +73,13 @@ impl Move<'_> {
         let mut macro_homes: Vec<_> = self.own.into_iter().collect();
         let has_alloc = self.take_extern_crates(&file, &mut macro_homes, &mut edits);
         let reexports = self.rename_exports(&file, &mut edits);
-        if self.own.is_some() {
-            find_attribute(&file.attrs, "no_std")
-                .into_iter()
-                .for_each(|attribute| edits.remove(span(attribute)));
+        for attribute in &file.attrs {
+            let is = |name: &str| attribute.path().is_ident(name);
+            let is_comment = is("doc") && attribute.meta.require_list().is_err();
+            let has_no_place = self.own.is_some() && CRATE_ATTRIBUTES.into_iter().any(is) && !is_comment;
+            if has_no_place || (is("deny") || is("forbid")) && !self.libraries.is_empty() {
+                edits.remove(span(attribute));
+            }
         }
 
         // Each module or macro, the innermost last, with the names that hide crates there.
@@ -83,19 +97,23 @@ impl Move<'_> {
 
         syntax::each_token(source, |place| {
             let Some(name) = place.name() else { return };
-            let (here, is_first) = (place.span(0, 0), opens_path(place));
-            let opens_long_path = is_first && place.reads(1, ": :");
-            if name == "gen" && self.must_escape_gen && !place.reads(-1, "$") && !place.reads(-1, "'") {
-                edits.insert(here.start, "r#");
-            } else if name == "crate" && (place.reads(1, ": :") || place.reads(1, "as")) {
-                self.own.iter().for_each(|own| edits.insert(here.end, format!("::{}", own.module)));
-            } else if name == "alloc" && has_alloc && opens_long_path {
-                edits.replace(here, "std");
-            } else if is_first
-                && place.reads(1, "!")
-                && place.group(2).is_some()
-                && !own_macros.contains(&name)
+            let here = place.span(0, 0);
+            if name == "crate" {
+                let Some(Library { module, .. }) = self.own else { return };
+                if place.precedes_colons() || place.reads(1, "as") {
+                    edits.insert(here.end, format!("::{module}"));
+                } else if is_own_visibility(place) {
+                    // What was private to the library stays so, or a call might find it before another method.
+                    let start = place.span(-(place.at as isize), 0).start;
+                    edits.replace(start..here.end, format!("in crate::{module}"));
+                }
+            } else if name == "alloc"
+                && has_alloc
+                && place.precedes_colons()
+                && (opens_path(place) || is_rooted(place))
             {
+                edits.replace(here, "std");
+            } else if opens_path(place) && place.is_call() && !own_macros.contains(&name) {
                 let home = macro_homes.iter().find(|home| home.macros.contains(&name));
                 home.iter().for_each(|home| edits.insert(here.start, format!("crate::{}::", home.module)));
             } else if let Some((span, path)) = self.library_path(place, &name, &scopes) {
@@ -113,18 +131,21 @@ impl Move<'_> {
         scopes: &[(Span, BTreeSet<String>)],
     ) -> Option<(Span, String)> {
         let module = &self.libraries.get(name)?.module;
-        let (index, (_, hiding)) =
-            scopes.iter().enumerate().rfind(|(_, (span, _))| span.contains(&place.span(0, 0).start))?;
-        let is_path = place.reads(1, ": :") || place.reads(-1, "use") || place.reads(-3, "use : :");
-        let is_in_reach = self.own.is_none() && index == 0 && name == module;
-        if is_path && place.reads(-2, ": :") && !continues_path(place, -3) {
-            Some((place.span(-2, 0), format!("crate::{module}")))
-        } else {
-            let alias =
-                if place.reads(1, ";") && name != module { format!(" as {name}") } else { String::new() };
-            (is_path && opens_path(place) && !hiding.contains(name) && !is_in_reach)
-                .then(|| (place.span(0, 0), format!("crate::{module}{alias}")))
+        let is_imported = place.reads(-1, "use") || is_rooted(place) && place.reads(-3, "use");
+        if !place.precedes_colons() && !is_imported {
+            return None;
         }
+        let is_imported_whole = is_imported && place.reads(1, ";");
+        let alias = if is_imported_whole && name != module { format!(" as {name}") } else { String::new() };
+        let path = format!("crate::{module}{alias}");
+        if is_rooted(place) {
+            return Some((place.span(-2, 0), path));
+        }
+        let here = place.span(0, 0);
+        let (depth, (_, hiding)) =
+            scopes.iter().enumerate().rfind(|(_, (span, _))| span.contains(&here.start))?;
+        let is_beside_module = self.own.is_none() && depth == 0 && name == module;
+        (opens_path(place) && !hiding.contains(name) && !is_beside_module).then_some((here, path))
     }
 
     /// Removes each `extern crate` of a library, and learns its alias and whether it brings macros.
@@ -141,9 +162,16 @@ impl Move<'_> {
         let mut has_alloc = false;
         for item in &file.items {
             match item {
-                Item::ExternCrate(item) if item.ident == "alloc" => {
-                    has_alloc = true;
-                    edits.remove_code(span(item));
+                Item::ExternCrate(item)
+                    if item.ident == "alloc" || item.ident == "std" && self.own.is_some() =>
+                {
+                    has_alloc |= item.ident == "alloc";
+                    let name = item.rename.as_ref().map_or(&item.ident, |(_, alias)| alias);
+                    // The library's macros may say `$crate::alloc`.
+                    match &item.vis {
+                        syn::Visibility::Inherited if item.rename.is_none() => edits.remove_code(span(item)),
+                        _ => edits.replace(span(item), format!("pub use ::std as {name};")),
+                    }
                 }
                 Item::ExternCrate(item) => {
                     let named = self.libraries.get(&item.ident.to_string()).copied();
@@ -193,20 +221,32 @@ fn private_macro(item: &Item) -> Option<String> {
 
 /// Whether the name at `place` is the first of its path, and neither a member nor a macro's variable.
 fn opens_path(place: Place) -> bool {
-    let is_branch =
-        place.parent.is_some_and(|braces| braces.reads(-2, ": :")) && (place.at == 0 || place.reads(-1, ","));
-    let is_member = place.reads(-1, ".") && !place.reads(-2, ".");
-    !(place.reads(-2, ": :") || place.reads(-1, "$") || is_member || is_branch)
+    let is_variable = place.reads(-1, "$");
+    !(place.follows_colons() || place.is_branch() || place.is_member() || is_variable)
 }
 
-/// Whether the `::` after the token at `offset` goes on from it, or else opens a path.
-fn continues_path(place: Place, offset: isize) -> bool {
-    const BEFORE_PATHS: [&str; 12] =
-        ["use", "as", "in", "impl", "for", "dyn", "mut", "return", "match", "if", "let", "while"];
-    let is_name = matches!(place.get(offset), Some(proc_macro2::TokenTree::Ident(_)));
-    let closes_generics =
-        place.reads(offset, ">") && !place.reads(offset - 1, "-") && !place.reads(offset - 1, "=");
-    closes_generics || is_name && !BEFORE_PATHS.iter().any(|keyword| place.reads(offset, keyword))
+/// Whether the name at `place` follows a `::` that opens a path, as in `::std::mem`.
+fn is_rooted(place: Place) -> bool {
+    let Some(before) = place.shifted(-3) else { return place.follows_colons() };
+    let is_arrow = before.reads(-1, "-") || before.reads(-1, "=");
+    let closes_generics = before.reads(0, ">") && !is_arrow;
+    let is_segment = before.name().is_some_and(|name| !BEFORE_PATHS.contains(&&*name));
+    place.follows_colons() && !closes_generics && !is_segment
+}
+
+/// Whether the `crate` at `place` is that of a `pub(crate)`, and means the library. In an exported
+/// macro, it means the caller's crate.
+fn is_own_visibility(place: Place) -> bool {
+    let is_exported = |rules: &Place| {
+        let attributes = (2..)
+            .map(|count| -2 * count)
+            .map_while(|offset| rules.group(offset).filter(|_| rules.reads(offset - 1, "#")));
+        rules.reads(-3, "macro_rules !")
+            && attributes.into_iter().any(|attribute| attribute.to_string().contains("macro_export"))
+    };
+    place.parent.is_some_and(|brackets| brackets.reads(-1, "pub"))
+        && !place.reads(-1, "$")
+        && !place.around().any(is_exported)
 }
 
 #[cfg(test)]
@@ -219,9 +259,7 @@ mod tests {
         let own = Library { module: "own".into(), macros: exported_macros(source).unwrap() };
         let lib = Library { module: "lib".into(), macros: vec!["m".into()] };
         let libraries = [("lib".into(), &lib), ("alias".into(), &lib)].into();
-        let text = Move { own: is_library.then_some(&own), libraries, must_escape_gen: is_library }
-            .apply(source)
-            .unwrap();
+        let text = Move { own: is_library.then_some(&own), libraries }.apply(source).unwrap();
         text.split_whitespace().join(" ")
     }
 
@@ -282,7 +320,7 @@ mod tests {
         for (source, expected) in [
             (
                 "pub(crate) use crate::a; use lib; use lib::b;",
-                "pub(crate) use crate::own::a; use crate::lib; use crate::lib::b;",
+                "pub(in crate::own) use crate::own::a; use crate::lib; use crate::lib::b;",
             ),
             (
                 "macro_rules! private { () => {} } private!();",
@@ -293,8 +331,8 @@ mod tests {
                 "use crate::own::a; use crate::own as b;",
             ),
             (
-                "#![no_std] extern crate alloc; use alloc::{alloc::a}; fn gen<'gen>(alloc: u8) {}",
-                "use std::{alloc::a}; fn r#gen<'gen>(alloc: u8) {}",
+                "#![no_std] extern crate alloc; use alloc::{alloc::a}; fn f(alloc: ::alloc::A) {}",
+                "use std::{alloc::a}; fn f(alloc: ::std::A) {}",
             ),
             (
                 "#[macro_export(local_inner_macros)] macro_rules! a { ($gen:tt) => { a!($crate::b) } }",

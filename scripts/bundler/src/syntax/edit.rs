@@ -1,5 +1,7 @@
 //! Changes to source text, gathered by byte position and made all at once.
 
+use super::gaps;
+use std::cell::OnceCell;
 use std::ops::Range;
 
 pub type Span = Range<usize>;
@@ -7,11 +9,12 @@ pub type Span = Range<usize>;
 pub struct Edits<'a> {
     source: &'a str,
     changes: Vec<(Span, String)>,
+    line_comments: OnceCell<Vec<usize>>,
 }
 
 impl<'a> Edits<'a> {
     pub fn new(source: &'a str) -> Edits<'a> {
-        Edits { source, changes: Vec::new() }
+        Edits { source, changes: Vec::new(), line_comments: OnceCell::new() }
     }
 
     pub fn replace(&mut self, span: Span, text: impl Into<String>) {
@@ -35,13 +38,21 @@ impl<'a> Edits<'a> {
         span.end += rest.trim_start().strip_prefix(',').map_or(0, |after| rest.len() - after.len());
         let (before, after) = self.rest_of_lines(&span);
         if before.trim().is_empty() {
-            let above = self.source[..span.start - before.len()].split_inclusive('\n').rev();
-            let is_comment =
-                |line: &&str| line.trim_start().starts_with("//") && !line.trim_start().starts_with("//!");
-            span.start -= before.len() + above.take_while(is_comment).map(str::len).sum::<usize>();
+            span.start -= before.len();
+            while let Some(line) = self.comment_above(span.start) {
+                span.start = line;
+            }
             span.end += if after.trim_start().starts_with("//") { after.trim_end().len() } else { 0 };
         }
         self.remove(span);
+    }
+
+    /// Where the line before the one at `start` begins, if it holds only a plain comment.
+    fn comment_above(&self, start: usize) -> Option<usize> {
+        let line = self.source[..start].split_inclusive('\n').next_back()?;
+        let text = Some(line.trim_start()).filter(|text| text.starts_with("//"))?;
+        let comments = self.line_comments.get_or_init(|| gaps::line_comments(self.source));
+        comments.binary_search(&(start - text.len())).ok().map(|_| start - line.len())
     }
 
     /// What stands before the span on its first line, and after it on its last, with the line end.
@@ -86,6 +97,8 @@ mod tests {
         assert_eq!(without_x("// heading\n\nx\n"), "// heading\n\n");
         assert_eq!(without_x("// a's\na, x, b // b's\n"), "// a's\na,  b // b's\n");
         assert_eq!(without_x("a, x\nb"), "a, \nb");
+        assert_eq!(without_x("/* a\n// b */\n// c\nx\n"), "/* a\n// b */\n");
+        assert_eq!(without_x("\"a\n// b\";\nx\n"), "\"a\n// b\";\n");
     }
 
     #[test]

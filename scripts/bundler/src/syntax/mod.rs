@@ -1,14 +1,27 @@
 //! Ways to find things in Rust source: as tokens, which reach inside macros, and as items.
 
-use crate::Result;
-use crate::edit::{Edits, Span};
-use proc_macro2::{Group, TokenStream, TokenTree};
+pub mod edit;
+pub mod extents;
+pub mod gaps;
+mod place;
+
+pub use self::place::{BEFORE_PATHS, Place, each_token, each_token_in};
+
+use self::edit::{Edits, Span};
+use anyhow::{Result, anyhow};
+use proc_macro2::{TokenStream, TokenTree};
 use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::{Attribute, Expr, ExprLit, File, Item, ItemUse, Lit, UseTree};
 
 pub fn parse(source: &str) -> Result<File> {
-    syn::parse_str(source).map_err(|error| format!("line {}: {error}", error.span().start().line))
+    syn::parse_str(source).map_err(|error| anyhow!("line {}: {error}", error.span().start().line))
+}
+
+pub fn lex(source: &str) -> Result<TokenStream> {
+    source
+        .parse()
+        .map_err(|error: proc_macro2::LexError| anyhow!("line {}: {error}", error.span().start().line))
 }
 
 pub fn span(node: &impl Spanned) -> Span {
@@ -26,77 +39,6 @@ pub fn string(expression: &Expr) -> Option<String> {
     if let Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) = expression { Some(text.value()) } else { None }
 }
 
-/// One token, among those in the same brackets.
-#[derive(Clone, Copy)]
-pub struct Place<'a> {
-    pub tokens: &'a [TokenTree],
-    pub at: usize,
-    /// The brackets themselves.
-    pub parent: Option<&'a Place<'a>>,
-}
-
-impl<'a> Place<'a> {
-    /// The token so many further on, or back.
-    pub fn get(&self, offset: isize) -> Option<&'a TokenTree> {
-        self.tokens.get(self.at.checked_add_signed(offset)?)
-    }
-
-    /// Whether the tokens from `offset` on are these words and marks, with blanks between them.
-    pub fn reads(&self, offset: isize, words: &str) -> bool {
-        (offset..).zip(words.split(' ')).all(|(offset, word)| match self.get(offset) {
-            Some(TokenTree::Group(_)) | None => false,
-            Some(token) => token.to_string() == word,
-        })
-    }
-
-    pub fn name(&self) -> Option<String> {
-        matches!(self.get(0), Some(TokenTree::Ident(_))).then(|| self.tokens[self.at].to_string())
-    }
-
-    pub fn group(&self, offset: isize) -> Option<&'a Group> {
-        if let Some(TokenTree::Group(group)) = self.get(offset) { Some(group) } else { None }
-    }
-
-    /// The bytes from the token at `first` through the one at `last`.
-    pub fn span(&self, first: isize, last: isize) -> Span {
-        let of = |offset| self.get(offset).map_or(0..0, |token| token.span().byte_range());
-        of(first).start..of(last).end
-    }
-
-    /// If this is the name in a call of one of the standard macros, the call's bytes and arguments.
-    pub fn standard_call(&self, name: &str) -> Option<(Span, TokenStream)> {
-        let arguments = self.group(2).filter(|_| self.reads(0, name) && self.reads(1, "!"))?.stream();
-        let has_path = self.reads(-3, "std : :") || self.reads(-3, "core : :");
-        let first = if !has_path {
-            0
-        } else if self.reads(-5, ": :") {
-            -5
-        } else {
-            -3
-        };
-        Some((self.span(first, 2), arguments))
-    }
-}
-
-/// Shows `look` every token in order, those inside brackets after the brackets themselves.
-pub fn each_token(source: &str, mut look: impl FnMut(Place)) -> Result<()> {
-    fn walk(stream: TokenStream, parent: Option<&Place>, look: &mut dyn FnMut(Place)) {
-        let tokens: Vec<_> = stream.into_iter().collect();
-        for at in 0..tokens.len() {
-            let place = Place { tokens: &tokens, at, parent };
-            look(place);
-            if let Some(group) = place.group(0) {
-                walk(group.stream(), Some(&place), look);
-            }
-        }
-    }
-    let stream = source
-        .parse()
-        .map_err(|error: proc_macro2::LexError| format!("line {}: {error}", error.span().start().line))?;
-    walk(stream, None, &mut look);
-    Ok(())
-}
-
 /// Every identifier, as often as it occurs.
 pub fn names(source: &str) -> Result<Vec<String>> {
     let mut names = Vec::new();
@@ -106,23 +48,38 @@ pub fn names(source: &str) -> Result<Vec<String>> {
 
 /// The source moved in by one level. rustfmt cannot be left to it, as it skips most macros.
 pub fn indent(source: &str) -> Result<String> {
-    let mut literals = Vec::new();
-    each_token(source, |place| {
-        let is_doc = source[place.span(0, 0)].starts_with('/');
-        literals.extend(
-            (matches!(place.get(0), Some(TokenTree::Literal(_))) && !is_doc).then(|| place.span(0, 0)),
-        );
-    })?;
-    literals.retain(|literal| source[literal.clone()].contains('\n'));
+    let mut edits = Edits::new(source);
+    lines_of_code(source)?.into_iter().for_each(|start| edits.insert(start, "    "));
+    Ok(edits.finish())
+}
 
-    let (mut edits, mut start) = (Edits::new(source), 0);
-    for line in source.split_inclusive('\n') {
-        if line != "\n" && !literals.iter().any(|literal| literal.start < start && start < literal.end) {
-            edits.insert(start, "    ");
-        }
-        start += line.len();
+/// The source with tabs for the indentation in those `parts`, which saves a quarter of their bytes.
+pub fn with_tabs(source: &str, parts: &[Span]) -> Result<String> {
+    let mut edits = Edits::new(source);
+    for start in
+        lines_of_code(source)?.into_iter().filter(|start| parts.iter().any(|part| part.contains(start)))
+    {
+        let levels = source[start..].bytes().take_while(|&byte| byte == b' ').count() / 4;
+        edits.replace(start..start + 4 * levels, "\t".repeat(levels));
     }
     Ok(edits.finish())
+}
+
+/// Where each line starts that is neither empty nor a part of a string.
+fn lines_of_code(source: &str) -> Result<Vec<usize>> {
+    let mut strings = Vec::new();
+    each_token(source, |place| {
+        if let Some(TokenTree::Literal(literal)) = place.get(0) {
+            let bytes = literal.span().byte_range();
+            let (is_doc, has_lines) =
+                (source[bytes.clone()].starts_with('/'), source[bytes.clone()].contains('\n'));
+            strings.extend((has_lines && !is_doc).then_some(bytes));
+        }
+    })?;
+    let starts = [0].into_iter().chain(source.match_indices('\n').map(|(at, _)| at + 1));
+    let is_in_string = |start: usize| strings.iter().any(|string| string.start < start && start < string.end);
+    let is_empty = |start: usize| source.as_bytes().get(start).is_none_or(|&byte| byte == b'\n');
+    Ok(starts.filter(|&start| !is_empty(start) && !is_in_string(start)).collect())
 }
 
 /// The source with blanks for the `pub` of each item at the top, so that every byte keeps its place.

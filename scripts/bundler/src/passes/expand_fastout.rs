@@ -1,8 +1,8 @@
 //! Writes out what proconio's `#[fastout]` does, for a judge that lacks it.
 
-use crate::Result;
-use crate::edit::Edits;
+use crate::syntax::edit::Edits;
 use crate::syntax::{self, find_attribute, span};
+use anyhow::Result;
 use syn::{AttrStyle, Item};
 
 const BUFFERING: &str = "

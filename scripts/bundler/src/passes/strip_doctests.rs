@@ -1,8 +1,8 @@
 //! Removes the examples from doc comments.
 
-use crate::Result;
-use crate::edit::{Edits, Span};
 use crate::syntax;
+use crate::syntax::edit::{Edits, Span};
+use anyhow::Result;
 
 /// The words after a fence that leave its block Rust.
 const RUST: [&str; 6] = ["rust", "no_run", "ignore", "should_panic", "compile_fail", "edition"];

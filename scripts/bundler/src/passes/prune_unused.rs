@@ -1,12 +1,12 @@
-//! Removes what nothing uses, as rustc reports it.
+//! Removes what nothing uses, as rustc reports it. It knows the types, so it finds what `reach` cannot.
 
-use crate::Result;
-use crate::cfg;
-use crate::edit::{Edits, Span};
+use crate::rustc::{Compiler, Diagnostic, UNUSED};
+use crate::syntax::edit::{Edits, Span};
+use crate::syntax::extents::Extents;
 use crate::syntax::{self, span};
-use crate::tools::{Compiler, Diagnostic};
+use anyhow::Result;
 use itertools::Itertools;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use syn::{File, ImplItem, Item, TraitItem, Visibility};
 
 /// rustc's codes for an import of nothing, and for a method that its trait lacks.
@@ -21,10 +21,31 @@ struct Piece {
     span: Span,
 }
 
-/// `report` is the compiler's on `source`, and has no error. Neither has that on the result.
-pub fn prune(mut source: String, mut report: Vec<Diagnostic>, compiler: &Compiler) -> Result<String> {
+/// Asks the compiler for errors, and for what is never used.
+struct Inspector<'a> {
+    compiler: &'a Compiler,
+    /// rustc takes whatever is `pub` at the top of a file for used, so that is hidden from it.
+    hides_pub: bool,
+}
+
+impl Inspector<'_> {
+    fn check(&self, source: &str) -> Result<Vec<Diagnostic>> {
+        let source = if self.hides_pub { &syntax::without_top_pub(source)? } else { source };
+        Ok(self.compiler.check(source, &UNUSED, &[])?.report)
+    }
+}
+
+/// The source compiles, and so does the result.
+pub fn prune(mut source: String, compiler: &Compiler) -> Result<String> {
+    let compiler = &mut Inspector { compiler, hides_pub: true };
+    let mut report = compiler.check(&source)?;
+    if report.iter().any(|diagnostic| diagnostic.is_error) {
+        // A `pub use` in a module may need what it names to be `pub`.
+        compiler.hides_pub = false;
+        report = compiler.check(&source)?;
+    }
     // What rustc calls unused, and yet cannot do without, such as a struct that is named but never made.
-    let mut needed = BTreeSet::new();
+    let mut needed = methods_in_macros(&source)?;
     loop {
         let (pruned, removed) = remove_unused(&source, &report, &needed)?;
         if removed.is_empty() {
@@ -55,7 +76,7 @@ fn remove_unused(
     let mentions = syntax::names(source)?.into_iter().counts();
     let is_unmentioned = |name: &str| mentions.get(name) == Some(&1);
     // rustc has not seen what the judge's side of a `cfg` uses. That may use a trait without naming it.
-    let unseen = cfg::conditional_names(source, &file)?;
+    let unseen = conditional_names(source, &file)?;
     let may_go = |name: &str| !needed.contains(name) && !unseen.contains(name);
     let may_be_unseen_trait = |name: &str| !unseen.is_empty() && !name.starts_with(char::is_lowercase);
     let is_reported = |at: &Span| {
@@ -93,12 +114,53 @@ fn remove_unused(
     Ok((edits.finish(), removed))
 }
 
+/// The names in code that only some judges compile, and in the macros that it calls.
+/// `file` is `source`, parsed.
+fn conditional_names(source: &str, file: &File) -> Result<HashSet<String>> {
+    let extents = Extents::of(file);
+    let (mut unread, mut macros, mut names) = (Vec::new(), Vec::new(), Vec::new());
+    syntax::each_token(source, |place| {
+        if place.reads(0, "cfg") && place.group(1).is_some() {
+            // What the `cfg` guards lies in the smallest piece of syntax around it.
+            let at = place.span(0, 0).start;
+            let around = extents.0.iter().filter(|&(&start, &end)| start <= at && at < end).max();
+            unread.extend(around.map(|(&start, &end)| start..end));
+        }
+        let Some(name) = place.name() else { return };
+        if place.reads(-2, "macro_rules !") {
+            macros.push((name.clone(), place.span(1, 1)));
+        }
+        names.push((name, place.span(0, 0).start));
+    })?;
+
+    let mut found = HashSet::new();
+    while let Some(code) = unread.pop() {
+        for (name, _) in names.iter().filter(|(_, at)| code.contains(at)) {
+            if found.insert(name.clone()) {
+                unread.extend(macros.iter().filter(|(other, _)| other == name).map(|(_, body)| body.clone()));
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// The functions that macros define. A trait cannot lose one of those, as the macro would still implement it.
+fn methods_in_macros(source: &str) -> Result<BTreeSet<String>> {
+    let mut names = BTreeSet::new();
+    syntax::each_token(source, |place| {
+        if place.reads(-1, "fn") && place.around().any(|brackets| brackets.reads(-3, "macro_rules !")) {
+            names.extend(place.name());
+        }
+    })?;
+    Ok(names)
+}
+
 fn is_private_import(item: &Item) -> bool {
     matches!(item, Item::Use(item) if matches!(item.vis, Visibility::Inherited))
 }
 
 /// Removes the imports and the `impl`s of things that are gone. Also gives the report on the result.
-fn remove_orphans(mut source: String, compiler: &Compiler) -> Result<(String, Vec<Diagnostic>)> {
+fn remove_orphans(mut source: String, compiler: &Inspector) -> Result<(String, Vec<Diagnostic>)> {
     loop {
         let report = compiler.check(&source)?;
         let mended = without_orphans(&source, &syntax::parse(&source)?, &report);
@@ -178,4 +240,19 @@ fn pieces(item: &Item) -> Vec<Piece> {
         _ => return Vec::new(),
     };
     vec![piece(name, span(item))]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn conditional_names_are_those_under_a_cfg_and_in_the_macros_called_there() {
+        let source = "macro_rules! called { () => { inner } } macro_rules! other { () => { unrelated } }
+            fn before() {} fn around() { first(); #[cfg(unix)] called!(argument); last(); } fn after() {}";
+        let names_in = |source| conditional_names(source, &syntax::parse(source).unwrap()).unwrap();
+        let names = names_in(source);
+        assert_eq!(names.iter().sorted().join(" "), "argument called cfg inner unix");
+        assert!(names_in("const A: bool = cfg!(unix);").is_empty());
+    }
 }

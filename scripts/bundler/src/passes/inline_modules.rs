@@ -1,9 +1,10 @@
 //! Makes one text of a crate's files, with each module where it is declared.
 
-use crate::cargo::Crate;
-use crate::edit::Edits;
+use super::{fill_includes, settle_cfg, strip_comments, strip_doctests};
+use crate::crates::Crate;
+use crate::syntax::edit::Edits;
 use crate::syntax::{self, find_attribute, span};
-use crate::{Result, cfg, doctests, includes};
+use anyhow::{Context, Result};
 use std::fs;
 use std::path::{Path, PathBuf};
 use syn::ext::IdentExt;
@@ -16,8 +17,7 @@ pub fn load(file: &Path, krate: &Crate) -> Result<String> {
 
 /// A file as the compiler sees it, ending in a line end.
 pub fn read(file: &Path) -> Result<String> {
-    let text =
-        fs::read_to_string(file).map_err(|error| format!("cannot read {}: {error}", file.display()))?;
+    let text = fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let has_shebang = text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('['));
     let code = if has_shebang { text.split_once('\n').unwrap_or_default().1 } else { &text };
@@ -27,8 +27,13 @@ pub fn read(file: &Path) -> Result<String> {
 /// `children` is the folder of its modules' files.
 fn load_module(file: &Path, children: &Path, krate: &Crate) -> Result<String> {
     let beside = file.parent().unwrap_or(file);
-    let source = cfg::settle(&read(file)?, krate).map_err(|error| format!("{}: {error}", file.display()))?;
-    let source = includes::fill(&doctests::remove(&source)?, beside, krate)?;
+    let source = read(file)?;
+    let source = if krate.is_own { strip_doctests::remove(&source) } else { strip_comments::remove(&source) };
+    let source = source.and_then(|source| settle_cfg::settle(&source, krate));
+    let source = fill_includes::fill(&source.with_context(|| file.display().to_string())?, beside, krate)?;
+    if !source.contains("mod") {
+        return Ok(source);
+    }
     let (tree, mut edits) = (syntax::parse(&source)?, Edits::new(&source));
 
     // The inline modules around the next one: where each ends, and its folder.

@@ -1,0 +1,13 @@
+//! Stands in for LeetCode: it asks the adapter one question of the default format.
+
+include!("../leetcode/375.rs");
+
+struct Solution;
+
+fn main() {
+    let mut line = String::new();
+    std::io::stdin().read_line(&mut line).unwrap();
+    let mut numbers = line.split_whitespace().map(|token| token.parse().unwrap());
+    let n = numbers.next().unwrap();
+    println!("{}", Solution::get_money_amount(n));
+}

@@ -1,0 +1,334 @@
+//! Every piece of the crates that can stay or go by itself, and the names that each module has.
+
+use super::expand::refilled;
+use crate::crates::Graph;
+use crate::syntax::edit::Span;
+use crate::syntax::{self, find_attribute, span};
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::ToTokens;
+use std::collections::{BTreeMap, HashMap};
+use syn::ext::IdentExt;
+use syn::visit::{self, Visit};
+use syn::{Attribute, Generics, ImplItem, Item, ItemUse, TraitItem, Visibility};
+
+/// A node's place in the index.
+pub type Id = usize;
+pub type Path = Vec<String>;
+
+/// With a crate's index after it, this takes the place of `$crate`.
+pub const DEFINING_CRATE: &str = "__crate_";
+/// The attributes with which an item has an effect although nothing names it.
+const LINKED: [&str; 6] = ["global_allocator", "no_mangle", "export_name", "used", "link_section", "unsafe"];
+
+pub enum Kind {
+    /// With `#[macro_use]`, its macros outlive it.
+    Module {
+        leaks_macros: bool,
+    },
+    /// A struct, an enum or a union.
+    Type,
+    /// With the paths in its definition.
+    Alias(Vec<Path>),
+    Trait,
+    /// A function, a constant or a static.
+    Value,
+    /// With the paths in its trait and its type.
+    Impl {
+        of_trait: Option<Path>,
+        head: Vec<Path>,
+    },
+    /// A function or a constant in a trait or an `impl`.
+    Member,
+    /// One name, or a glob, whose name is `*`. With what it leads to among the crates at hand.
+    Import {
+        path: Path,
+        is_crate: bool,
+        targets: Vec<Id>,
+    },
+    Macro {
+        rules: TokenStream,
+        is_conditional: bool,
+    },
+    /// A call of a macro, in the place of items or members.
+    Call {
+        path: Path,
+        arguments: TokenStream,
+    },
+    /// The place in a macro's rules where some nodes come from. Its parent is the macro.
+    Cutout,
+    /// Anything else. It stays whenever its trait, its `impl` or its crate does.
+    Fixture,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Audience {
+    Module,
+    Crate,
+    Everywhere,
+}
+
+/// Where a node stands.
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub krate: usize,
+    /// The module around it. A crate's top is around itself.
+    pub module: Id,
+    /// The module, trait or `impl` around it.
+    pub parent: Id,
+    /// The call that it comes from, if it is not written out.
+    pub call: Option<Id>,
+}
+
+pub struct Node {
+    pub kind: Kind,
+    pub name: String,
+    pub site: Site,
+    pub visible: Audience,
+    pub span: Span,
+    /// Its own tokens, without those of its members.
+    pub code: TokenStream,
+    /// What must stay with it, besides what its code names.
+    pub needs: Vec<Id>,
+}
+
+pub struct Index<'a> {
+    pub graph: &'a Graph,
+    /// What is written out comes first, in the order of the text.
+    pub nodes: Vec<Node>,
+    /// Each crate's top module.
+    pub tops: BTreeMap<usize, Id>,
+    /// For each module, what each name stands for there.
+    pub scopes: HashMap<Id, BTreeMap<String, Vec<Id>>>,
+    /// Every macro, by its name.
+    pub macros: HashMap<String, Vec<Id>>,
+    /// For each macro, its cutouts by their bytes.
+    pub cutouts: HashMap<Id, HashMap<Span, Id>>,
+    /// For each node that comes from a cutout, that one.
+    pub origins: HashMap<Id, Id>,
+    /// The `use` items that are written out, each with its crate.
+    pub uses: Vec<(usize, ItemUse)>,
+}
+
+impl<'a> Index<'a> {
+    pub fn new(graph: &'a Graph) -> Index<'a> {
+        Index {
+            graph,
+            nodes: Vec::new(),
+            tops: BTreeMap::new(),
+            scopes: HashMap::new(),
+            macros: HashMap::new(),
+            cutouts: HashMap::new(),
+            origins: HashMap::new(),
+            uses: Vec::new(),
+        }
+    }
+
+    pub fn add_crate(&mut self, krate: usize, items: Vec<Item>) {
+        let top = self.nodes.len();
+        let site = Site { krate, module: top, parent: top, call: None };
+        self.add(site, Kind::Module { leaks_macros: false }, 0..0, TokenStream::new());
+        self.tops.insert(krate, top);
+        items.into_iter().for_each(|item| self.add_item(site, item));
+    }
+
+    pub fn add_item(&mut self, site: Site, item: Item) {
+        let code = item.to_token_stream();
+        let span = span(&code);
+        let value = |attributes: &[Attribute], name: &Ident| {
+            let is_linked = LINKED.iter().any(|mark| find_attribute(attributes, mark).is_some());
+            if is_linked || name == "_" { Kind::Fixture } else { Kind::Value }
+        };
+        let (kind, name, visibility) = match item {
+            Item::Struct(item) => (Kind::Type, item.ident, item.vis),
+            Item::Enum(item) => (Kind::Type, item.ident, item.vis),
+            Item::Union(item) => (Kind::Type, item.ident, item.vis),
+            Item::Type(item) => (Kind::Alias(paths_in(&item.generics, &item.ty, None)), item.ident, item.vis),
+            Item::Fn(item) => (value(&item.attrs, &item.sig.ident), item.sig.ident, item.vis),
+            Item::Const(item) => (value(&item.attrs, &item.ident), item.ident, item.vis),
+            Item::Static(item) => (value(&item.attrs, &item.ident), item.ident, item.vis),
+            Item::Mod(item) => {
+                let kind = Kind::Module { leaks_macros: find_attribute(&item.attrs, "macro_use").is_some() };
+                let module = self.add(site, kind, span, TokenStream::new());
+                self.declare(site.module, module, plain(&item.ident), &item.vis);
+                let items = item.content.into_iter().flat_map(|(_, items)| items);
+                return items.for_each(|item| self.add_item(Site { module, parent: module, ..site }, item));
+            }
+            Item::Trait(mut item) => {
+                let members = std::mem::take(&mut item.items);
+                let parent = self.add(site, Kind::Trait, span, item.to_token_stream());
+                self.declare(site.module, parent, plain(&item.ident), &item.vis);
+                return members
+                    .into_iter()
+                    .for_each(|member| self.add_trait_member(Site { parent, ..site }, member));
+            }
+            Item::Impl(mut item) => {
+                let (members, of_trait) =
+                    (std::mem::take(&mut item.items), item.trait_.as_ref().map(|(_, path, _)| path));
+                let kind = Kind::Impl {
+                    of_trait: of_trait.map(segments),
+                    head: paths_in(&item.generics, &item.self_ty, of_trait),
+                };
+                let parent = self.add(site, kind, span, item.to_token_stream());
+                return members
+                    .into_iter()
+                    .for_each(|member| self.add_impl_member(Site { parent, ..site }, member));
+            }
+            Item::Use(item) => return self.add_use(site, item),
+            Item::ExternCrate(item) => {
+                let kind =
+                    Kind::Import { path: vec![plain(&item.ident)], is_crate: true, targets: Vec::new() };
+                (kind, item.rename.map_or(item.ident, |(_, name)| name), item.vis)
+            }
+            Item::Macro(item) => return self.add_macro(site, item, span, code),
+            _ => {
+                self.add(site, Kind::Fixture, span, code);
+                return;
+            }
+        };
+        let code = if matches!(kind, Kind::Import { .. }) { TokenStream::new() } else { code };
+        let id = self.add(site, kind, span, code);
+        self.declare(site.module, id, plain(&name), &visibility);
+    }
+
+    pub fn add_trait_member(&mut self, site: Site, member: TraitItem) {
+        match &member {
+            TraitItem::Fn(method) => self.add_member(site, Some(&method.sig.ident), &member),
+            TraitItem::Const(constant) => self.add_member(site, Some(&constant.ident), &member),
+            TraitItem::Macro(call) => self.add_call(site, &call.mac, span(call), call.to_token_stream()),
+            _ => self.add_member(site, None, &member),
+        }
+    }
+
+    pub fn add_impl_member(&mut self, site: Site, member: ImplItem) {
+        match &member {
+            ImplItem::Fn(method) => self.add_member(site, Some(&method.sig.ident), &member),
+            ImplItem::Const(constant) => self.add_member(site, Some(&constant.ident), &member),
+            ImplItem::Macro(call) => self.add_call(site, &call.mac, span(call), call.to_token_stream()),
+            _ => self.add_member(site, None, &member),
+        }
+    }
+
+    fn add_member(&mut self, site: Site, name: Option<&Ident>, member: &dyn ToTokens) {
+        let code = member.to_token_stream();
+        let id = self.add(site, name.map_or(Kind::Fixture, |_| Kind::Member), span(&code), code);
+        self.nodes[id].name = name.map(plain).unwrap_or_default();
+    }
+
+    fn add_use(&mut self, site: Site, item: ItemUse) {
+        for import in syntax::imports(&item) {
+            let unraw = |name: &String| name.trim_start_matches("r#").to_string();
+            let path = import.path.iter().filter(|&segment| segment != "*").map(unraw).collect();
+            let id = self.add(
+                site,
+                Kind::Import { path, is_crate: false, targets: Vec::new() },
+                import.span,
+                TokenStream::new(),
+            );
+            self.declare(site.module, id, unraw(&import.name), &item.vis);
+        }
+        if site.call.is_none() {
+            self.uses.push((site.krate, item));
+        }
+    }
+
+    fn add_macro(&mut self, site: Site, item: syn::ItemMacro, span: Span, code: TokenStream) {
+        let Some(name) = item.ident.as_ref().map(plain) else {
+            return self.add_call(site, &item.mac, span, code);
+        };
+        let rules = with_crate_named(item.mac.tokens, site.krate);
+        let is_conditional = find_attribute(&item.attrs, "cfg").is_some();
+        let id = self.add(site, Kind::Macro { rules, is_conditional }, span, TokenStream::new());
+        self.macros.entry(name.clone()).or_default().push(id);
+        match find_attribute(&item.attrs, "macro_export") {
+            Some(_) => {
+                self.declare(self.tops[&site.krate], id, name, &Visibility::Public(Default::default()))
+            }
+            None => self.declare(site.module, id, name, &Visibility::Inherited),
+        }
+    }
+
+    fn add_call(&mut self, site: Site, call: &syn::Macro, span: Span, code: TokenStream) {
+        let path = segments(&call.path);
+        if path.last().is_none_or(|name| name != "thread_local") {
+            self.add(site, Kind::Call { path, arguments: call.tokens.clone() }, span, code);
+            return;
+        }
+        let id = self.add(site, Kind::Value, span, code);
+        let words: Vec<_> = call.tokens.clone().into_iter().map(|token| token.to_string()).collect();
+        for pair in words.windows(2).filter(|pair| pair[0] == "static") {
+            self.declare(site.module, id, pair[1].clone(), &Visibility::Public(Default::default()));
+        }
+    }
+
+    pub fn add(&mut self, site: Site, kind: Kind, span: Span, code: TokenStream) -> Id {
+        let id = self.nodes.len();
+        let needs = [site.parent].into_iter().chain(site.call).collect();
+        self.nodes.push(Node {
+            kind,
+            name: String::new(),
+            site,
+            visible: Audience::Module,
+            span,
+            code,
+            needs,
+        });
+        id
+    }
+
+    fn declare(&mut self, module: Id, id: Id, name: String, visibility: &Visibility) {
+        self.scopes.entry(module).or_default().entry(name.clone()).or_default().push(id);
+        self.nodes[id].name = name;
+        self.nodes[id].visible = match visibility {
+            Visibility::Inherited => Audience::Module,
+            Visibility::Restricted(_) => Audience::Crate,
+            Visibility::Public(_) => Audience::Everywhere,
+        };
+    }
+}
+
+pub fn plain(name: &Ident) -> String {
+    name.unraw().to_string()
+}
+
+fn segments(path: &syn::Path) -> Path {
+    path.segments.iter().map(|segment| plain(&segment.ident)).collect()
+}
+
+/// The paths that a type and a trait are written with, but for generic parameters and projections.
+fn paths_in(generics: &Generics, of_type: &syn::Type, of_trait: Option<&syn::Path>) -> Vec<Path> {
+    struct Paths(Vec<Path>);
+    impl Visit<'_> for Paths {
+        fn visit_type_path(&mut self, node: &syn::TypePath) {
+            if node.qself.is_none() {
+                self.visit_path(&node.path);
+            }
+        }
+
+        fn visit_path(&mut self, path: &syn::Path) {
+            self.0.push(segments(path));
+            visit::visit_path(self, path);
+        }
+    }
+    let mut paths = Paths(Vec::new());
+    paths.visit_type(of_type);
+    of_trait.into_iter().for_each(|path| paths.visit_path(path));
+    paths.0.retain(|path| !generics.type_params().any(|parameter| plain(&parameter.ident) == path[0]));
+    paths.0
+}
+
+fn with_crate_named(tokens: TokenStream, krate: usize) -> TokenStream {
+    let mut named: Vec<TokenTree> = Vec::new();
+    for token in tokens {
+        let follows_dollar = matches!(named.last(), Some(TokenTree::Punct(mark)) if mark.as_char() == '$');
+        let token = match token {
+            TokenTree::Ident(name) if follows_dollar && name == "crate" => {
+                named.pop();
+                Ident::new(&format!("{DEFINING_CRATE}{krate}"), name.span()).into()
+            }
+            TokenTree::Group(group) => refilled(&group, with_crate_named(group.stream(), krate)),
+            other => other,
+        };
+        named.push(token);
+    }
+    named.into_iter().collect()
+}

@@ -1,0 +1,274 @@
+//! Settles `cfg` as a release build without the feature `local` does, and so removes the tests.
+//! What depends on the judge's machine or options, such as `target_os`, is left for the judge.
+
+use crate::crates::Crate;
+use crate::syntax::edit::{Edits, Span};
+use crate::syntax::extents::Extents;
+use crate::syntax::{self, Place};
+use anyhow::Result;
+use itertools::Itertools;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+
+/// The names that are off wherever a submission is built to be judged.
+const OFF: [&str; 7] = ["test", "doctest", "doc", "docsrs", "debug_assertions", "miri", "clippy"];
+
+pub fn settle(source: &str, krate: &Crate) -> Result<String> {
+    if !["cfg", "test]", "bench]", "doc ="].iter().any(|word| source.contains(word)) {
+        return Ok(source.into());
+    }
+    let (mut edits, extents) = (Edits::new(source), Extents::of(&syntax::parse(source)?));
+    syntax::each_token(source, |place| {
+        if let Some((call, arguments)) = place.standard_call("cfg") {
+            if let Some(holds) = settle_first(arguments, krate, &mut edits) {
+                edits.replace(call, holds.to_string());
+            }
+        } else if place.reads(0, "cfg") || place.reads(0, "cfg_attr") {
+            // What a macro is given, or defines, may have any shape. So there only the condition changes.
+            let is_condition = place.around().any(|brackets| is_attribute(brackets) || is_call(brackets))
+                && !place.is_member();
+            if let Some(arguments) = place.group(1).filter(|_| is_condition) {
+                settle_first(arguments.stream(), krate, &mut edits);
+            }
+        } else if let Some(attribute) = Attribute::at(place) {
+            attribute.settle(source, krate, &extents, &mut edits);
+        }
+    })?;
+    // A `cfg_attr` may have brought in another.
+    let settled = edits.finish();
+    if settled != source && source.contains("cfg_attr") { settle(&settled, krate) } else { Ok(settled) }
+}
+
+fn settle_first(arguments: TokenStream, krate: &Crate, edits: &mut Edits) -> Option<bool> {
+    settle_condition(split(arguments).first()?, krate, edits)
+}
+
+/// Returns whether the condition holds, unless that depends on the judge or on a macro's variable.
+/// A judge knows nothing of features or build scripts, so each part that is known becomes `all()`,
+/// which holds, or `any()`, which does not.
+fn settle_condition(condition: &[TokenTree], krate: &Crate, edits: &mut Edits) -> Option<bool> {
+    let holds = match condition {
+        [TokenTree::Ident(name)] if OFF.iter().any(|off| name == off) => false,
+        [TokenTree::Ident(name)] => krate.cfgs.contains(&name.to_string()).then_some(true)?,
+        [TokenTree::Ident(name), TokenTree::Punct(_), TokenTree::Literal(value)] => {
+            let value = syn::parse_str::<syn::LitStr>(&value.to_string()).ok()?.value();
+            match name == "feature" {
+                true => krate.features.contains(&value),
+                false => krate.cfgs.contains(&format!("{name}={value:?}")).then_some(true)?,
+            }
+        }
+        [TokenTree::Ident(name), TokenTree::Group(list)] => {
+            let parts =
+                split(list.stream()).iter().map(|part| settle_condition(part, krate, edits)).collect_vec();
+            // One part can settle the whole; otherwise all must be known.
+            let settled_by = |decisive| match parts.contains(&Some(decisive)) {
+                true => Some(decisive),
+                false => (!parts.contains(&None)).then_some(!decisive),
+            };
+            match &*name.to_string() {
+                _ if list.to_string().contains('$') => None,
+                "not" => parts.first()?.map(|holds| !holds),
+                "any" => settled_by(true),
+                "all" => settled_by(false),
+                _ => None,
+            }?
+        }
+        _ => return None,
+    };
+    edits.replace(span_of(condition), if holds { "all()" } else { "any()" });
+    Some(holds)
+}
+
+/// The parts between the commas.
+fn split(list: TokenStream) -> Vec<Vec<TokenTree>> {
+    let tokens = list.into_iter().collect_vec();
+    let parts = tokens.split(|token| matches!(token, TokenTree::Punct(mark) if mark.as_char() == ','));
+    parts.filter(|part| !part.is_empty()).map(Vec::from).collect()
+}
+
+fn span_of(tokens: &[TokenTree]) -> Span {
+    Place { tokens, at: 0, parent: None }.span(0, tokens.len() as isize - 1)
+}
+
+struct Attribute<'a> {
+    place: Place<'a>,
+    span: Span,
+    /// What stands in its brackets.
+    tokens: Vec<TokenTree>,
+    is_inner: bool,
+}
+
+impl<'a> Attribute<'a> {
+    /// The attribute that opens at `place`, if one does.
+    fn at(place: Place<'a>) -> Option<Attribute<'a>> {
+        let is_inner = place.reads(1, "!");
+        let last = 1 + isize::from(is_inner);
+        let brackets = place
+            .group(last)
+            .filter(|group| place.reads(0, "#") && group.delimiter() == Delimiter::Bracket)?;
+        Some(Attribute {
+            place,
+            span: place.span(0, last),
+            tokens: brackets.stream().into_iter().collect(),
+            is_inner,
+        })
+    }
+
+    fn settle(self, source: &str, krate: &Crate, extents: &Extents, edits: &mut Edits) {
+        let name = Place { tokens: &self.tokens, at: 0, parent: None };
+        let arguments = name.group(1).map(|list| split(list.stream())).unwrap_or_default();
+        let holds = || settle_condition(arguments.first()?, krate, &mut Edits::new(source));
+        let is_test = self.tokens.len() == 1 && (name.reads(0, "test") || name.reads(0, "bench"));
+        let is_off = is_test || name.reads(0, "cfg") && holds() == Some(false);
+        if self.place.around().any(|brackets| is_call(brackets) || is_rules(brackets)) {
+            self.item_in_rules().filter(|_| is_off).into_iter().for_each(|item| edits.remove_code(item));
+        } else if is_off && self.is_inner {
+            let rest = &self.place.tokens[self.place.at..];
+            edits.remove(span_of(rest));
+        } else if is_off {
+            let start = self.first_of_its_kind();
+            extents.0.get(&start).into_iter().for_each(|&end| edits.remove_code(start..end));
+        } else if name.reads(0, "cfg") && holds() == Some(true) {
+            edits.remove(self.span);
+        } else if let Some(holds) = holds().filter(|_| name.reads(0, "cfg_attr")) {
+            let opening = if self.is_inner { "#!" } else { "#" };
+            let kept = arguments[1..].iter().filter(|_| holds);
+            edits.replace(
+                self.span,
+                kept.map(|part| format!("{opening}[{}]", &source[span_of(part)])).join(" "),
+            );
+        } else if name.reads(0, "doc =") && self.tokens.len() > 3 {
+            // Docs from another file are for readers of the crate, and hold its doctests.
+            edits.remove(self.span);
+        }
+    }
+
+    /// Where the first attribute of the same item starts.
+    fn first_of_its_kind(&self) -> usize {
+        let earlier = (1..).map(|count| -2 * count).take_while(|&offset| self.place.reads(offset, "#"));
+        self.place.span(earlier.last().unwrap_or(0), 0).start
+    }
+
+    /// The bytes of the module or function that it applies to, if that stands whole in what a macro
+    /// expands to. In a repetition, it might hold the last variable.
+    fn item_in_rules(&self) -> Option<Span> {
+        let place = self.place;
+        let is_expansion =
+            |brackets: &Place| brackets.reads(-2, "= >") && brackets.parent.is_some_and(is_rules);
+        let is_plain =
+            |brackets: &Place| brackets.is_braces(0) && !is_call(brackets) || is_expansion(brackets);
+        let mut inside_rules = place.around().take_while(|brackets| !is_rules(brackets));
+        let opens_item = place.at == 0 || place.reads(-1, ";") || place.is_braces(-1) || place.reads(-2, "#");
+        if !place.around().any(is_expansion) || !inside_rules.all(is_plain) || !opens_item {
+            return None;
+        }
+        let keyword = (0..).step_by(2).find(|&offset| !place.reads(offset, "#"))?;
+        let end = (keyword..)
+            .take_while(|&offset| place.get(offset).is_some())
+            .find(|&offset| place.is_braces(offset) || place.reads(offset, ";"))?;
+        let has_variable_body = (keyword..end).any(|offset| place.reads(offset, "$") && offset > keyword + 1);
+        let is_item = place.reads(keyword, "mod") || place.reads(keyword, "fn");
+        (is_item && !has_variable_body).then(|| self.first_of_its_kind()..place.span(0, end).end)
+    }
+}
+
+fn is_attribute(brackets: &Place) -> bool {
+    brackets.reads(-1, "#") || brackets.reads(-2, "# !")
+}
+
+/// Whether these brackets hold the arguments of a macro.
+fn is_call(brackets: &Place) -> bool {
+    let is_negation = ["if", "while", "return", "match"].iter().any(|word| brackets.reads(-2, word));
+    brackets.shifted(-2).is_some_and(|name| name.name().is_some() && name.is_call()) && !is_negation
+}
+
+/// Whether these brackets hold the rules of a macro.
+fn is_rules(brackets: &Place) -> bool {
+    brackets.reads(-3, "macro_rules !") || brackets.reads(-4, "macro_rules ! $")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn settled(source: &str) -> String {
+        let krate = Crate {
+            features: ["on".into()].into(),
+            cfgs: ["built".into(), r#"kind="a""#.into()].into(),
+            ..Crate::default()
+        };
+        settle(source, &krate).unwrap().split_whitespace().join(" ")
+    }
+
+    #[test]
+    fn a_condition_is_settled_unless_it_depends_on_the_judge() {
+        for (condition, outcome) in [
+            (r#"feature = "on""#, "true"),
+            (r#"feature = "off""#, "false"),
+            ("built", "true"),
+            (r#"kind = "a""#, "true"),
+            ("not(debug_assertions)", "true"),
+            ("all(unix, test)", "false"),
+            ("any(unix, built)", "true"),
+            ("all(built, not(test))", "true"),
+            ("any(test, doctest)", "false"),
+            ("all(unix, built)", "::std::cfg!(all(unix, all()))"),
+            (r#"any(unix, feature = "off")"#, "::std::cfg!(any(unix, any()))"),
+            (r#"not(target_os = "on")"#, r#"::std::cfg!(not(target_os = "on"))"#),
+        ] {
+            assert_eq!(
+                settled(&format!("const A: bool = ::std::cfg!({condition});")),
+                format!("const A: bool = {outcome};")
+            );
+        }
+    }
+
+    #[test]
+    fn what_is_off_goes_wherever_it_stands() {
+        for (source, left) in [
+            (
+                "/// Doc.\n#[inline] #[cfg(test)] fn a() {} #[test] fn b() {} #[bench] fn c() {} fn d() {}",
+                "fn d() {}",
+            ),
+            ("struct A { #[cfg(test)] a: (u8, u8), #[cfg(built)] b: u8 }", "struct A { b: u8 }"),
+            ("fn a() { #[cfg(test)] if b { c } else { d } f(#[cfg(test)] 1, 2); }", "fn a() { f( 2); }"),
+            ("fn a() { match b { #[cfg(test)] 1 => {} _ => {} } }", "fn a() { match b { _ => {} } }"),
+            ("impl A { #[cfg(test)] fn a() {} }", "impl A { }"),
+            ("mod a { #![cfg(test)] fn b() {} } fn c() {}", "mod a { } fn c() {}"),
+            (
+                "#[cfg_attr(test, derive(A))] #[cfg_attr(built, repr(C), cfg(built))] struct B;",
+                "#[repr(C)] struct B;",
+            ),
+            (
+                "#![cfg_attr(built, no_std)] #![doc = include_str!(\"a\")] #![doc = \"b\"]",
+                "#![no_std] #![doc = \"b\"]",
+            ),
+            ("#[cfg(unix)] #[allow(test)] fn a() {}", "#[cfg(unix)] #[allow(test)] fn a() {}"),
+            (
+                r#"m!(cfg(feature = "on"), feature = "on", built);"#,
+                r#"m!(cfg(all()), feature = "on", built);"#,
+            ),
+            (
+                r#"#[cfg_attr(all(unix, feature = "on"), cold)] fn a() {}"#,
+                "#[cfg_attr(all(unix, all()), cold)] fn a() {}",
+            ),
+            (
+                "m! { if #[cfg(built)] { a } #[cfg(test)] $b c; }",
+                "m! { if #[cfg(all())] { a } #[cfg(any())] $b c; }",
+            ),
+            (
+                "m! { #[cfg(all(built, test, $a))] #[cfg(not($a))] b }",
+                "m! { #[cfg(all(all(), any(), $a))] #[cfg(not($a))] b }",
+            ),
+            (
+                "macro_rules! m { () => { #[cfg(test)] mod $a { $b } #[test] fn c() {} $(#[test] fn $d() {})* } }",
+                "macro_rules! m { () => { $(#[test] fn $d() {})* } }",
+            ),
+            (
+                "m! { #[cfg(test)] if a {} else {} #[test] fn b() {} }",
+                "m! { #[cfg(any())] if a {} else {} #[test] fn b() {} }",
+            ),
+        ] {
+            assert_eq!(settled(source), left);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The file is built as its judge builds it, and judged before it is printed.
+
+use super::{Trial, assert_holds, succeed};
+use std::fs;
+
+fn with_case(name: &str, main: &str, expected: &str) -> Trial {
+    let trial = Trial::new(name, "2024", "[lints.rust]\nunexpected_cfgs = 'allow'", main);
+    trial.write_case("sample/1", expected);
+    trial
+}
+
+#[test]
+fn a_file_that_fails_where_the_crate_passes_is_not_printed() {
+    for (name, fault, verdict) in [("wrong", "print!(\"2\")", "WA "), ("crash", "panic!()", "RE ")] {
+        let trial =
+            with_case(name, &format!("fn main() {{ print!(\"1\"); #[cfg(ONLINE_JUDGE)] {fault}; }}"), "1");
+        let (source, notes) = trial.bundle_and_notes("luogu");
+        assert_eq!(
+            notes,
+            format!("bundle.sh: the file passes 1 of 1 cases; it has {} bytes\n", source.len())
+        );
+        assert_holds(&trial.refusal("codeforces"), &["sample/1, which the crate passes", "--no-check"], &[]);
+        assert!(trial.command("codeforces").output().unwrap().stderr.starts_with(verdict.as_bytes()));
+        assert_holds(&succeed(trial.command("codeforces").arg("--no-check")), &["ONLINE_JUDGE"], &[]);
+    }
+}
+
+#[test]
+fn any_other_failure_is_a_warning_and_the_problems_options_apply() {
+    let trial = with_case("warned", "fn main() { print!(\"yes\") }", "YES");
+    let notes = || trial.bundle_and_notes("default").1;
+    assert_holds(
+        &notes(),
+        &["warning: the file fails 1 of 1 cases, first with WA on trial-warned/sample/1"],
+        &[],
+    );
+    trial.write("options", "--ignore-case");
+    assert_holds(&notes(), &["passes 1 of 1"], &["warning"]);
+    trial.write("options", "--checker 'exit 9; :'");
+    assert_holds(&notes(), &["warning: the file was not checked: the checker crashed"], &[]);
+    fs::remove_dir_all(trial.folder.join("../../testcases")).unwrap();
+    assert_holds(&notes(), &["warning: the file was not checked: there are no cases"], &[]);
+}
+
+#[test]
+fn each_submission_gets_the_cases_in_its_own_format() {
+    let trial = with_case("formats", "fn main() { print!(\"1\") }", "1");
+    let adapter = "impl Solution { pub fn three() -> u8 { 3 } }";
+    trial.write("two.rs", "fn main() { print!(\"2\") }").write("site/3.rs", adapter);
+    trial.write("submissions", "\u{feff}kattis two.rs two\r\nleetcode-3 site/3.rs three\r\n");
+    trial.write_case("two/1", "2").write_case("two/2", "2").write_case("three/1", "3");
+    assert_holds(&trial.bundle_and_notes("codeforces").1, &["passes 1 of 1"], &[]);
+    assert_holds(&trial.bundle_and_notes("kattis").1, &["passes 2 of 2"], &[]);
+    assert_holds(&trial.bundle_and_notes("leetcode-3").1, &["no examples/trial-formats-leetcode-3.rs"], &[]);
+    let driver =
+        "include!(\"../site/3.rs\"); struct Solution; fn main() { print!(\"{}\", Solution::three()) }";
+    trial.write("examples/trial-formats-leetcode-3.rs", driver);
+    assert_holds(&trial.bundle_and_notes("leetcode-3").1, &["passes 1 of 1"], &[]);
+}
+
+#[test]
+fn a_judges_limits_only_warn() {
+    let trial = with_case("limits", "fn main() { print!(\"{}\", 1u32.isqrt()) }", "1");
+    trial.write(
+        "../../scripts/judges.toml",
+        "[old]\nrust = '1.70'\nsize-limit = 50\n[new]\nrust = '1.84'\nsize-limit = 500",
+    );
+    let warnings =
+        ["over the size limit of old, which is 50 bytes", "old has Rust 1.70, but", "1.84", "passes 1 of 1"];
+    assert_holds(&trial.bundle_and_notes("old").1, &warnings, &[]);
+    assert_holds(&trial.bundle_and_notes("new").1, &[], &["warning"]);
+}
+
+#[test]
+fn newer_code_is_built_in_the_judges_edition_as_it_is() {
+    let trial =
+        with_case("newer", "fn main() { if let Some(n) = Some(1) && n > 0 { print!(\"{n}\") } }", "1");
+    assert_holds(&trial.refusal("kattis"), &["does not build", "2024"], &[]);
+}
+
+#[test]
+fn a_malformed_table_of_judges_gets_one_line_with_its_place() {
+    let trial = Trial::new("table", "2024", "", "fn main() {}");
+    for fault in [
+        "edition = '2020'",
+        "rust = 1.88",
+        "rust = 'new'",
+        "size_limit = 1",
+        "crates = ['a']",
+        "cfg = [",
+        "[a]",
+    ] {
+        trial.write("../../scripts/judges.toml", &format!("# Ours.\r\n[a]\r\n{fault}"));
+        assert!(trial.refusal("default").starts_with("bundle.sh: scripts/judges.toml: line 3: "), "{fault}");
+    }
+}
+
+#[test]
+fn ctrl_c_leaves_no_temporary_folder() {
+    let trial = with_case("interrupted", "fn main() {}", "");
+    let temporary = tempfile::tempdir().unwrap();
+    // The checker runs last, when every folder has been made.
+    trial.write(
+        "options",
+        "--checker 'until [ -s id ]; do sleep 0.1; done; kill -s INT $(cat id); sleep 60; :'",
+    );
+    let mut bundler = trial.command("default").env("TMPDIR", temporary.path()).spawn().unwrap();
+    trial.write("id", &bundler.id().to_string());
+    assert_eq!(bundler.wait().unwrap().code(), Some(130));
+    assert_eq!(temporary.path().read_dir().unwrap().count(), 0);
+}

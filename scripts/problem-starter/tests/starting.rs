@@ -1,0 +1,274 @@
+//! The real tool, in a small workspace, with messages over a real socket.
+
+use serde_json::{Value, json};
+use std::fs::{self, Permissions};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+const MANIFEST: &str = "[package]\nname = 'PROBLEM_NAME'\nedition = '2024'\n";
+const JSON: &str = "Content-Type: application/json\r\n";
+
+struct Project(tempfile::TempDir);
+
+impl Project {
+    fn new() -> Project {
+        let project = Project(tempfile::Builder::new().prefix("it's here").tempdir().unwrap());
+        project.write(
+            "Cargo.toml",
+            "[workspace]\nmembers = ['problems/*']\nresolver = '2'\n[profile.checked]\ninherits = 'release'",
+        );
+        project
+            .write("scripts/template/Cargo.toml", MANIFEST)
+            .write("scripts/template/src/main.rs", "fn main() {}");
+        project
+            .write("problems/own/Cargo.toml", MANIFEST.replace("PROBLEM_NAME", "own"))
+            .write("problems/own/src/lib.rs", "");
+        project.write("Cargo.lock", "version = 4\n");
+        project
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Project {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+        self
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Every path outside the target folder, and the lock file.
+    fn contents(&self) -> Vec<u8> {
+        let line = "find . ! -path './target*' | sort; cat Cargo.lock";
+        Command::new("sh").args(["-c", line]).current_dir(self.0.path()).output().unwrap().stdout
+    }
+
+    fn start(&self, arguments: &[&str]) -> Child {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_problem-starter"));
+        command
+            .args(["--workspace", "new.sh"])
+            .arg(fs::canonicalize(self.0.path()).unwrap())
+            .arg(self.path("target"));
+        command.args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    /// Asserts that the call gets one line with that `cause`, and changes nothing.
+    #[track_caller]
+    fn refuses(&self, arguments: &[&str], cause: &str) {
+        let before = self.contents();
+        let (status, printed) = finish(self.start(arguments));
+        assert!(
+            status == 2 && printed.contains(cause) && printed.lines().count() == 1,
+            "{status}: {printed}"
+        );
+        assert_eq!(self.contents(), before);
+    }
+
+    /// The listener, once it waits, and its port.
+    fn listen(&self) -> (Child, u16) {
+        let (mut listener, mut line) = (self.start(&["--listen", "--port", "0"]), String::new());
+        BufReader::new(listener.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        (
+            listener,
+            line.strip_prefix("waiting on 127.0.0.1:").unwrap().split(' ').next().unwrap().parse().unwrap(),
+        )
+    }
+
+    /// All that a listener prints for these messages, which must end it.
+    fn click(&self, messages: &[Value]) -> String {
+        let (listener, port) = self.listen();
+        for message in messages {
+            assert_eq!(post(port, JSON, &message.to_string()), "200");
+        }
+        let (status, printed) = finish(listener);
+        assert_eq!(status, 0);
+        printed
+    }
+}
+
+fn finish(child: Child) -> (i32, String) {
+    let output = child.wait_with_output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+fn send(port: u16, headers: &str, length: usize, body: &str) -> TcpStream {
+    let mut stream = TcpStream::connect(("127.0.0.1", port)).unwrap();
+    write!(stream, "POST / HTTP/1.1\r\nHost: localhost\r\n{headers}Content-Length: {length}\r\n\r\n{body}")
+        .unwrap();
+    stream
+}
+
+fn status(mut stream: TcpStream) -> String {
+    let mut start = [0; 12];
+    stream.read_exact(&mut start).unwrap();
+    String::from_utf8_lossy(&start[9..]).into()
+}
+
+fn post(port: u16, headers: &str, body: &str) -> String {
+    status(send(port, headers, body.len(), body))
+}
+
+fn problem(letter: &str, batch_size: usize) -> Value {
+    json!({
+        "name": "A - Sum", "url": format!("https://atcoder.jp/contests/abc1/tasks/abc1_{letter}"),
+        "interactive": false, "timeLimit": 2500, "memoryLimit": 1024,
+        "tests": [{ "input": "1 2\n", "output": "3\n" }, { "input": "é\n", "output": "" }],
+        "input": { "type": "stdin" }, "output": { "type": "stdout" }, "batch": { "id": "x", "size": batch_size },
+    })
+}
+
+#[test]
+fn the_template_is_copied_whatever_it_holds() {
+    let project = Project::new();
+    project.write("scripts/template/Cargo.toml", format!("{MANIFEST}[dependencies]\nown.path = '../own'"));
+    project.write("scripts/template/.deep/PROBLEM_NAME-gen", b"\xffPROBLEM_NAME\r\n");
+    fs::set_permissions(
+        project.path("scripts/template/.deep/PROBLEM_NAME-gen"),
+        Permissions::from_mode(0o755),
+    )
+    .unwrap();
+    assert_eq!(finish(project.start(&["a", "b-2"])).0, 0);
+    let copy = project.path("problems/b-2/.deep/b-2-gen");
+    assert_eq!(fs::read(&copy).unwrap(), b"\xffb-2\r\n");
+    assert_eq!(copy.metadata().unwrap().permissions().mode() & 0o777, 0o755);
+    assert!(project.path("testcases/a/sample").is_dir());
+}
+
+#[test]
+fn problems_are_made_all_or_none() {
+    let project = Project::new();
+    project.refuses(&["a", "1st"], "a NAME is a letter");
+    project.refuses(&["a", "OWN"], "the name 'OWN' is taken");
+    project.refuses(&["a-b", "a_b"], "the name 'a_b' is taken");
+    project
+        .write("testcases/a/sample/1.in", "mine")
+        .write("testcases/c", "a file")
+        .refuses(&["a", "b", "c"], "cannot use");
+}
+
+#[test]
+fn a_template_that_would_break_the_workspace_is_refused() {
+    for (manifest, cause) in [
+        ("[package".into(), "Cargo cannot read"),
+        (MANIFEST.replace("PROBLEM_NAME", "fixed"), "must say name"),
+        (format!("{MANIFEST}[dependencies]\nx.path = '../absent'"), "absent"),
+        (format!("{MANIFEST}[dependencies]\nown = {{ path = '../own', features = ['absent'] }}"), "absent"),
+    ] {
+        let project = Project::new();
+        project.write("scripts/template/Cargo.toml", manifest).refuses(&["a"], cause);
+        project.refuses(&["--listen", "--port", "0"], cause);
+    }
+}
+
+#[test]
+fn warming_builds_the_template_and_leaves_no_problem() {
+    let project = Project::new();
+    let before = project.contents();
+    assert_eq!(finish(project.start(&["--warm"])).0, 0);
+    assert!(project.contents() == before && project.path("target/release/rehearsal").exists());
+}
+
+#[test]
+fn one_click_gives_a_whole_contest() {
+    let project = Project::new();
+    let printed = project
+        .write("scripts/template/options", "--time-limit 1 # mine")
+        .click(&[problem("a", 2), problem("b", 2)]);
+    assert!(printed.starts_with("abc1-a: A - Sum, with 2 samples") && printed.lines().count() == 2);
+    assert_eq!(
+        project.read("problems/abc1-b/options"),
+        "# https://atcoder.jp/contests/abc1/tasks/abc1_b\n--time-limit 1 # mine\n--time-limit 2.5 --memory-limit 1024\n"
+    );
+    let samples = ["1.in", "1.out", "2.in", "2.out"]
+        .map(|name| project.read(&format!("testcases/abc1-a/sample/{name}")));
+    assert_eq!(samples, ["1 2\n", "3\n", "é\n", ""]);
+}
+
+#[test]
+fn nothing_is_overwritten() {
+    let project = Project::new();
+    let sum = |url: &str| json!({ "name": "Sum", "url": url, "tests": [{ "input": url, "output": "" }] });
+    project.write("testcases/sum/sample/1.in", "mine").click(&[sum("a")]);
+    let before = project.write("problems/sum-2/src/main.rs", "mine").contents();
+    assert!(project.click(&[sum("a")]).starts_with("sum-2: is there already"));
+    assert_eq!((project.contents(), project.read("problems/sum-2/src/main.rs")), (before, "mine".into()));
+    project.click(&[sum("b")]);
+    assert_eq!(
+        ["sum", "sum-2", "sum-3"].map(|name| project.read(&format!("testcases/{name}/sample/1.in"))),
+        ["mine", "a", "b"]
+    );
+}
+
+#[test]
+fn interaction_and_named_files_are_told_of() {
+    let (project, mut talking, mut filing) = (Project::new(), problem("a", 2), problem("b", 2));
+    talking["interactive"] = true.into();
+    filing["output"] = json!({ "type": "file", "fileName": "b.out" });
+    let printed = project.click(&[talking, filing]);
+    assert!(
+        printed.contains("examples/abc1-a-interactor.rs") && printed.contains("abc1-b writes the file b.out")
+    );
+    assert_eq!(project.path("testcases/abc1-a/sample").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_messages_text_stays_text() {
+    let project = Project::new();
+    let printed = project.click(&[
+        json!({ "name": "../Odd\u{1b}[2J\nline", "url": "x\n--checker 'a\r--jobs", "timeLimit": 0 }),
+    ]);
+    assert!(printed.starts_with("odd-2j-line: ../Odd [2J line, with 0 samples"), "{printed}");
+    assert_eq!(project.read("problems/odd-2j-line/options"), "# x --checker 'a --jobs\n");
+}
+
+#[test]
+fn no_refusal_ends_the_wait() {
+    let (project, message) = (Project::new(), problem("a", 1).to_string());
+    let (listener, port) = project.listen();
+    let _stalled = send(port, JSON, 5000, "{");
+    for origin in ["https://example.org", "HTTP://localhost:1", "null"] {
+        assert_eq!(post(port, &format!("{JSON}origin: {origin}\r\n"), &message), "400");
+    }
+    assert_eq!(post(port, "Content-Type: text/plain\r\n", &message), "400");
+    for body in ["", "{", "{}", &(message.clone() + &" ".repeat(16 << 20))] {
+        assert_eq!(post(port, JSON, body), "400");
+    }
+    assert_eq!(status(send(port, JSON, 1 << 60, "")), "400");
+    assert!(!project.path("problems/abc1-a").exists());
+    assert_eq!(post(port, &format!("{JSON}Origin: chrome-extension://abc\r\n"), &message), "200");
+    let (status, printed) = finish(listener);
+    assert_eq!((status, printed.matches("new.sh: refused a request").count()), (0, 9));
+}
+
+#[test]
+fn ctrl_c_keeps_what_has_arrived() {
+    let project = Project::new();
+    let (listener, port) = project.listen();
+    post(port, JSON, &problem("a", 6).to_string());
+    Command::new("sh").args(["-c", &format!("kill -s INT {}", listener.id())]).status().unwrap();
+    assert_eq!(finish(listener).0, 130);
+    assert!(
+        project.path("problems/abc1-a/options").exists()
+            && project.path("testcases/abc1-a/sample/2.out").exists()
+    );
+}
+
+#[test]
+fn a_wrong_call_or_a_port_in_use_is_named() {
+    let (project, busy) = (Project::new(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let port = busy.local_addr().unwrap().port().to_string();
+    project.refuses(
+        &["--listen", "--port", &port],
+        &format!("cannot listen on port {port}: Address already in use"),
+    );
+    project.refuses(&["--listen", "--port", "65536"], "expected a number");
+    project.refuses(&["--listen", "a"], "takes no NAME");
+    project.refuses(&["a", "--port", "1"], "--port needs --listen");
+}
