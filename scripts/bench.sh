@@ -13,6 +13,18 @@ input() {
         BEGIN { state = 1; $2 }" >"$1"
 }
 
+# program NAME CODE: writes a shell program.
+program() {
+    printf '#!/bin/sh\n%s\n' "$2" >"$1"
+    chmod +x "$1"
+}
+
+# start_problem NAME: starts a problem in `project`, a copy of this one.
+start_problem() {
+    [ -d project ] || { mkdir project && (cd "$root" && cp -R Cargo.* .rustfmt.toml scripts problems "$scratch/project"); }
+    project/scripts/new.sh "$1" >/dev/null
+}
+
 # agree INPUT PROGRAM PROGRAM
 agree() {
     "$2" <"$1" >one

@@ -8,7 +8,6 @@ row 'guess-number, n = 10^18' "$ours" largest 'the reference at n = 200' "$helpe
 input ascending 'for (n = 1; n <= 200000; n++) print n'
 input shuffled 'for (n = 1; n <= 200000; n++) { i = 1 + random(n); at[n] = at[i]; at[i] = n }
     for (i = 1; i < n; i++) print at[i]'
-export VALUES=1
 for order in ascending shuffled; do
-    row "guess-number, 1..200,000 $order" "$ours" $order 'reading and printing' "$floor-echo" $order 3
+    row "guess-number, 1..200,000 $order" "$ours" $order 'a byte loop that echoes them' "$floor-echo" $order 3
 done

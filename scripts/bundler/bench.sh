@@ -1,10 +1,25 @@
-# shellcheck shell=sh disable=SC2154 # Sourced by scripts/bench.sh, which sets the variables.
+# shellcheck shell=sh disable=SC2154,SC2016 # Sourced by scripts/bench.sh, which sets the variables.
 
-# Any problem that uses proconio can lend its crates to the program.
-find_tool bundler
-(cd "$root" && "$tool" "$target" problems/egg-drop default ../judge-io/examples/floor-stock.rs) >stock.rs
-rustc -C opt-level=3 --edition 2018 stock.rs || exit 2
+start_problem trial-bundle
+main=project/problems/trial-bundle/src/main.rs
 
+cp "$root/problems/judge-io/examples/floor-stock.rs" $main
+project/scripts/bundle.sh trial-bundle >stock.rs 2>/dev/null && rustc -O --edition 2024 stock.rs || exit 2
 input list 'n = 10 ^ 6; print n; while (n--) printf "%d%s", random(10 ^ 9), (n % 2 ? " " : "\n")'
 agree list ./stock "$floor-stock"
 row "a submission's \`input!\`, 10^6 numbers" ./stock list proconio "$floor-stock" list 2
+
+cat >$main <<'END'
+use itertools::Itertools;
+
+fn main() {
+    proconio::input! { n: usize, a: [i64; n] }
+    println!("{}", a.iter().sorted().dedup().tuple_windows().map(|(a, b)| b - a).join(" "));
+}
+END
+echo 4 7 1 3 1 >project/testcases/trial-bundle/sample/1.in
+echo 2 4 >project/testcases/trial-bundle/sample/1.out
+program bundled 'exec project/scripts/bundle.sh trial-bundle codeforces >bundled.rs 2>/dev/null'
+program compiled 'exec rustc -O --edition 2024 -A warnings bundled.rs -o bundled.exe'
+./bundled
+row 'bundle.sh on an itertools solution' ./bundled /dev/null '`rustc -O` on its file' ./compiled /dev/null 10

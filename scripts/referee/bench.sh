@@ -1,11 +1,5 @@
 # shellcheck shell=sh disable=SC2154,SC2016 # Sourced by scripts/bench.sh, which sets the variables.
 
-# program NAME CODE: writes a shell program.
-program() {
-    printf '#!/bin/sh\n%s\n' "$2" >"$1"
-    chmod +x "$1"
-}
-
 export root
 mkdir cases
 awk 'BEGIN {
@@ -33,10 +27,7 @@ row 'stress.sh, 1,000 passing runs' ./judged /dev/null 'a shell loop with `cmp`'
 JOBS=2
 row 'the same with `--jobs 2`' ./judged /dev/null 'that loop' ./bare /dev/null 0.6
 
-# A copy of the project gets a problem, which each run edits.
-mkdir project
-cp -R "$root/Cargo.toml" "$root/Cargo.lock" "$root/scripts" "$root/problems" project
-project/scripts/new.sh trial-edit >/dev/null
+start_problem trial-edit
 echo 1 1 >project/testcases/trial-edit/sample/1.in
 echo 1 >project/testcases/trial-edit/sample/1.out
 edit='cd project && echo "// $$" >>problems/trial-edit/src/main.rs'

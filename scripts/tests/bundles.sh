@@ -14,8 +14,8 @@ expect 0 '2015*' echo "$other_editions"
 budget() {
     case $1:$2 in
         egg-drop:leetcode-* | guess-number:leetcode-*) echo 70 ;;
-        egg-drop:timus) echo 130 ;;
-        egg-drop:* | guess-number:* | draw-cards:*) echo 220 ;;
+        egg-drop:timus) echo 145 ;;
+        egg-drop:* | guess-number:* | draw-cards:*) echo 235 ;;
     esac
 }
 

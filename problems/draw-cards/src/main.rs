@@ -1,9 +1,7 @@
 //! `n p q` and a deck of `n` cards get the first player's expected score.
 
 #[cfg(feature = "local")]
-mod flags;
-#[cfg(feature = "local")]
-mod listing;
+mod local;
 
 use draw_cards::{expected_score, three_decimals};
 use proconio::input;
@@ -11,7 +9,9 @@ use proconio::input;
 fn main() {
     judge_io::run("draw-cards", |io| {
         #[cfg(feature = "local")]
-        let flags = flags::read(io);
+        if local::answers_instead(io) {
+            return;
+        }
         input! {
             from io.source(),
             n: with io.ranged("n", 1..=10_000_000),
@@ -19,12 +19,7 @@ fn main() {
             q: with io.ranged("q", 0..=100),
             cards: with io.stream("card", n, std::i32::MIN..=std::i32::MAX),
         }
-        #[cfg(feature = "local")]
-        if flags.explain {
-            return listing::show(io, &cards.collect::<Vec<_>>(), p, q);
-        }
         io.print(three_decimals(expected_score(cards, p, q)));
-        #[cfg(feature = "local")]
         io.expect_end("card");
     });
 }

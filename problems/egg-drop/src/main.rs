@@ -1,11 +1,7 @@
 //! Each `floors eggs` in the input gets the fewest drops that find the lowest breaking floor.
 
 #[cfg(feature = "local")]
-mod flags;
-#[cfg(feature = "local")]
-mod judges;
-#[cfg(feature = "local")]
-mod listing;
+mod local;
 
 use egg_drop::{Table, MAX};
 use proconio::input;
@@ -13,10 +9,8 @@ use proconio::input;
 fn main() {
     judge_io::run("egg-drop", |io| {
         #[cfg(feature = "local")]
-        let (flags, format) = flags::read(io);
-        #[cfg(feature = "local")]
-        if let Some(answer) = format {
-            return answer(io);
+        if local::answers_instead(io) {
+            return;
         }
         let mut table = Table::default();
         io.each_question(|| {
@@ -24,10 +18,6 @@ fn main() {
                 from io.source(),
                 floors: with io.ranged("floors", 0..=MAX),
                 eggs: with io.ranged("eggs", 1..=MAX),
-            }
-            #[cfg(feature = "local")]
-            if flags.show_strategy() {
-                return listing::show(io, &flags, floors, eggs);
             }
             io.print_int(table.min_drops(floors, eggs));
         });

@@ -4,6 +4,8 @@
 //!
 //! A tree's `width` is one more than its count of numbers: it follows the guess `n + 1 - width`.
 
+#[cfg(test)]
+mod facts;
 #[cfg(feature = "local")]
 pub mod strategy;
 mod table;
@@ -15,7 +17,6 @@ pub const MAX_N: u64 = 1_000_000_000_000_000_000;
 
 /// The least money that finds any secret in `1..=n`. Polylogarithmic in `n`.
 ///
-/// A real strategy always reaches it; that none is cheaper is confirmed up to 200,000.
 /// Panics above [`MAX_N`].
 ///
 /// ```

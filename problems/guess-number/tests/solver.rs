@@ -1,42 +1,19 @@
 //! The fast methods against the recurrence and the published figures.
 
+mod exact;
 #[allow(dead_code)]
 #[path = "../examples/guess-number-reference.rs"]
 mod reference;
 
 use guess_number::{min_cost, Table, MAX_N};
 use proptest::{prelude::*, test_runner::RngSeed};
-use std::collections::VecDeque;
-
-/// The reference's table in O(n²). Guesses up to `cross` are dearer above, the rest below.
-fn quadratic_costs(n: usize) -> Vec<usize> {
-    let mut cost = vec![vec![0u32; n + 1]; n + 2];
-    for high in 2..=n {
-        let (mut cross, mut queue) = (high - 1, VecDeque::<(usize, u32)>::new());
-        for low in (1..high).rev() {
-            let above = low as u32 + cost[low + 1][high];
-            while queue.back().map(|last| last.1) >= Some(above) {
-                queue.pop_back();
-            }
-            queue.push_back((low, above));
-            while cost[low][cross - 1] > cost[cross + 1][high] {
-                cross -= 1;
-            }
-            while queue[0].0 > cross {
-                queue.pop_front();
-            }
-            cost[low][high] = queue[0].1.min(cross as u32 + 1 + cost[low][cross]);
-        }
-    }
-    cost[1].iter().map(|&cost| cost as usize).collect()
-}
 
 #[test]
 fn every_cost_up_to_5000_is_the_recurrences() {
-    let costs = quadratic_costs(5000);
-    assert_eq!(costs[..=400], reference::costs(400));
+    let costs = exact::costs(5000);
+    assert!(costs[..=400].iter().map(|&cost| cost as usize).eq(reference::costs(400)));
     for (n, &cost) in costs.iter().enumerate() {
-        assert_eq!(min_cost(n as u64), cost as u128, "n = {}", n);
+        assert_eq!(min_cost(n as u64), cost.into(), "n = {}", n);
     }
 }
 

@@ -1,18 +1,30 @@
-//! A benchmark floor: the solvers' own reading and printing, with nothing between. It prints the
-//! last value of each question, and the variable `VALUES` says how many a question has.
+//! A benchmark floor: a plain byte loop that prints the last number of each line, and checks nothing.
 
-use proconio::read_value;
+use std::io::{stdin, stdout, Read, Result, Write};
 
-fn main() {
-    judge_io::run("echo", |io| {
-        let values = std::env::var("VALUES").ok().and_then(|text| text.parse::<usize>().ok());
-        let values = values.unwrap_or_else(|| io.fail("VALUES must be a count".to_string()));
-        io.each_question(|| {
-            let (mut source, mut last) = (io.source(), 0);
-            for _ in 0..values {
-                last = read_value!(from &mut source, with io.ranged("value", 0..=u64::MAX));
+fn main() -> Result<()> {
+    let (mut buffer, mut number) = ([0; 1 << 16], 0u64);
+    while let count @ 1..=0x10000 = stdin().read(&mut buffer)? {
+        let mut output = Vec::new();
+        for &byte in &buffer[..count] {
+            match byte {
+                b'0'..=b'9' => number = number * 10 + u64::from(byte - b'0'),
+                b'\n' => push_line(&mut output, std::mem::take(&mut number)),
+                _ => number = 0,
             }
-            io.print_int(last);
-        })
-    });
+        }
+        stdout().write_all(&output)?;
+    }
+    Ok(())
+}
+
+fn push_line(output: &mut Vec<u8>, mut number: u64) {
+    let mut line = [b'\n'; 21];
+    for start in (0..20).rev() {
+        line[start] = b'0' + (number % 10) as u8;
+        number /= 10;
+        if number == 0 {
+            return output.extend_from_slice(&line[start..]);
+        }
+    }
 }

@@ -1,6 +1,5 @@
 //! Integer fields for `input!` that know their name and their range.
 
-use super::reader::PLAIN_DIGITS;
 use super::Io;
 use proconio::source::{RuntimeReadable, Source};
 use std::convert::{TryFrom, TryInto};
@@ -17,10 +16,6 @@ const LARGEST: i128 = u64::MAX as i128;
 pub trait Integer: TryInto<i128> + TryFrom<i128> + Copy + 'static {}
 impl<T: TryInto<i128> + TryFrom<i128> + Copy + 'static> Integer for T {}
 
-/// An [`Integer`] that always fits `i128`, which Rust does not promise of `usize`.
-pub trait Int: Into<i128> + TryFrom<i128> + Copy + 'static {}
-impl<T: Into<i128> + TryFrom<i128> + Copy + 'static> Int for T {}
-
 /// A field that takes one integer from the source of `input!`. [`Io::ranged`] makes it.
 pub struct Ranged<'a, T> {
     io: &'a Io,
@@ -34,9 +29,12 @@ pub struct Field<T>(pub T);
 impl<T: Integer> RuntimeReadable for Ranged<'_, T> {
     type Output = T;
 
-    #[inline]
+    #[inline(always)]
     fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> T {
-        let value = source.next_token().and_then(integer);
+        // Our own source has read the digits already, to find where they end.
+        self.io.plain_value.set(None);
+        let token = source.next_token();
+        let value = self.io.plain_value.get().map(i128::from).or_else(|| integer(token?));
         self.io.check(value, &self.range, || self.name.into())
     }
 }
@@ -53,11 +51,6 @@ impl Io {
     /// The field `name`, for a source that this `Io` made. A value outside `range` is an error.
     pub fn ranged<'a, T: Integer>(&'a self, name: &'a str, range: RangeInclusive<T>) -> Ranged<'a, T> {
         Ranged { io: self, name, range }
-    }
-
-    /// The same as [`Io::ranged`], but read at once.
-    pub fn int<T: Integer>(&self, name: &str, range: RangeInclusive<T>) -> Field<T> {
-        Field(self.ranged(name, range).read(&mut self.source()))
     }
 
     /// `count` integers in `range`, read only as they are used. They go round proconio, for speed.
@@ -139,17 +132,9 @@ fn within<T: Integer>(value: i128, range: &RangeInclusive<T>) -> Option<T> {
     T::try_from(value).ok().filter(|_| (min..=max).contains(&value))
 }
 
-/// The token's value, if it is an integer.
-#[inline]
-fn integer(token: &str) -> Option<i128> {
-    let append = |size: u64, byte: u8| Some(size * 10 + u64::from(char::from(byte).to_digit(10)?));
-    let plain = (1..=PLAIN_DIGITS).contains(&token.len()).then(|| token.bytes().try_fold(0, append));
-    plain.flatten().map(i128::from).or_else(|| signed_or_long_integer(token))
-}
-
-/// One beyond 64 bits comes out as ±2^64.
+/// The token's value, if it is an integer. One beyond 64 bits comes out as ±2^64.
 #[inline(never)]
-fn signed_or_long_integer(token: &str) -> Option<i128> {
+fn integer(token: &str) -> Option<i128> {
     let digits = token.strip_prefix(['+', '-']).unwrap_or(token);
     let append = |size: i128, digit: char| Some((size * 10 + i128::from(digit.to_digit(10)?)).min(1 << 64));
     let size = digits.chars().try_fold(0, append).filter(|_| (1..TOO_MANY_DIGITS).contains(&digits.len()))?;

@@ -5,6 +5,7 @@
 
 #![warn(missing_docs)]
 
+mod earlier;
 mod fields;
 #[cfg(feature = "local")]
 pub mod local;
@@ -13,7 +14,8 @@ mod reader;
 mod source;
 mod utf8;
 
-pub use self::fields::{Field, Int, Integer, Ranged};
+pub use self::earlier::Int;
+pub use self::fields::{Field, Integer, Ranged};
 pub use self::source::Tokens;
 
 use self::reader::Reader;
@@ -30,8 +32,8 @@ pub struct Io {
     reader: RefCell<Reader>,
     /// How many values of the latest stream are still to be read.
     unread: Cell<u32>,
-    /// Room for the tokens that `from io` hands out.
-    room: Cell<&'static mut [u8]>,
+    /// The value of the token that a source has just handed out, if that is plain digits.
+    plain_value: Cell<Option<u64>>,
     output: RefCell<Vec<u8>>,
 }
 
@@ -42,7 +44,7 @@ pub fn run(program: &'static str, answer: impl FnOnce(&Io)) {
         program,
         reader,
         unread: Cell::new(0),
-        room: Cell::default(),
+        plain_value: Cell::new(None),
         output: RefCell::default(),
     });
     source::report_panics_to(&io);

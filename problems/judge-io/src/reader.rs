@@ -44,7 +44,7 @@ impl Reader {
     }
 
     /// Moves to the next token. Returns whether a whole one has arrived.
-    #[inline]
+    #[inline(always)]
     pub fn find_token(&mut self) -> bool {
         while self.at < self.whole {
             if !is_space(&self.text[self.at]) {
@@ -100,15 +100,15 @@ impl Reader {
         None
     }
 
-    /// The same short cut, for the digits themselves: fills `room`, and gives how many they are.
+    /// The same short cut, for the digits themselves: fills `room`, and gives how many they are, and their value.
     #[inline(always)]
-    pub fn take_plain_digits(&mut self, room: &mut [u8; PLAIN_DIGITS]) -> Option<usize> {
+    pub fn take_plain_digits(&mut self, room: &mut [u8; PLAIN_DIGITS]) -> Option<(usize, u64)> {
         let start = self.at;
-        self.take_plain_integer(Some)?;
+        let value = self.take_plain_integer(Some)?;
         self.token = start..self.at - 1;
         // A copy of a fixed size is quicker than an exact one.
         room.copy_from_slice(&self.text[start..][..PLAIN_DIGITS]);
-        Some(self.token.len())
+        Some((self.token.len(), value))
     }
 
     /// The token just taken, cut when long; empty at the end of input.

@@ -9,9 +9,6 @@ use std::rc::{Rc, Weak};
 use std::sync::Once;
 use std::{panic, str};
 
-/// How much room `from io` takes at a time.
-const ROOM: usize = 1 << 16;
-
 /// The source for `input! { from io.source(), .. }`. It reads as input arrives.
 pub struct Tokens<'a> {
     io: &'a Io,
@@ -34,26 +31,15 @@ impl Io {
         self.at_end();
         self.reader.borrow_mut().take_token().map(look)
     }
-
-    /// A copy of `token` that lasts for the rest of the program.
-    fn keep(&self, token: &str) -> Option<&'static str> {
-        let mut room = self.room.take();
-        if room.len() < token.len() {
-            room = vec![0; token.len().max(ROOM)].leak();
-        }
-        let (copy, rest) = room.split_at_mut(token.len());
-        copy.copy_from_slice(token.as_bytes());
-        self.room.set(rest);
-        str::from_utf8(copy).ok()
-    }
 }
 
 impl Source<Empty> for Tokens<'_> {
-    #[inline]
+    #[inline(always)]
     fn next_token(&mut self) -> Option<&str> {
         let Tokens { io, digits, other } = self;
         io.expect_no_stream();
-        if let Some(count) = io.reader.borrow_mut().take_plain_digits(digits) {
+        if let Some((count, value)) = io.reader.borrow_mut().take_plain_digits(digits) {
+            io.plain_value.set(Some(value));
             // SAFETY: so many bytes are ASCII digits.
             return Some(unsafe { str::from_utf8_unchecked(&digits[..count]) });
         }
@@ -63,18 +49,6 @@ impl Source<Empty> for Tokens<'_> {
 
     fn is_empty(&mut self) -> bool {
         self.io.at_end()
-    }
-}
-
-/// `from io` works too. A reference has no place of its own for a token, so each is kept for good.
-impl Source<Empty> for &Io {
-    fn next_token(&mut self) -> Option<&str> {
-        self.expect_no_stream();
-        self.take_token(|token| self.keep(token))?
-    }
-
-    fn is_empty(&mut self) -> bool {
-        self.at_end()
     }
 }
 

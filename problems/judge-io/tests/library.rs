@@ -1,6 +1,6 @@
 //! The library, in small programs of its own. Each test runs its program as a child of itself.
 
-use judge_io::local::{fold, Flag, Random};
+use judge_io::local::{fold, Random};
 use judge_io::{Field, Io};
 use proconio::marker::{Bytes, Chars, Isize1, Usize1};
 use proconio::source::Source;
@@ -210,16 +210,20 @@ fn a_wider_type_still_refuses_what_is_beyond_64_bits() {
 }
 
 #[test]
-fn a_flag_is_unknown_unless_it_is_declared() {
-    let run = program(|io| {
-        // The child's own first argument is not among the flags.
-        match read_value!(from io.source(), char) {
-            'h' => io.flags("  --explain  why", "1"),
-            _ => io.read_flags(&[Flag::Explain], "", "1"),
-        };
-    });
-    for input in [b"h", b"d"] {
-        assert_eq!(run(input), "2: p: unknown argument \"--exact\"; see --help");
+fn a_flag_is_known_only_if_it_is_declared() {
+    // libtest refuses our flags, so an example is the program.
+    let run = |how: &str, flag: &str| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["run", "--quiet", "--profile=test", "--package=judge-io", "--example=flags", "--", flag]);
+        let done = cargo.env("DECLARED_BY", how).output().unwrap();
+        (done.status.code(), String::from_utf8([done.stdout, done.stderr].concat()).unwrap())
+    };
+    for how in ["list", "help"] {
+        assert_eq!(run(how, "--explain"), (Some(0), "true\n".into()));
+        assert_eq!(
+            run(how, "--secret=1"),
+            (Some(2), "flags: unknown argument \"--secret=1\"; see --help\n".into())
+        );
     }
 }
 

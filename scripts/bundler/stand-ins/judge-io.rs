@@ -29,8 +29,8 @@ pub fn run(_program: &str, answer: impl FnOnce(&Io)) {
 }
 
 /// Any byte but visible ASCII separates tokens. Only UTF-16 has 0xFE and 0xFF, and is refused.
-fn is_in_token(byte: &u8) -> bool {
-    byte.is_ascii_graphic() || *byte >= 0xFE
+fn is_in_token(byte: u8) -> bool {
+    byte.is_ascii_graphic() || byte >= 0xFE
 }
 
 impl Io {
@@ -72,33 +72,42 @@ impl Io {
     }
 
     fn integer<T: Integer>(&self, name: &str, range: &RangeInclusive<T>) -> T {
-        self.at_end();
-        let sign = if self.next_if(|byte| b"+-".contains(byte)) == Some(b'-') { -1 } else { 1 };
-        // A number beyond 64 bits stays at 2^64, and is refused.
-        let append = |size: i128, digit: u8| (size * 10 + i128::from(digit - b'0')).min(1 << 64);
-        let digits = std::iter::from_fn(|| self.next_if(u8::is_ascii_digit));
-        let size = digits.fold(None, |size, digit| Some(append(size.unwrap_or(0), digit)));
-        match size.filter(|&size| size < 1 << 64).map(|size| T::try_from(sign * size)) {
-            Some(Ok(value)) if range.contains(&value) && self.next_if(is_in_token).is_none() => value,
+        let sign = self.take_while(|byte| !is_in_token(byte)).filter(|byte| b"+-".contains(byte));
+        self.input.borrow_mut().consume(usize::from(sign.is_some()));
+        // A number beyond 64 bits has no size, and is refused.
+        let (mut size, mut has_digits) = (Some(0u64), false);
+        let next = self.take_while(|byte| {
+            if byte.is_ascii_digit() {
+                size = size.and_then(|size| size.checked_mul(10)?.checked_add(u64::from(byte - b'0')));
+                has_digits = true;
+            }
+            byte.is_ascii_digit()
+        });
+        let signed = |size| if sign == Some(b'-') { -i128::from(size) } else { i128::from(size) };
+        match size.and_then(|size| T::try_from(signed(size)).ok()) {
+            Some(value) if has_digits && range.contains(&value) && !next.map_or(false, is_in_token) => value,
             _ => self.refuse(format!("{}: expected an integer within its limits", name)),
         }
     }
 
-    /// Takes the next byte if it is `wanted`. The answers so far are sent before any wait for input.
-    fn next_if(&self, wanted: impl Fn(&u8) -> bool) -> Option<u8> {
+    /// Takes bytes while they are `wanted`, and shows the next. The answers so far are sent before any wait.
+    #[inline(always)]
+    fn take_while(&self, mut wanted: impl FnMut(u8) -> bool) -> Option<u8> {
         let mut input = self.input.borrow_mut();
-        if input.buffer().is_empty() {
+        loop {
+            let count = input.buffer().iter().take_while(|&&byte| wanted(byte)).count();
+            input.consume(count);
+            if let Some(&next) = input.buffer().first() {
+                return Some(next);
+            }
             let _ = self.output.borrow_mut().flush();
+            input.fill_buf().ok()?.first()?;
         }
-        let byte = input.fill_buf().ok()?.first().copied().filter(wanted)?;
-        input.consume(1);
-        Some(byte)
     }
 
     /// Moves to the next token, and tells if there is none.
     pub fn at_end(&self) -> bool {
-        while self.next_if(|byte| !is_in_token(byte)).is_some() {}
-        self.input.borrow().buffer().is_empty()
+        self.take_while(|byte| !is_in_token(byte)).is_none()
     }
 
     pub fn each_question(&self, mut answer: impl FnMut()) {

@@ -17,6 +17,12 @@ pub enum Flag {
 const NAMES: [(&str, Flag); 3] =
     [("--explain", Flag::Explain), ("--secret", Flag::Secret), ("--judge", Flag::Judge)];
 
+impl Flag {
+    pub(crate) fn named(name: &str) -> Option<Flag> {
+        NAMES.iter().find(|(known, _)| *known == name).map(|&(_, flag)| flag)
+    }
+}
+
 /// The flags given.
 #[derive(Default)]
 pub struct Flags {
@@ -49,7 +55,7 @@ impl Io {
                 let value = attached.map(String::from).or_else(|| arguments.next());
                 value.unwrap_or_else(|| self.fail(format!("{name} needs a value")))
             };
-            let repeated = match named(name).filter(|flag| declared.contains(flag)) {
+            let repeated = match Flag::named(name).filter(|flag| declared.contains(flag)) {
                 Some(Flag::Explain) if attached.is_none() => std::mem::replace(&mut flags.explain, true),
                 Some(Flag::Secret) => flags.secret.replace(self.secret(&value())).is_some(),
                 Some(Flag::Judge) => flags.judge.replace(value()).is_some(),
@@ -62,12 +68,6 @@ impl Io {
             }
         }
         flags
-    }
-
-    /// [`Io::read_flags`] for a program that declares none: it takes those that open a line of `help`.
-    pub fn flags(&self, help: &str, version: &str) -> Flags {
-        let listed = help.lines().filter_map(|line| named(line.split_whitespace().next()?));
-        self.read_flags(&listed.collect::<Vec<_>>(), help, version)
     }
 
     /// Refuses the question just read unless `secret` lies in `1..=max`.
@@ -88,8 +88,4 @@ impl Io {
         self.flush();
         exit(0)
     }
-}
-
-fn named(name: &str) -> Option<Flag> {
-    NAMES.iter().find(|(known, _)| *known == name).map(|&(_, flag)| flag)
 }

@@ -37,12 +37,28 @@ impl Random {
 
     /// A count from 1 up to a cap, which grows with the cube of SIZE until it is `limit`.
     pub fn count(&mut self, limit: u64) -> u64 {
-        let cap = (limit * self.size.pow(3) / 1_000_000).max(self.size / 2).max(1).min(limit);
-        cap.min(self.uniform(1, cap + cap / 8))
+        let share = (u128::from(limit) * u128::from(self.size.pow(3)) / 1_000_000) as u64;
+        let cap = share.max(self.size / 2).max(1).min(limit);
+        cap.min(self.uniform(1, cap.saturating_add(cap / 8).max(1)))
     }
 }
 
 /// The multiplier is that of O'Neill's PCG.
 fn step(state: u128) -> u128 {
     state.wrapping_mul(0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645).wrapping_add(1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Random;
+
+    #[test]
+    fn a_count_takes_any_limit() {
+        for (limit, size, cap) in [(0, 100, 0), (10u64.pow(18), 10, 10u64.pow(15)), (u64::MAX, 100, u64::MAX)]
+        {
+            let mut random = Random { state: 1, size };
+            let largest = (0..1000).map(|_| random.count(limit)).max().unwrap();
+            assert!((cap / 2..=cap).contains(&largest), "{} of {}", largest, limit);
+        }
+    }
 }

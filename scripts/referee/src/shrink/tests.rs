@@ -300,7 +300,7 @@ fn a_count_that_was_not_understood_is_left_to_the_validator() {
         format!(
             "{n}\n{}\n",
             (0..n)
-                .map(|_| random.between(1, 9))
+                .map(|_| random.between(-9, 7).max(1))
                 .chunks(3)
                 .into_iter()
                 .map(|mut row| row.join(" "))
@@ -314,13 +314,9 @@ fn a_count_that_was_not_understood_is_left_to_the_validator() {
     for input in shrunk(generate, &valid, true, &fails) {
         assert_eq!(rows(&input).concat(), [1, 7]);
     }
-    assert!(
-        shrunk(generate, &valid, false, &fails).iter().all(|input| rows(input).concat()[1..]
-            .iter()
-            .sorted()
-            .nth_back(1)
-            == Some(&1))
-    );
+    for input in shrunk(generate, &valid, false, &fails) {
+        assert_eq!(rows(&input).concat()[1..].iter().sorted().nth_back(1), Some(&1), "{input}");
+    }
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! How the chances are printed.
 
 use draw_cards::{expected_score, strategy::chances, three_decimals};
-use itertools::izip;
 
 /// The width of the bar for a chance of 1.
 const BAR: usize = 30;
@@ -13,7 +12,7 @@ pub fn show(io: &judge_io::Io, cards: &[i32], p: u8, q: u8) {
 
     io.print(three_decimals(first));
     io.print("card        value  chance of going to the first player");
-    io.list(izip!(1.., cards, chances(cards.len(), p, q)).map(|(number, card, chance)| {
+    io.list((1..).zip(cards).zip(chances(cards.len(), p, q)).map(|((number, card), chance)| {
         let bar = "█".repeat((chance * BAR as f64).round() as usize);
         format!("{:4} {:12}  {:.4} {:·<width$}", number, card, chance, bar, width = BAR)
     }));

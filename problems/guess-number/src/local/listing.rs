@@ -1,7 +1,6 @@
 //! How the strategy is printed.
 
 use guess_number::strategy::{play, Node, Turn};
-use itertools::{Itertools, Position};
 use judge_io::local::{fold, Flags};
 use judge_io::Io;
 use std::cmp::Ordering;
@@ -54,9 +53,10 @@ fn draw(node: Node, levels: u64, secret: u64, branch: &str, indent: &str) -> Vec
     let hanging = indent.to_string() + if levels > 1 { "│ " } else { "  " };
     let mut entries = vec![fold(&[&range, &choice], &hanging)];
     if levels > 1 {
-        for (position, child) in node.lower().into_iter().chain(node.higher()).with_position() {
+        let mut children = node.lower().into_iter().chain(node.higher()).peekable();
+        while let Some(child) = children.next() {
             let (fork, trunk) =
-                if position == Position::First { ("├─ ", "│  ") } else { ("└─ ", "   ") };
+                if children.peek().is_some() { ("├─ ", "│  ") } else { ("└─ ", "   ") };
             let (branch, indent) = (indent.to_string() + fork, indent.to_string() + trunk);
             entries.extend(draw(child, levels - 1, secret, &branch, &indent));
         }

@@ -1,0 +1,33 @@
+//! The command line, which a judge never uses.
+
+mod listing;
+
+use judge_io::local::Flag;
+use proconio::input;
+
+const HELP: &str = "\
+Usage: draw-cards [--explain] < INPUT
+
+Reads `n p q`, then n cards from the top. Two players draw in turn, from the
+top p % and q % of the time, else from the bottom. Prints the first player's
+expected sum. n is 1..10^7, p and q 0..100, and a card any 32-bit integer.
+
+  --explain   list each card's chance of going to the first player
+  --help      print this text
+  --version   print the version";
+
+/// Does what the flags ask for. Returns false, with no input read, if that is the plain answer.
+pub fn answers_instead(io: &judge_io::Io) -> bool {
+    if !io.read_flags(&[Flag::Explain], HELP, env!("CARGO_PKG_VERSION")).explain {
+        return false;
+    }
+    input! {
+        from io.source(),
+        n: with io.ranged("n", 1..=10_000_000),
+        p: with io.ranged("p", 0..=100),
+        q: with io.ranged("q", 0..=100),
+        cards: with io.stream("card", n, std::i32::MIN..=std::i32::MAX),
+    }
+    listing::show(io, &cards.collect::<Vec<_>>(), p, q);
+    true
+}
