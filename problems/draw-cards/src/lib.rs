@@ -42,8 +42,7 @@ pub fn three_decimals(score: f64) -> String {
     // The exact ties are the odd sixteenths. Of those, .0625, .3125, .5625 and .8125 must go down.
     let tie_after_even_digit = score.abs() * 16.0 % 4.0 == 1.0;
     if tie_after_even_digit {
-        format!("{:.4}", score).trim_end_matches('5').into()
-    } else {
-        format!("{:.3}", score)
+        return format!("{:.4}", score).trim_end_matches('5').into();
     }
+    format!("{:.3}", score)
 }

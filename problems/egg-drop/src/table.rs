@@ -2,8 +2,8 @@
 
 use super::{max_floors, min_drops};
 
-/// From 8 eggs up, this many drops settle any building.
-const DROPS: usize = 1024;
+/// From 6 eggs up, this many drops settle any building.
+const DROPS: usize = 8192;
 
 /// Remembers reaches as `rows[eggs][drops]`, each row as far as it has been needed.
 pub struct Table {
@@ -18,6 +18,7 @@ impl Default for Table {
 
 impl Table {
     /// The same as [`min_drops`].
+    #[inline]
     pub fn min_drops(&mut self, floors: u64, eggs: u64) -> u64 {
         if eggs < 2 || eggs >= u64::from(64 - floors.leading_zeros()) {
             return min_drops(floors, eggs);

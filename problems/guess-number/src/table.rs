@@ -30,18 +30,24 @@ impl Table {
     pub const LIMIT: u64 = 1 << 20;
 
     /// The same as [`min_cost`].
+    #[inline]
     pub fn min_cost(&mut self, n: u64) -> u128 {
         if n > Self::LIMIT {
             return min_cost(n);
         }
-        for next in self.costs.len()..=n as usize {
-            while self.wider.width <= next && self.cost(next, self.wider) <= self.cost(next, self.tree) {
-                self.tree = self.wider;
-                self.wider = Tree::wider_than(self.tree.width);
-            }
-            self.costs.push(self.cost(next, self.tree));
+        while self.costs.len() <= n as usize {
+            self.add_cost();
         }
         self.costs[n as usize].into()
+    }
+
+    fn add_cost(&mut self) {
+        let next = self.costs.len();
+        while self.wider.width <= next && self.cost(next, self.wider) <= self.cost(next, self.tree) {
+            self.tree = self.wider;
+            self.wider = Tree::wider_than(self.tree.width);
+        }
+        self.costs.push(self.cost(next, self.tree));
     }
 
     /// The cost of `1..=n` when the numbers above the first guess are searched as `tree`.

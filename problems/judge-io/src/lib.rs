@@ -56,6 +56,12 @@ impl Io {
     /// Whether no token is left. The answers so far are sent before any wait for input.
     #[inline]
     pub fn at_end(&self) -> bool {
+        let has_token = self.reader.borrow_mut().find_token();
+        !has_token && self.ends_while_waiting()
+    }
+
+    #[cold]
+    fn ends_while_waiting(&self) -> bool {
         let mut reader = self.reader.borrow_mut();
         while !reader.find_token() {
             if reader.ended {

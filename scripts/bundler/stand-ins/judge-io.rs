@@ -1,11 +1,12 @@
 //! Checked integers in, buffered lines out. Bad input is status 2.
 
 use std::cell::{Cell, RefCell};
-use std::io::{stdin, stdout, BufRead, BufReader, BufWriter, Stdin, Stdout, Write};
-use std::{convert::TryFrom, fmt::Display, ops::RangeInclusive, process::exit};
+use std::io::{stdin, stdout, BufRead, BufReader, BufWriter, Stdout, Write};
+use std::{convert::TryFrom, fmt::Display, iter, ops::RangeInclusive, process::exit};
 
 pub struct Io {
-    input: RefCell<BufReader<Stdin>>,
+    /// What has arrived and is unread, backwards, so that `pop` takes the next byte.
+    input: RefCell<Vec<u8>>,
     output: RefCell<BufWriter<Stdout>>,
     /// How many values of the latest stream are still to be read.
     #[cfg(feature = "stream")]
@@ -19,7 +20,7 @@ impl<T: TryFrom<i128> + Copy + PartialOrd + 'static> Integer for T {}
 pub struct Field<T>(pub T);
 
 pub fn run(_program: &str, answer: impl FnOnce(&Io)) {
-    let (input, output) = (BufReader::new(stdin()).into(), BufWriter::new(stdout()).into());
+    let (input, output) = (Vec::new().into(), BufWriter::new(stdout()).into());
     answer(&Io {
         input,
         output,
@@ -72,42 +73,45 @@ impl Io {
     }
 
     fn integer<T: Integer>(&self, name: &str, range: &RangeInclusive<T>) -> T {
-        let sign = self.take_while(|byte| !is_in_token(byte)).filter(|byte| b"+-".contains(byte));
-        self.input.borrow_mut().consume(usize::from(sign.is_some()));
-        // A number beyond 64 bits has no size, and is refused.
-        let (mut size, mut has_digits) = (Some(0u64), false);
-        let next = self.take_while(|byte| {
-            if byte.is_ascii_digit() {
-                size = size.and_then(|size| size.checked_mul(10)?.checked_add(u64::from(byte - b'0')));
-                has_digits = true;
-            }
-            byte.is_ascii_digit()
-        });
-        let signed = |size| if sign == Some(b'-') { -i128::from(size) } else { i128::from(size) };
-        match size.and_then(|size| T::try_from(signed(size)).ok()) {
-            Some(value) if has_digits && range.contains(&value) && !next.map_or(false, is_in_token) => value,
+        let mut bytes = self.bytes();
+        let first = bytes.find(|&byte| is_in_token(byte));
+        let has_sign = first == Some(b'+') || first == Some(b'-');
+        let leading = if has_sign { bytes.next() } else { first };
+        let mut rest = bytes.take_while(|&byte| is_in_token(byte));
+
+        // Anything but digits, or a number beyond 64 bits, has no size.
+        let digit = |byte: u8| char::from(byte).to_digit(10).map(u64::from);
+        let append = |size: u64, byte| size.checked_mul(10)?.checked_add(digit(byte)?);
+        let size = leading.and_then(digit).and_then(|size| rest.try_fold(size, append));
+        let signed = size.map(i128::from).map(|size| if first == Some(b'-') { -size } else { size });
+        match signed.map(T::try_from) {
+            Some(Ok(value)) if range.contains(&value) => value,
             _ => self.refuse(format!("{}: expected an integer within its limits", name)),
         }
     }
 
-    /// Takes bytes while they are `wanted`, and shows the next. The answers so far are sent before any wait.
-    #[inline(always)]
-    fn take_while(&self, mut wanted: impl FnMut(u8) -> bool) -> Option<u8> {
+    fn bytes(&self) -> impl Iterator<Item = u8> + '_ {
         let mut input = self.input.borrow_mut();
-        loop {
-            let count = input.buffer().iter().take_while(|&&byte| wanted(byte)).count();
-            input.consume(count);
-            if let Some(&next) = input.buffer().first() {
-                return Some(next);
+        iter::from_fn(move || {
+            if input.is_empty() {
+                self.refill(&mut input);
             }
-            let _ = self.output.borrow_mut().flush();
-            input.fill_buf().ok()?.first()?;
-        }
+            input.pop()
+        })
     }
 
-    /// Moves to the next token, and tells if there is none.
+    /// Sends the answers so far, and then takes all that one read gives.
+    #[cold]
+    fn refill(&self, input: &mut Vec<u8>) {
+        let _ = self.output.borrow_mut().flush();
+        input.extend(BufReader::new(stdin()).fill_buf().unwrap_or(&[]).iter().rev());
+    }
+
+    /// Whether no token is left. The first byte of one is put back.
     pub fn at_end(&self) -> bool {
-        self.take_while(|byte| !is_in_token(byte)).is_none()
+        let first = self.bytes().find(|&byte| is_in_token(byte));
+        self.input.borrow_mut().extend(first);
+        first.is_none()
     }
 
     pub fn each_question(&self, mut answer: impl FnMut()) {

@@ -124,7 +124,10 @@ fn start_worker(scratch: &Path) -> Result<UnixStream> {
     let mut remains = shutdown::hold();
     let (socket, far_end) = UnixStream::pair()?;
     let own_socket = socket.try_clone()?;
-    let mut command = Command::new(env::current_exe()?);
+    // Linux's link still works if another run, or an upgrade, has replaced this program's file.
+    let own_program = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
+    let mut command = Command::new(own_program);
+    command.arg0("referee");
     command.arg(worker::VERB).arg(scratch).stdin(OwnedFd::from(far_end)).stdout(Stdio::null());
     remains.workers.push((command.process_group(0).spawn()?, socket));
     Ok(own_socket)

@@ -135,3 +135,11 @@ fn one_word_with_spaces_is_a_line_unless_it_names_a_file() {
     desk.run("--cases cases -- ./absent", &[])
         .is(2, "referee: cannot run \"./absent\": No such file or directory (os error 2)");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_run_goes_on_when_the_referees_file_is_gone() {
+    let desk = Desk::new();
+    let code = r#"cp "$0" copy && exec 3<copy && rm copy && exec /proc/self/fd/3 --cases cases -- cat"#;
+    desk.finished(desk.command("sh", &["-c", code, super::REFEREE]).output().unwrap()).is(0, "AC *");
+}
