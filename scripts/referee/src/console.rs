@@ -1,7 +1,6 @@
 //! A tool's own output.
 
 use anyhow::{Context, Result, bail, ensure};
-use std::collections::BTreeSet;
 use std::io::{ErrorKind, IsTerminal, Write, stderr, stdout};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -53,8 +52,10 @@ pub fn note(message: &str) {
 
 /// Writes a note, unless the same has been written before.
 pub fn note_once(message: &str) {
-    static NOTED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    if NOTED.lock().unwrap_or_else(PoisonError::into_inner).insert(message.into()) {
+    static NOTED: Mutex<Vec<String>> = Mutex::new(Vec::new());
+    let mut noted = NOTED.lock().unwrap_or_else(PoisonError::into_inner);
+    if !noted.iter().any(|earlier| earlier == message) {
+        noted.push(message.into());
         note(message);
     }
 }

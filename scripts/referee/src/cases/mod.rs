@@ -56,7 +56,7 @@ pub fn find(path: &Path, lenient: bool) -> Result<Found> {
 /// The cases that stand in `folder` itself, beside its subfolders.
 pub fn find_loose(folder: &Path, lenient: bool) -> Result<Found> {
     let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    pair_up(folder, entries.filter(|path| !path.is_dir()).sorted().collect(), lenient)
+    pair_up(folder, entries.filter(|path| !path.is_dir()).sorted_unstable().collect(), lenient)
 }
 
 /// Whether the file is named as an input is.

@@ -115,7 +115,7 @@ impl Listings {
             let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
             let mut names: Vec<_> = entries.map(|entry| entry.file_name()).collect();
             // Among spellings of one name, lower case comes first.
-            names.sort_by(|a, b| caseless_order(a, b).then(b.cmp(a)));
+            names.sort_unstable_by(|a, b| caseless_order(a, b).then(b.cmp(a)));
             names
         });
         let start = names.partition_point(|other| caseless_order(other, name).is_lt());

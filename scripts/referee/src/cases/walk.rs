@@ -32,7 +32,7 @@ pub fn files(top: &Path) -> Result<Vec<PathBuf>> {
         let mut entries: Vec<_> = entries
             .collect::<std::io::Result<_>>()
             .with_context(|| format!("cannot read {}", folder.display()))?;
-        entries.sort_by(|(a, _), (b, _)| a.as_os_str().cmp(b.as_os_str()));
+        entries.sort_unstable_by(|(a, _), (b, _)| a.as_os_str().cmp(b.as_os_str()));
         for (path, kind) in entries {
             match (kind.is_symlink(), kind.is_dir()) {
                 (true, _) if path.is_dir() => folders.push_back(path),

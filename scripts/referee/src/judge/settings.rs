@@ -4,13 +4,13 @@ use super::compare::Rules;
 use super::protocol::Protocol;
 use crate::process::program::Program;
 use crate::process::wire::{Limits, MB};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 /// The clock allows a solution this many times its processor time.
 pub const CLOCK_FACTOR: f64 = 3.0;
 
 /// A part that a helper program plays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     Checker,
     Interactor,
@@ -41,7 +41,7 @@ pub struct Settings {
     pub helper_seconds: f64,
     pub rules: Rules,
     pub protocol: Protocol,
-    pub helpers: BTreeMap<Role, Program>,
+    pub helpers: HashMap<Role, Program>,
 }
 
 impl Default for Settings {
@@ -52,7 +52,7 @@ impl Default for Settings {
             helper_seconds: 30.0,
             rules: Rules::default(),
             protocol: Protocol::Testlib,
-            helpers: BTreeMap::new(),
+            helpers: HashMap::new(),
         }
     }
 }

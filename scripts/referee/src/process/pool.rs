@@ -2,7 +2,7 @@
 
 use super::runner::Runner;
 use anyhow::Result;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
@@ -34,7 +34,7 @@ pub fn in_order<R: Send, B>(
         drop(sender);
 
         let take_all = || {
-            let (mut early, mut due) = (BTreeMap::new(), 0);
+            let (mut early, mut due) = (HashMap::new(), 0);
             for (task, result) in results {
                 early.insert(task, result);
                 while let Some(result) = early.remove(&due) {

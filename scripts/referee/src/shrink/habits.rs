@@ -4,7 +4,7 @@ use super::format::{Field, Format, KEYWORDS};
 use super::quirks::{self, Quirk};
 use super::reading::{Reading, Token};
 use super::text::Text;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 #[derive(Default)]
 pub struct Habits {
@@ -18,7 +18,7 @@ struct Seen {
     /// The lowest and the highest number.
     range: Option<(i128, i128)>,
     /// The simplest few tokens, by length and then by their bytes.
-    simplest: BTreeSet<(usize, Vec<u8>)>,
+    simplest: Vec<(usize, Vec<u8>)>,
     has_words: bool,
 }
 
@@ -31,9 +31,10 @@ impl Habits {
                 let (low, high) = seen.range.unwrap_or((number, number));
                 seen.range = Some((low.min(number), high.max(number)));
             }
-            seen.simplest.insert((token.span.len(), text.get(&token.span).into()));
-            if seen.simplest.len() > KEYWORDS + 1 {
-                seen.simplest.pop_last();
+            let word = (token.span.len(), text.get(&token.span).into());
+            if let Err(place) = seen.simplest.binary_search(&word) {
+                seen.simplest.insert(place, word);
+                seen.simplest.truncate(KEYWORDS + 1);
             }
         }
         self.quirks.extend(quirks::of(format, text, reading));

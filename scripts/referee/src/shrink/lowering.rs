@@ -17,7 +17,7 @@ pub fn in_groups(editor: &mut Editor) -> Kept {
     let free = free_tokens(editor);
     let field = |&at: &usize| editor.reading.tokens[at].field;
     let grouped = |key: &dyn Fn(&usize) -> Field| {
-        free.iter().copied().into_group_map_by(key).into_values().sorted().collect_vec()
+        free.iter().copied().into_group_map_by(key).into_values().sorted_unstable().collect_vec()
     };
     let fields = grouped(&field);
     let sections = grouped(&|at| Field { section: field(at).section, ..Field::FIRST });
@@ -43,8 +43,12 @@ pub fn one_by_one(editor: &mut Editor) -> Kept {
         }
     }
     let scan = if free.len() <= FEW_NUMBERS { LONG_SCAN } else { SHORT_SCAN };
-    let equals =
-        free.iter().copied().into_group_map_by(|&at| editor.reading.tokens[at].number).into_values().sorted();
+    let equals = free
+        .iter()
+        .copied()
+        .into_group_map_by(|&at| editor.reading.tokens[at].number)
+        .into_values()
+        .sorted_unstable();
     for group in equals.filter(|group| group.len() > 1).chain(free.iter().map(|&at| vec![at])) {
         progress |= search(editor, &group, scan)?;
     }
@@ -82,7 +86,7 @@ fn by_rank(editor: &Editor, group: &[usize]) -> Vec<Change> {
     let numbers = tokens
         .filter_map(|token| Some((token, editor.habits.number(token).filter(|&number| number > 0)?)))
         .collect_vec();
-    let values = numbers.iter().map(|&(_, number)| number).sorted().dedup().collect_vec();
+    let values = numbers.iter().map(|&(_, number)| number).sorted_unstable().dedup().collect_vec();
     let floor = numbers.iter().map(|(token, _)| editor.habits.floor(token.field)).fold(1, i128::max);
     let lowered = |number: i128| number.min(floor + values.partition_point(|&value| value < number) as i128);
     numbers.iter().map(|&(token, number)| text::set(&token.span, lowered(number))).collect()

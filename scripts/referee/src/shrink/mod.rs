@@ -138,7 +138,7 @@ impl Search<'_> {
             .filter_map(|(number, size)| self.maker.spare_input(&self.runner, number, size).ok());
         inputs
             .chain([self.best.pair.input.clone()])
-            .sorted_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))
+            .sorted_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))
             .collect()
     }
 

@@ -52,7 +52,7 @@ fn dimensions(editor: &Editor) -> Vec<Dimension> {
         .lists
         .iter()
         .filter_map(|list| list.count.map(|(token, scale)| (token, (list.items.clone(), scale))));
-    let counted = counted.into_group_map().into_iter().sorted_by_key(|&(token, _)| token);
+    let counted = counted.into_group_map().into_iter().sorted_unstable_by_key(|&(token, _)| token);
     let mut all = counted.map(|(token, lists)| Dimension { count: Some(token), lists }).collect_vec();
 
     let uncounted = |lists: Vec<Vec<Span>>| Dimension {

@@ -42,7 +42,7 @@ impl Workspace {
         let _alone = self.lock_target()?;
         let copies = shutdown::scratch_in(&self.target)?;
         let batches = wanted.into_iter().into_group_map_by(|&index| self.likeness(&orders[index]));
-        for batch in batches.into_values().sorted() {
+        for batch in batches.into_values().sorted_unstable() {
             let artifacts = self.build_fresh(&batch.iter().map(|&index| &orders[index]).collect_vec())?;
             for index in batch {
                 let (order, folder) = (&orders[index], copies.join(index.to_string()));

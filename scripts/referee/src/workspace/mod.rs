@@ -36,7 +36,7 @@ impl Workspace {
         };
         let entries = root.join("problems").read_dir().into_iter().flatten().flatten();
         let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-        workspace.problems = names.filter(is_problem).sorted().collect();
+        workspace.problems = names.filter(is_problem).sorted_unstable().collect();
         workspace
     }
 

@@ -92,7 +92,7 @@ fn find_stored(problem: &Problem, home: &Home, lenient: bool) -> Result<Found> {
     // A COMMAND may not know the other judges' formats, nor cope with the largest cases.
     let mut all = find_in_groups(&own_cases, &STANDARD_GROUPS, lenient)?;
     let entries = own_cases.read_dir().into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
-    for group in entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).sorted() {
+    for group in entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).sorted_unstable() {
         if !STANDARD_GROUPS.contains(&&*group) && home.submissions.first_with(&group).is_none() {
             all.notes.push(format!(
                 "skipped {}/{group}: a COMMAND gets that group only if you name it",
