@@ -3,8 +3,9 @@
 set -eu
 . "$(dirname -- "$0")/../lib/testing.sh"
 
-# The commit that defines version 1 of what users store.
+# The commits that define the versions of what users store.
 VERSION_1=6b40f64
+VERSION_2=58e2452
 project=$root
 move_to_copy
 
@@ -54,5 +55,23 @@ if git -C "$project" cat-file -e "$VERSION_1" 2>/dev/null; then
     expect 0 '* passed, 0 failed' script check trial-old/large trial-old/ties -- ./submission
 else
     echo "skipped the stored problem, as this checkout lacks commit $VERSION_1"
+fi
+
+if git -C "$project" cat-file -e "$VERSION_2" 2>/dev/null; then
+    mkdir released
+    git -C "$project" archive "$VERSION_2" | tar -xf - -C released
+    # That release allowed this name, and our tools now use a crate that has it.
+    released/scripts/new.sh httpdate >/dev/null
+    cp -R released/problems/httpdate copy/problems
+    cp -R released/testcases/httpdate copy/testcases
+    echo 2 1 2 >copy/testcases/httpdate/sample/1.in
+    echo 3.0001 >copy/testcases/httpdate/sample/1.out
+    echo "--tolerance 1e-3 --time-limit 20 --generator 'echo 1 5 #' --reference 'echo 5'" >copy/problems/httpdate/options
+    echo 'school src/main.rs sample' >copy/problems/httpdate/submissions
+    expect 0 '*1 passed, 0 failed' script check httpdate
+    expect 0 '*3 passed, 0 failed*' script stress httpdate --runs 3
+    expect 0 '*the file passes 1 of 1 cases*Judge: school.*' script bundle httpdate school
+else
+    echo "skipped the stored problem, as this checkout lacks commit $VERSION_2"
 fi
 finish
