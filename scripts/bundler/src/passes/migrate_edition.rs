@@ -5,6 +5,7 @@
 use crate::draft::{Plan, Texts};
 use crate::rustc::{self, Compiler, Diagnostic};
 use crate::syntax::edit::{Edits, Span};
+use crate::syntax::{self, find_attribute};
 use anyhow::Result;
 use cargo_metadata::Edition;
 use itertools::Itertools;
@@ -103,10 +104,32 @@ impl Migration<'_> {
         {
             text.insert_str(0, &format!("#![allow({NOW_DENIED})]\n"));
         }
+        if krate.is_own && krate.edition < Edition::E2021 && self.compiler.edition >= Edition::E2021 {
+            self.warnings.extend(exported_with_into_iter(text)?.iter().map(|name| {
+                let package = &krate.package;
+                format!(
+                    "{package}: {name}! calls into_iter(), which on an array now gives values; iter() is safe"
+                )
+            }));
+        }
         let file = checked.folder.join(format!("lib{}.rmeta", krate.name));
         self.compiled.insert(index, file.clone());
         Ok(file)
     }
+}
+
+/// The exported macros that still call `into_iter`. The lints miss a macro that only other crates call.
+fn exported_with_into_iter(source: &str) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for item in syntax::items(&syntax::parse(source)?) {
+        if let syn::Item::Macro(item) = item
+            && find_attribute(&item.attrs, "macro_export").is_some()
+            && syntax::names(&source[syntax::span(item)])?.contains(&"into_iter".into())
+        {
+            names.extend(item.ident.as_ref().map(ToString::to_string));
+        }
+    }
+    Ok(names)
 }
 
 /// Makes each lint's fixes, all or none. Also returns whether none had to wait.

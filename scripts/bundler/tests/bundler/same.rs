@@ -164,3 +164,14 @@ fn of_200_modules_only_the_one_that_is_used_is_carried() {
     assert_eq!(trial.submit("rustc").matches("mod m").count(), 1);
     trial.both_print("", "77");
 }
+
+#[test]
+fn an_old_macro_that_no_lint_can_see_into_gets_a_warning() {
+    let main = "fn main() { print!(\"{}\", own::first!([1u8]) + own::safe!([1u8])); }";
+    let own = "#[macro_export] macro_rules! first { ($a:expr) => { $a.into_iter().next().unwrap() } }
+        #[macro_export] macro_rules! safe { ($a:expr) => { $a.iter().next().unwrap() } }";
+    let trial = Trial::new("old-macro", "2024", "own.path = 'own'", main);
+    trial.write("own/Cargo.toml", &manifest("own", "2018", "")).write("own/src/lib.rs", own);
+    let (_, notes) = trial.bundle_and_notes("default");
+    assert!(notes.contains("warning: own: first! calls into_iter()") && !notes.contains("safe!"), "{notes}");
+}
