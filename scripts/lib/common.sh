@@ -42,7 +42,7 @@ problems() {
 # Cargo takes every folder under problems for a crate, and does nothing at all if one is not.
 refuse_stray_folders() {
     for folder in "$root"/problems/*/ "$root"/problems/.[!.]*/; do
-        [ ! -d "$folder" ] || [ -f "${folder}Cargo.toml" ] ||
+        [ -f "${folder}Cargo.toml" ] || [ ! -d "$folder" ] ||
             die "${folder#"$root"/} has no Cargo.toml; move it out of problems, and start a problem with new.sh"
     done
 }
