@@ -33,13 +33,10 @@ pub fn run(
     submission: &Submission,
 ) -> Result<String> {
     let finding = runnable(workspace, problem, entry, submission).and_then(|file| {
-        // With a command, Cargo builds only the helpers.
-        let problem =
-            Problem::inside(workspace, problem, true, Verb::Check, &["--".into(), file.clone().into()])?;
-        let mut problem =
-            Problem::build_all(workspace, vec![problem])?.0.pop().context("a helper does not build")?;
-        problem.options.command.clear();
-        problem.solution = Program::Words(vec![graph.program.clone().into()]);
+        let problem = Problem::inside(workspace, problem, true, Verb::Check, &[])?;
+        let (mut ready, _) =
+            Problem::build_all(workspace, vec![problem.with_solution(graph.program.clone())])?;
+        let problem = ready.pop().context("a helper does not build")?;
         compare(workspace, &problem, entry, file)
     });
     Ok(match finding {

@@ -2,6 +2,8 @@
 
 use itertools::Itertools;
 use referee::console::harmless;
+use referee::judge::settings::Role;
+use referee::workspace::problem::how_to_add;
 use serde::Deserialize;
 
 /// A name is cut after the word that reaches this many characters, and never has more than twice that.
@@ -82,10 +84,7 @@ impl Message {
     pub fn remarks(&self, name: &str) -> Vec<String> {
         let mut remarks = Vec::new();
         if self.interactive {
-            remarks.push(format!(
-                "{name} is interactive; write problems/{name}/examples/{name}-interactor.rs, \
-                 or put --interactor CMD in problems/{name}/options"
-            ));
+            remarks.push(format!("{name} is interactive; {}", how_to_add(name, Role::Interactor)));
         }
         for (channel, verb, stream) in [(&self.input, "reads", "input"), (&self.output, "writes", "output")] {
             if let Some(Channel { file, .. }) =

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use referee::workspace::Workspace;
+use referee::workspace::choosing::plain;
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -65,10 +66,6 @@ pub fn free(workspace: &Workspace, wanted: &str) -> String {
         name = format!("{wanted}-{suffix}");
     }
     name
-}
-
-fn plain(name: &str) -> String {
-    name.to_lowercase().replace('_', "-")
 }
 
 fn entries(folder: &Path) -> Vec<PathBuf> {

@@ -2,10 +2,11 @@
 //!
 //! The crate is compiled by itself, in its own edition. rustc's migration lints say what must change.
 
+use super::relocate;
 use crate::draft::{Plan, Texts};
 use crate::rustc::{self, Compiler, Diagnostic};
+use crate::syntax;
 use crate::syntax::edit::{Edits, Span};
-use crate::syntax::{self, find_attribute};
 use anyhow::Result;
 use cargo_metadata::Edition;
 use itertools::Itertools;
@@ -121,12 +122,9 @@ impl Migration<'_> {
 /// The exported macros that still call `into_iter`. The lints miss a macro that only other crates call.
 fn exported_with_into_iter(source: &str) -> Result<Vec<String>> {
     let mut names = Vec::new();
-    for item in syntax::items(&syntax::parse(source)?) {
-        if let syn::Item::Macro(item) = item
-            && find_attribute(&item.attrs, "macro_export").is_some()
-            && syntax::names(&source[syntax::span(item)])?.contains(&"into_iter".into())
-        {
-            names.extend(item.ident.as_ref().map(ToString::to_string));
+    for (name, item) in relocate::exports(&syntax::parse(source)?) {
+        if syntax::names(&source[syntax::span(item)])?.contains(&"into_iter".into()) {
+            names.push(name.to_string());
         }
     }
     Ok(names)

@@ -57,7 +57,8 @@ pub fn local_names(items: &[Item]) -> BTreeSet<String> {
     items.iter().flat_map(names).collect()
 }
 
-fn exports(file: &File) -> impl Iterator<Item = (&syn::Ident, &ItemMacro)> {
+/// The macros that a library exports, each with its name.
+pub fn exports(file: &File) -> impl Iterator<Item = (&syn::Ident, &ItemMacro)> {
     syntax::items(file).into_iter().filter_map(|item| match item {
         Item::Macro(item) if find_attribute(&item.attrs, "macro_export").is_some() => {
             Some((item.ident.as_ref()?, item))

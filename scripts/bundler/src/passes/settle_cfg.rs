@@ -81,7 +81,7 @@ fn settle_condition(condition: &[TokenTree], krate: &Crate, edits: &mut Edits) -
 /// The parts between the commas.
 fn split(list: TokenStream) -> Vec<Vec<TokenTree>> {
     let tokens = list.into_iter().collect_vec();
-    let parts = tokens.split(|token| matches!(token, TokenTree::Punct(mark) if mark.as_char() == ','));
+    let parts = tokens.split(|token| syntax::as_mark(token) == Some(','));
     parts.filter(|part| !part.is_empty()).map(Vec::from).collect()
 }
 

@@ -21,7 +21,8 @@ macro_rules! record {
     ($($visit:ident: $node:ident),*) => {
         impl Visit<'_> for Extents {
             $(fn $visit(&mut self, node: &syn::$node) {
-                self.0.entry(span(node).start).or_insert(span(node).end);
+                let bytes = span(node);
+                self.0.entry(bytes.start).or_insert(bytes.end);
                 visit::$visit(self, node);
             })*
         }

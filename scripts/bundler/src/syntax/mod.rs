@@ -34,6 +34,11 @@ pub fn find_attribute<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a
         .find(|attribute| attribute.path().segments.last().is_some_and(|last| last.ident == name))
 }
 
+/// The character of a token that is a punctuation mark.
+pub fn as_mark(token: &TokenTree) -> Option<char> {
+    if let TokenTree::Punct(mark) = token { Some(mark.as_char()) } else { None }
+}
+
 /// The value of an expression that is a string literal.
 pub fn string(expression: &Expr) -> Option<String> {
     if let Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) = expression { Some(text.value()) } else { None }

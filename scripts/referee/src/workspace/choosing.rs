@@ -56,7 +56,6 @@ impl Workspace {
         if self.has_few_problems() {
             return self.ask_for_problem(&complaint);
         }
-        let plain = |name: &str| name.to_lowercase().replace('_', "-");
         let distance = |problem: &&String| strsim::damerau_levenshtein(&plain(name), &plain(problem));
         anyhow!(
             "{complaint}; the nearest are {}",
@@ -105,6 +104,11 @@ impl Workspace {
         }
         Some(selected.iter().map(|name| name.to_string_lossy()).join("/"))
     }
+}
+
+/// The name, without the differences that do not tell two problems apart.
+pub fn plain(name: &str) -> String {
+    name.to_lowercase().replace('_', "-")
 }
 
 /// The name that a selector starts with.

@@ -73,6 +73,12 @@ impl Problem {
         Ok(Problem { home: Some(home), unbuilt, ..Problem::outside(&options) })
     }
 
+    /// Takes a solution that is built already, so that only the helpers are left to build.
+    pub fn with_solution(mut self, program: PathBuf) -> Problem {
+        self.unbuilt.retain(Option::is_some);
+        Problem { solution: Program::Words(vec![program.into()]), ..self }
+    }
+
     /// Builds the problems' programs. Returns the problems that are ready, and the names of the others.
     pub fn build_all(workspace: &Workspace, problems: Vec<Problem>) -> Result<(Vec<Problem>, Vec<String>)> {
         let orders: Vec<_> = problems.iter().map(Problem::order).collect();
@@ -129,13 +135,15 @@ impl Problem {
 
     /// Says where to put a helper that is missing.
     pub fn lacks(&self, role: Role) -> String {
-        let role = role.name();
         match &self.home {
-            Some(Home { name, .. }) => format!(
-                "{name} has no {role}; write problems/{name}/examples/{name}-{role}.rs, \
-                 or put --{role} CMD in problems/{name}/options"
-            ),
-            None => format!("expected --{role} CMD; see --help"),
+            Some(Home { name, .. }) => format!("{name} has no {}; {}", role.name(), how_to_add(name, role)),
+            None => format!("expected --{} CMD; see --help", role.name()),
         }
     }
+}
+
+/// Says where a helper of the problem `name` goes.
+pub fn how_to_add(name: &str, role: Role) -> String {
+    let role = role.name();
+    format!("write problems/{name}/examples/{name}-{role}.rs, or put --{role} CMD in problems/{name}/options")
 }

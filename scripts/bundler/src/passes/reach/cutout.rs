@@ -1,5 +1,6 @@
 //! Finds the items that can be cut out of a macro's rules, as they stand there whole.
 
+use crate::syntax::as_mark;
 use crate::syntax::edit::Span;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
@@ -36,7 +37,7 @@ fn holder<'a>(tokens: &'a [TokenTree], span: &Span) -> Option<(usize, &'a TokenT
 }
 
 fn is_mark(token: &TokenTree, mark: char) -> bool {
-    matches!(token, TokenTree::Punct(found) if found.as_char() == mark)
+    as_mark(token) == Some(mark)
 }
 
 fn is_braces(token: &TokenTree) -> bool {

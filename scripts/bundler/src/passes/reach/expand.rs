@@ -1,5 +1,6 @@
 //! Expands a call of a `macro_rules!` macro, to learn which items it defines. The result is only read.
 
+use crate::syntax::as_mark;
 use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
 use std::collections::HashMap;
 use syn::ext::IdentExt;
@@ -46,10 +47,6 @@ pub fn refilled(group: &Group, tokens: TokenStream) -> TokenTree {
 
 fn as_group(token: &TokenTree) -> Option<&Group> {
     if let TokenTree::Group(group) = token { Some(group) } else { None }
-}
-
-fn as_mark(token: &TokenTree) -> Option<char> {
-    if let TokenTree::Punct(mark) = token { Some(mark.as_char()) } else { None }
 }
 
 fn pieces(side: TokenStream, is_left: bool) -> Vec<Piece> {

@@ -319,7 +319,7 @@ fn paths_in(generics: &Generics, of_type: &syn::Type, of_trait: Option<&syn::Pat
 fn with_crate_named(tokens: TokenStream, krate: usize) -> TokenStream {
     let mut named: Vec<TokenTree> = Vec::new();
     for token in tokens {
-        let follows_dollar = matches!(named.last(), Some(TokenTree::Punct(mark)) if mark.as_char() == '$');
+        let follows_dollar = named.last().and_then(syntax::as_mark) == Some('$');
         let token = match token {
             TokenTree::Ident(name) if follows_dollar && name == "crate" => {
                 named.pop();

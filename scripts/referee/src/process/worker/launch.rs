@@ -5,6 +5,7 @@ use super::family::Families;
 use super::run::Run;
 use super::stream::{Listener, Side, Stream};
 use crate::process::wire::{Launch, Request};
+use crate::unusable;
 use anyhow::{Context, Result};
 use rustix::process::{Resource, getrlimit, setrlimit};
 use std::ffi::OsStr;
@@ -12,6 +13,7 @@ use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::{ffi::OsStrExt, process::CommandExt};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 pub fn start(request: &Request) -> Result<Run> {
@@ -30,8 +32,8 @@ pub fn start(request: &Request) -> Result<Run> {
     };
     match request {
         Request::Alone { program, input } => {
-            let path = OsStr::from_bytes(input);
-            let input = File::open(path).with_context(|| format!("cannot use {path:?}"))?;
+            let path = Path::new(OsStr::from_bytes(input));
+            let input = File::open(path).with_context(unusable(path))?;
             let sides = vec![side(program, begin(program, input.as_fd())?, None)];
             Ok(Run::new(families, sides, None))
         }
