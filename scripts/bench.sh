@@ -52,7 +52,7 @@ export CARGO_TARGET_DIR="$target"
 
 echo '| Work | Beside | Time, ms | Ratio | Target | Peak MB |'
 echo '| --- | --- | --- | --- | --- | --- |'
-for rows in "$root"/problems/*/bench.sh "$root"/scripts/*/bench.sh; do
+for rows in "$root"/problems/*/bench.sh "$root"/scripts/tools/*/bench.sh "$root"/scripts/referee/bench.sh; do
     problem=$(basename "$(dirname "$rows")")
     [ ! -d "$root/problems/$problem" ] || build release --package "$problem" --bins --examples
     # shellcheck disable=SC2034 # The rows use these.

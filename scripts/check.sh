@@ -13,5 +13,5 @@
 set -eu
 . "$(dirname -- "$(readlink -f -- "$0")")/lib/common.sh"
 
-offer_help "$root/scripts/referee/src/commands/help.txt" "$@"
+offer_help "$root/scripts/referee/src/help.txt" "$@"
 hand_over referee check "$@"

@@ -58,21 +58,20 @@ build() {
     bin=$target/$host/$profile
 }
 
-# Prints a checksum of what the tool NAME is made of.
-sum_of() {
-    (cd "$root/scripts/$1" && find . -type f ! -path './tests/*' -exec cksum {} +) | LC_ALL=C sort | cksum | tr ' ' -
+# Prints a checksum of what the tools are made of.
+sum_of_tools() {
+    (cd "$root/scripts" && find referee tools -type f ! -path '*/tests/*' -exec cksum {} +) | LC_ALL=C sort | cksum | tr ' ' -
 }
 
 # find_tool NAME: sets $tool to that program, which is built only if its sources have changed.
 find_tool() {
-    referee_sum=$(sum_of referee) own_sum=''
-    [ "$1" = referee ] || own_sum=$(sum_of "$1")
-    tool=$target/built-tools/$1-$referee_sum$own_sum
+    referee_sum=$(sum_of_tools)
+    tool=$target/built-tools/$1-$referee_sum
     [ ! -x "$tool" ] || return 0
     [ ! -t 2 ] || echo "${0##*/}: building the $1, which is needed only once" >&2
-    export REFEREE_SUM="$referee_sum" TOOL_SUM="$own_sum"
+    export REFEREE_SUM="$referee_sum"
     build tools --package "$1"
-    unset REFEREE_SUM TOOL_SUM
+    unset REFEREE_SUM
     { mkdir -p "${tool%/*}" && cp "$bin/$1" "$tool.$$" && mv "$tool.$$" "$tool"; } || die "cannot write in $target"
 }
 

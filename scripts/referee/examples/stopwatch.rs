@@ -2,7 +2,7 @@
 //!
 //! Takes `PROGRAM INPUT PROGRAM INPUT`, and prints each one's median milliseconds and peak MB.
 
-use referee::process::worker::reap;
+use judge::process::worker::reap;
 use std::fs::File;
 use std::io::{Error, Result};
 use std::process::{Command, Stdio};

@@ -1,5 +1,123 @@
-//! A local judge. `commands/usage.txt` and `commands/help.txt` describe its command line.
+//! A local judge. `usage.txt` and `help.txt` describe its command line.
+
+mod check;
+mod generate;
+mod stress;
+
+use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
+use judge::console;
+use judge::verdict::compare::Rules;
+use std::ffi::OsString;
+use workspace::Workspace;
+use workspace::invocation::{Invocation, run_tool};
+use workspace::options::{Options, Verb};
+use workspace::problem::Problem;
 
 fn main() {
-    referee::commands::run_tool(referee::commands::dispatch)
+    run_tool(dispatch)
+}
+
+/// Runs the command that the arguments name. Returns whether the solution passed.
+fn dispatch(invocation: &Invocation) -> Result<bool> {
+    let workspace = invocation.workspace.as_ref();
+    let (verb, arguments) = match invocation.arguments.split_first() {
+        Some((first, rest)) if first == "check" => (Verb::Check, rest),
+        Some((first, rest)) if first == "stress" => (Verb::Stress, rest),
+        Some((first, rest)) if first == "generate" && workspace.is_some() => (Verb::Generate, rest),
+        _ => (Verb::Check, &invocation.arguments[..]),
+    };
+    for argument in arguments.iter().take_while(|&argument| argument != "--") {
+        let text = match argument.to_str() {
+            Some("-h" | "--help") => concat!(include_str!("usage.txt"), include_str!("help.txt")),
+            Some("--version") => concat!("referee ", env!("CARGO_PKG_VERSION"), "\n"),
+            _ => continue,
+        };
+        return console::print(text).map(|()| true);
+    }
+
+    let given = Options::default().with(verb, arguments, None)?;
+    // An output that is closed is reported before any work is done.
+    console::print("")?;
+    let (problems, broken) = match workspace {
+        Some(workspace) => Problem::build_all(workspace, choose(workspace, verb, &given, arguments)?)?,
+        None => (vec![choose_alone(verb, &given)?], Vec::new()),
+    };
+    for settings in problems.iter().map(|problem| &problem.options.settings) {
+        if settings.helper_decides() && settings.rules != Rules::default() {
+            console::note_once(
+                "a checker or an interactor decides, so --tolerance and --ignore-* have no effect",
+            );
+        }
+    }
+    ensure!(broken.is_empty() || !problems.is_empty(), "the build failed");
+
+    let outcome = match verb {
+        Verb::Check => check::run(invocation, &problems, &given),
+        Verb::Stress => stress::run(invocation, &problems[0], &given),
+        Verb::Generate => generate::run(&problems).map(|()| true),
+    };
+    if broken.is_empty() {
+        return outcome;
+    }
+    let failure = format!("the build failed for {}", broken.iter().unique().join(" "));
+    match outcome {
+        Ok(_) => bail!(failure),
+        Err(error) => {
+            console::note(&failure);
+            Err(error)
+        }
+    }
+}
+
+/// The problems that the operands choose, or else all, or else one that is not the workspace's.
+/// `given` is what the `arguments` say.
+fn choose(
+    workspace: &Workspace,
+    verb: Verb,
+    given: &Options,
+    arguments: &[OsString],
+) -> Result<Vec<Problem>> {
+    let mut chosen = Vec::new();
+    for operand in &given.operands {
+        let (selectors, is_contest) = match verb {
+            Verb::Check => workspace.select(operand)?,
+            Verb::Stress => (vec![workspace.select_one(operand)?], false),
+            Verb::Generate => match workspace.select(operand) {
+                Ok((problems, true)) if !operand.contains('/') => (problems, true),
+                _ => (vec![workspace.select_one(operand)?], false),
+            },
+        };
+        chosen.extend(selectors.into_iter().map(|selector| (selector, !is_contest)));
+    }
+
+    let (has_cases, has_command) = (given.cases.is_some(), !given.command.is_empty());
+    let has_helpers = !given.settings.helpers.is_empty();
+    match (verb, chosen.len()) {
+        (Verb::Check, 0) if has_cases && has_command => return Ok(vec![Problem::outside(given)]),
+        (Verb::Check, 0 | 2..) if has_cases => bail!("--cases needs one PROBLEM or a COMMAND"),
+        (Verb::Check, 0) if has_command => bail!("a COMMAND needs a PROBLEM or --cases"),
+        (Verb::Stress, 0) if has_command && has_helpers => return Ok(vec![Problem::outside(given)]),
+        (Verb::Stress, 0) => {
+            bail!(workspace.ask_for_problem("expected a PROBLEM, or --generator and a COMMAND"))
+        }
+        (Verb::Stress, 2..) => bail!("expected only one PROBLEM"),
+        (_, 0) => chosen.extend(workspace.problems.iter().map(|name| (name.clone(), false))),
+        _ => {}
+    }
+    let load = |(selector, is_named): &(String, bool)| {
+        Problem::inside(workspace, selector, *is_named, verb, arguments)
+    };
+    chosen.iter().map(load).collect()
+}
+
+/// The one problem of a referee that has no workspace.
+fn choose_alone(verb: Verb, given: &Options) -> Result<Problem> {
+    if let Some(operand) = given.operands.first() {
+        bail!("unknown argument '{operand}'; see --help");
+    }
+    ensure!(!given.debug, "--debug needs the workspace's scripts, which build the programs");
+    ensure!(verb != Verb::Check || given.cases.is_some(), "expected --cases DIR; see --help");
+    ensure!(!given.command.is_empty(), "expected a command after --");
+    Ok(Problem::outside(given))
 }

@@ -1,0 +1,146 @@
+//! Judges a solution on random inputs, and reports the first failure once it is shrunk.
+
+use anyhow::Result;
+use itertools::Itertools;
+use judge::console;
+use judge::process::program::{Program, quote};
+use judge::process::{pool, runner::Runner};
+use judge::report;
+use judge::verdict::Verdict;
+use judge::verdict::settings::Role;
+use shrinker::Failure;
+use shrinker::saving::Place;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::{SystemTime, UNIX_EPOCH};
+use workspace::invocation::Invocation;
+use workspace::maker::{Maker, Pair};
+use workspace::options::Options;
+use workspace::problem::{Home, Problem};
+
+/// Returns whether every run passed.
+pub fn run(invocation: &Invocation, problem: &Problem, given: &Options) -> Result<bool> {
+    let (start, runs) = (SystemTime::now(), problem.options.runs);
+    let now = start.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
+    let seed = problem.options.seed.clone().unwrap_or(now.to_string());
+    let maker = Maker::new(problem, &seed, runs)?;
+    console::print(&format!("seed {seed}\n"))?;
+    let Some((index, failure)) = first_failure(problem, &maker)? else {
+        return console::print(&format!("{runs} passed, 0 failed\n")).map(|()| true);
+    };
+
+    let name = problem.home.as_ref().map_or("failure", |home| &home.name);
+    let place = Place::claim(&invocation.target().join("stress"), name, start);
+    let destination =
+        if place.fault().is_none() { format!(" in {}", place.input.display()) } else { String::new() };
+    console::print(&format!("run {} of {runs} failed; shrinking it{destination}\n", index + 1))?;
+    let (Failure { pair, judgement, occasion, .. }, remarks) =
+        shrinker::shrink(problem, &maker, &place, failure, maker.size(index))?;
+
+    let mut lines: String = remarks.iter().map(|remark| format!("{remark}\n")).collect();
+    // What is not in a file is printed whole.
+    let show = if place.fault().is_none() { beginning } else { whole };
+    lines += &show("input", &pair.input);
+    lines.extend(pair.expected.as_ref().map(|expected| show("expected", expected)));
+    lines += &beginning("found", &judgement.solution.output);
+    lines += &report::in_brief(name, &judgement, None);
+    if let Some(fault) = place.fault() {
+        console::print(&lines)?;
+        console::note(&format!(
+            "the failure, found with --seed {}{occasion}, was not saved: {fault}",
+            quote([&seed])
+        ));
+        return Ok(false);
+    }
+    lines.extend(problem.home.as_ref().map(|home| keep(home, &place.input, &pair)));
+    let selector = problem.home.iter().map(|home| home.name.as_ref());
+    lines += &invocation
+        .rerun(&selector.chain(["--cases".as_ref(), place.input.as_os_str()]).collect_vec(), given);
+    console::print(&lines).map(|()| false)
+}
+
+/// The line that shows how to make the failure at `saved` one of the problem's cases.
+/// The case is named for its input, so it never takes the place of another.
+fn keep(home: &Home, saved: &Path, pair: &Pair) -> String {
+    let group = home.testcases.join(&home.name).join("edge");
+    let case = group.join(format!("stress-{:08x}", digest(&pair.input) as u32));
+    let copy = |ending| format!("cp {}", quote([saved.with_extension(ending), case.with_extension(ending)]));
+    let mut commands = vec![format!("mkdir -p {}", quote([&group])), copy("in")];
+    commands.extend(pair.expected.as_ref().map(|_| copy("out")));
+    format!("    keep: {}\n", commands.join(" && "))
+}
+
+fn digest(input: &[u8]) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(input)
+}
+
+/// The first run that fails, and its index.
+fn first_failure(problem: &Problem, maker: &Maker) -> Result<Option<(usize, Failure)>> {
+    let Options { jobs, runs, settings, .. } = &problem.options;
+    let attempt = |runner: &Runner, index| {
+        let made = maker.make(runner, index)?;
+        let judgement = shrinker::judge(problem, runner, &made.pair, &made.occasion)?;
+        let hash = digest(&made.pair.input);
+        let failed = judgement.verdict != Verdict::AC;
+        Ok((
+            hash,
+            made.refused,
+            failed.then_some(Failure {
+                pair: made.pair,
+                judgement,
+                effort: made.effort,
+                occasion: made.occasion,
+            }),
+        ))
+    };
+    let (mut first_hash, mut varies, mut refusals) = (None, false, 0);
+    let found = pool::in_order(*jobs, *runs, attempt, |index, (hash, refused, failure)| {
+        varies |= *first_hash.get_or_insert(hash) != hash;
+        refusals += refused;
+        console::progress(&format!("run {} of {runs}", index + 1));
+        Ok(failure.map_or(ControlFlow::Continue(()), |failure| ControlFlow::Break((index, failure))))
+    })?;
+
+    if found.is_none() && *runs > 1 && !varies {
+        console::note(shrinker::MONOTONOUS);
+    }
+    // A problem's own validator may refuse on purpose, as draw-cards' does ties.
+    if refusals > 0 && matches!(settings.helpers.get(&Role::Validator), Some(Program::Line { .. })) {
+        console::note(&format!(
+            "the validator refused {refusals} of the generated inputs; others were drawn"
+        ));
+    }
+    Ok(found)
+}
+
+fn whole(heading: &str, bytes: &[u8]) -> String {
+    format!("{heading}:\n{}\n", String::from_utf8_lossy(bytes.strip_suffix(b"\n").unwrap_or(bytes)))
+}
+
+/// The start of a text, under a heading.
+fn beginning(heading: &str, bytes: &[u8]) -> String {
+    const MOST_BYTES: usize = 8000;
+    const MOST_LINES: usize = 20;
+    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(MOST_BYTES)]);
+    let more = text.lines().nth(MOST_LINES).map(|_| "...");
+    let cut = (bytes.len() > MOST_BYTES).then(|| format!("(cut: {} bytes in all)", bytes.len()));
+    let lines = text.lines().take(MOST_LINES).chain(more).chain(cut.as_deref());
+    lines.fold(format!("{heading}:\n"), |shown, line| shown + line + "\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::beginning;
+
+    #[test]
+    fn a_long_text_is_cut() {
+        assert_eq!(beginning("x", "1\n".repeat(20).as_bytes()), format!("x:\n{}", "1\n".repeat(20)));
+        assert_eq!(beginning("x", "1\n".repeat(21).as_bytes()), format!("x:\n{}...\n", "1\n".repeat(20)));
+        assert_eq!(beginning("x", &[b'1'; 8000]), format!("x:\n{}\n", "1".repeat(8000)));
+        assert_eq!(
+            beginning("x", &[b'1'; 8001]),
+            format!("x:\n{}\n(cut: 8001 bytes in all)\n", "1".repeat(8000))
+        );
+    }
+}

@@ -1,0 +1,169 @@
+//! What Cargo knows of a problem: the crates that it is built from, and how.
+
+mod features;
+pub mod notice;
+
+use crate::rustc;
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::{Artifact, BuildScript, DependencyKind, Edition, Message, Metadata, Package, PackageId};
+use itertools::Itertools;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use workspace::Workspace;
+use workspace::cargo::{Order, Target};
+
+#[derive(Clone, Default)]
+pub struct Crate {
+    /// As Rust spells it.
+    pub name: String,
+    /// The name of its package.
+    pub package: String,
+    pub version: String,
+    /// As an SPDX expression.
+    pub licence: Option<String>,
+    /// Where its manifest is.
+    pub folder: PathBuf,
+    /// Its first source file.
+    pub root: PathBuf,
+    pub edition: Edition,
+    /// Those that it has on a judge.
+    pub features: BTreeSet<String>,
+    /// The names that its build script turns on for `cfg`.
+    pub cfgs: BTreeSet<String>,
+    /// What `env!` gives.
+    pub variables: BTreeMap<String, String>,
+    /// Its name for each crate that it uses, and that one's index.
+    pub dependencies: Vec<(String, usize)>,
+    /// Whether it is the user's own, and not from a registry or from git.
+    pub is_own: bool,
+    /// A procedural macro runs inside the compiler, so it cannot go into a file.
+    pub is_procedural: bool,
+    /// What Cargo has compiled it to.
+    pub compiled: PathBuf,
+}
+
+pub struct Graph {
+    /// The problem's binary, and then every library that it uses, however indirectly.
+    pub crates: Vec<Crate>,
+    /// Where the compiled crates find those that they use in turn.
+    pub search_paths: BTreeSet<PathBuf>,
+    /// The problem's program, as check.sh judges it.
+    pub program: PathBuf,
+}
+
+impl Graph {
+    /// Builds the problem as check.sh does, and learns from Cargo's messages.
+    pub fn build(workspace: &Workspace, problem: &str) -> Result<Graph> {
+        let order =
+            Order { package: problem.into(), targets: vec![Target::Bin(problem.into())], debug: false };
+        let program =
+            workspace.build(&[order])?.into_iter().flatten().flatten().next().context("the build failed")?;
+        let facts = Facts::ask(workspace, problem)?;
+        let binary =
+            facts.artifacts.iter().find(|artifact| artifact.target.is_bin()).context("the build failed")?;
+        let mut features = features::on_a_judge(&facts, &binary.package_id);
+
+        let (mut artifacts, mut crates) = (vec![binary], Vec::new());
+        while let Some(&artifact) = artifacts.get(crates.len()) {
+            let mut krate = facts.describe(artifact);
+            krate.features = features.entry(&artifact.package_id).or_default().clone();
+            for (name, library) in facts.libraries(artifact) {
+                let known = artifacts.iter().position(|&other| other == library);
+                krate.dependencies.push((name, known.unwrap_or(artifacts.len())));
+                artifacts.extend(known.is_none().then_some(library));
+            }
+            crates.push(krate);
+        }
+        let files = facts.artifacts.iter().flat_map(|artifact| &artifact.filenames);
+        let search_paths = files.filter_map(|file| Some(file.parent()?.into())).collect();
+        Ok(Graph { crates, search_paths, program })
+    }
+}
+
+/// What `cargo build` and `cargo metadata` have printed.
+struct Facts {
+    artifacts: Vec<Artifact>,
+    scripts: Vec<BuildScript>,
+    metadata: Metadata,
+}
+
+impl Facts {
+    fn ask(workspace: &Workspace, problem: &str) -> Result<Facts> {
+        let mut build = workspace.cargo("build");
+        build.args(["--release", "--message-format=json", "--package", problem, "--bin", problem]);
+        let built = workspace.lock_target().and_then(|_alone| Ok(build.output()?))?;
+        ensure!(built.status.success(), "the build failed");
+        let (mut artifacts, mut scripts) = (Vec::new(), Vec::new());
+        for message in Message::parse_stream(&built.stdout[..]) {
+            match message? {
+                Message::CompilerArtifact(artifact) => artifacts.push(artifact),
+                Message::BuildScriptExecuted(script) => scripts.push(script),
+                _ => {}
+            }
+        }
+
+        let mut describe = workspace.cargo("metadata");
+        describe.args(["--format-version=1", "--filter-platform", &rustc::host()?]);
+        let described = describe.stderr(std::process::Stdio::inherit()).output()?;
+        let metadata =
+            serde_json::from_slice(&described.stdout).ok().context("Cargo cannot describe the workspace")?;
+        Ok(Facts { artifacts, scripts, metadata })
+    }
+
+    fn describe(&self, artifact: &Artifact) -> Crate {
+        let (package, target) = (&self.metadata[&artifact.package_id], &artifact.target);
+        let script = self.scripts.iter().rfind(|script| script.package_id == package.id);
+        let folder = package.manifest_path.with_file_name("");
+        let mut variables = BTreeMap::from([
+            ("CARGO_PKG_NAME".into(), package.name.to_string()),
+            ("CARGO_PKG_VERSION".into(), package.version.to_string()),
+            ("CARGO_MANIFEST_DIR".into(), folder.as_str().trim_end_matches('/').into()),
+        ]);
+        if let Some(script) = script {
+            variables.insert("OUT_DIR".into(), script.out_dir.to_string());
+            variables.extend(script.env.clone());
+        }
+        Crate {
+            name: target.name.replace('-', "_"),
+            package: package.name.to_string(),
+            version: package.version.to_string(),
+            licence: package.license.clone(),
+            folder: folder.into(),
+            root: target.src_path.clone().into(),
+            edition: target.edition,
+            cfgs: script.iter().flat_map(|script| script.cfgs.clone()).collect(),
+            variables,
+            is_own: package.source.is_none(),
+            is_procedural: target.is_proc_macro(),
+            compiled: artifact.filenames.first().cloned().unwrap_or_default().into(),
+            ..Crate::default()
+        }
+    }
+
+    /// The libraries that were built for `artifact`, its own package's among them, and its names for them.
+    fn libraries<'a>(&'a self, artifact: &'a Artifact) -> Vec<(String, &'a Artifact)> {
+        // One that a build script uses is built twice. The program's is the optimised one.
+        let library_of = |id: &PackageId| {
+            let is_library = |other: &&Artifact| {
+                other.target.is_lib() || other.target.is_rlib() || other.target.is_proc_macro()
+            };
+            let built = self.artifacts.iter().filter(|other| other.package_id == *id).filter(is_library);
+            built.max_by_key(|other| other.profile.opt_level != "0")
+        };
+        let own = library_of(&artifact.package_id).filter(|&own| own != artifact);
+        let own = own.map(|own| (own.target.name.replace('-', "_"), own));
+        let others = self
+            .edges(&artifact.package_id)
+            .filter_map(|(name, package)| Some((name.into(), library_of(&package.id)?)));
+        own.into_iter().chain(others).collect_vec()
+    }
+
+    /// The packages that one depends on, and what its code calls them.
+    fn edges(&self, id: &PackageId) -> impl Iterator<Item = (&str, &Package)> {
+        let nodes = self.metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
+        let edges = nodes.filter(move |node| node.id == *id).flat_map(|node| &node.deps);
+        let normal =
+            edges.filter(|edge| edge.dep_kinds.iter().any(|info| info.kind == DependencyKind::Normal));
+        normal.map(|edge| (&*edge.name, &self.metadata[&edge.pkg]))
+    }
+}

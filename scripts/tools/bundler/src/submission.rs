@@ -1,0 +1,143 @@
+//! Chooses what goes into the file, and finishes it: pruned, formatted, and built as its judge builds it.
+
+use crate::crates::{Crate, Graph, notice};
+use crate::draft::{Draft, JUDGE_IO, PROCONIO, Plan};
+use crate::judges::{Judge, Version};
+use crate::passes::{inline_modules, prune_unused};
+use crate::rustc::{self, Compiler};
+use crate::syntax;
+use anyhow::{Result, bail};
+use cargo_metadata::Edition;
+use itertools::Itertools;
+use judge::console;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+/// The judge with the most crates. One that cannot go into a file stays a `use` line for it.
+const WELL_STOCKED: &str = "atcoder";
+
+pub struct Submission {
+    pub text: String,
+    /// What the judge would make of it.
+    pub program: PathBuf,
+    pub compiler: Compiler,
+}
+
+pub fn make(graph: &Graph, judge: &Judge, problem: &str) -> Result<Submission> {
+    let supplied = (0..graph.crates.len()).filter(|&index| judge.supplies(&graph.crates[index]));
+    let mut plan = Plan { graph, judge, outside: supplied.collect(), is_short: false };
+    let draft = match shortened(&mut plan) {
+        Some(draft) => draft,
+        None => plan.draft().or_else(|error| without_misfits(&plan, problem, error))?,
+    };
+    finish(&plan, draft, problem)
+}
+
+/// judge-io's stand-in serves only its own fields, and the compiler can tell whether they are all.
+/// If so, the plan takes it. Returns the trial's draft where that suits the judge.
+fn shortened<'a>(plan: &mut Plan<'a>) -> Option<Draft<'a>> {
+    let crates = &plan.graph.crates;
+    crates.iter().find(|krate| krate.name == JUDGE_IO)?;
+    let mut trial = Plan { is_short: true, ..plan.clone() };
+    trial.outside.retain(|&index| crates[index].name != PROCONIO);
+    let draft = trial.draft().ok()?;
+    plan.is_short = true;
+    (trial.outside == plan.outside).then_some(draft)
+}
+
+/// The plan has failed with `error`. Finds the crates that cannot go into the file, and either
+/// leaves them to the judge or names them.
+fn without_misfits<'a>(plan: &Plan<'a>, problem: &str, error: anyhow::Error) -> Result<Draft<'a>> {
+    let crates = &plan.graph.crates;
+    let used = crates.iter().filter(|krate| krate.is_own).flat_map(|krate| &krate.dependencies);
+    let lacking: BTreeSet<_> = used
+        .map(|&(_, index)| index)
+        .filter(|index| !crates[*index].is_own && !plan.outside.contains(index))
+        .collect();
+    let leaving = |left: &BTreeSet<usize>| Plan { outside: &plan.outside | left, ..plan.clone() }.draft();
+    if lacking.is_empty() || leaving(&lacking).is_err() {
+        return Err(error);
+    }
+    let is_misfit = |&index: &usize| lacking.len() == 1 || leaving(&(&lacking - &[index].into())).is_err();
+    let misfits: BTreeSet<_> = lacking.iter().copied().filter(is_misfit).collect();
+    let names = misfits.iter().map(|&index| &crates[index].package).join(" and ");
+    if plan.judge.name == WELL_STOCKED {
+        console::note(&format!(
+            "warning: {names} cannot go into the file, and is left to {WELL_STOCKED}, which may lack it"
+        ));
+        return leaving(&misfits);
+    }
+    match &*names {
+        "" => Err(error),
+        PROCONIO => bail!("{error}; the `{WELL_STOCKED}` form has all of proconio"),
+        _ => bail!(
+            "{problem} uses {names}, which this judge lacks, and which cannot go into the file; {error}"
+        ),
+    }
+}
+
+fn finish(plan: &Plan, draft: Draft, problem: &str) -> Result<Submission> {
+    let Draft { source, compiler, written_in, modules, mut warnings } = draft;
+    let is_joined =
+        source.lines().count() > inline_modules::read(&plan.graph.crates[0].root)?.lines().count();
+    let pruned = prune_unused::prune(source, &compiler)?;
+    let lines = |text: &str| text.lines().filter(|line| !line.trim().is_empty()).count();
+    let body = match rustc::format(&pruned, compiler.edition) {
+        // A file that goes in as it is keeps its author's layout, if that is shorter.
+        Some(formatted) if is_joined || !modules.is_empty() || lines(&formatted) <= lines(&pruned) => {
+            formatted
+        }
+        Some(_) => pruned,
+        None => {
+            console::note("rustfmt is missing or failed, so the file is not formatted");
+            pruned
+        }
+    };
+
+    let mut text = format!("// Problem: {problem}. Judge: {}.\n", plan.judge.name);
+    if written_in > Edition::E2018 {
+        text += &format!("// Written for Rust's {written_in} edition.\n");
+    }
+    text += &format!("\n{}", with_notices(plan, body.trim(), &modules)?);
+
+    let built = std::thread::scope(|scope| {
+        let build = scope.spawn(|| compiler.build(&text));
+        warnings.extend(broken_limits(plan.judge, &compiler, &text));
+        build.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })?;
+    rustc::refuse_errors(&built.report, &text)?;
+    warnings.iter().for_each(|warning| console::note(&format!("warning: {warning}")));
+    Ok(Submission { text, program: built.folder.join("main"), compiler })
+}
+
+/// Other people's crates take less room, and get their notices at the end of the file.
+fn with_notices(plan: &Plan, body: &str, modules: &[(&Crate, String)]) -> Result<String> {
+    let (mut parts, mut notices) = (Vec::new(), String::new());
+    for item in syntax::parse(body)?.items {
+        if let syn::Item::Mod(item) = &item
+            && let Some((krate, module)) = modules.iter().find(|(_, module)| item.ident == module)
+            && !krate.is_own
+            && !plan.has_stand_in(krate)
+        {
+            parts.push(syntax::span(item));
+            notices += &format!("\n{}", notice::of(krate, module));
+        }
+    }
+    Ok(format!("{}\n{notices}", syntax::with_tabs(body, &parts)?))
+}
+
+/// Judges change, so what we know of their limits never stops a submission.
+fn broken_limits(judge: &Judge, compiler: &Compiler, text: &str) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if let Some(limit) = judge.size_limit.filter(|&limit| text.len() > limit) {
+        warnings.push(format!("the file is over the size limit of {}, which is {limit} bytes", judge.name));
+    }
+    if let Some(Version(rust)) = &judge.rust {
+        for diagnostic in compiler.newer_than(text, rust) {
+            let described = diagnostic.describe(text);
+            let fault = described.split_once(" but ").map_or(&*described, |(_, fault)| fault);
+            warnings.push(format!("{} has Rust {rust}, but {fault}", judge.name));
+        }
+    }
+    warnings.into_iter().unique().collect()
+}

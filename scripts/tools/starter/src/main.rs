@@ -1,0 +1,66 @@
+//! The tool behind new.sh, whose opening comment describes the command line.
+//!
+//! `start` makes problems of the `template`, under `names` that are free. `listen` does so for each
+//! `message` from the browser.
+
+mod listen;
+mod message;
+mod names;
+mod start;
+mod template;
+
+use anyhow::{Context, Result, bail, ensure};
+use judge::console::{self, harmless};
+use lexopt::{Arg, Parser};
+use workspace::Workspace;
+use workspace::invocation::{Invocation, run_tool};
+
+const PORT: u16 = 10043;
+
+fn main() {
+    run_tool(|invocation| dispatch(invocation).map(|()| true))
+}
+
+fn dispatch(invocation: &Invocation) -> Result<()> {
+    let workspace = invocation.workspace.as_ref().context("this is the tool behind scripts/new.sh")?;
+    let (mut names, mut listens, mut port) = (Vec::new(), false, None);
+    let mut parser = Parser::from_args(&invocation.arguments);
+    while let Some(argument) = parser.next()? {
+        match argument {
+            Arg::Value(name) => names.push(name.to_string_lossy().into_owned()),
+            Arg::Long("listen") => listens = true,
+            Arg::Long("port") => {
+                let text =
+                    parser.value().ok().context("--port needs a value")?.to_string_lossy().into_owned();
+                port = Some(
+                    text.parse()
+                        .ok()
+                        .with_context(|| format!("--port: expected a number in 0..65535, found {text:?}"))?,
+                );
+            }
+            Arg::Long("warm") if invocation.arguments.len() == 1 => return warm(workspace),
+            Arg::Long("warm") => bail!("--warm stands alone"),
+            Arg::Long(name) => bail!("unknown argument '--{}'; see --help", harmless(name)),
+            Arg::Short(letter) => bail!("unknown argument '-{letter}'; see --help"),
+        }
+    }
+    if listens {
+        ensure!(names.is_empty(), "--listen takes no NAME, as the browser gives the names");
+        return listen::run(workspace, port.unwrap_or(PORT));
+    }
+    ensure!(port.is_none(), "--port needs --listen");
+    ensure!(!names.is_empty(), "expected a NAME; see --help");
+    start::by_name(workspace, &names)?;
+    for name in names {
+        console::print(&format!(
+            "write the solution in problems/{name}/src/main.rs\n\
+             save a sample as testcases/{name}/sample/1.in and 1.out, then run: check.sh {name}\n"
+        ))?;
+    }
+    Ok(())
+}
+
+fn warm(workspace: &Workspace) -> Result<()> {
+    start::rehearse(workspace, true)?;
+    console::print("the tools and the template's crates are built\n")
+}

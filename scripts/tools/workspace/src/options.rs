@@ -1,0 +1,225 @@
+//! The options, from the command line or a problem's `options` file.
+
+use anyhow::{Context, Result, bail};
+use judge::process::program::Program;
+use judge::verdict::protocol::Protocol;
+use judge::verdict::settings::{Role, Settings};
+use lexopt::{Arg, Parser};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verb {
+    Check,
+    Stress,
+    Generate,
+}
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub settings: Settings,
+    pub jobs: usize,
+    pub debug: bool,
+    pub show: bool,
+    pub runs: usize,
+    pub seed: Option<String>,
+    pub cases: Option<PathBuf>,
+    /// The problems, or their groups and cases.
+    pub operands: Vec<String>,
+    /// What follows `--`.
+    pub command: Vec<OsString>,
+    /// The options that bear on a verdict, as they were typed.
+    pub judging: Vec<OsString>,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            settings: Settings::default(),
+            jobs: 1,
+            debug: false,
+            show: false,
+            runs: 200,
+            seed: None,
+            cases: None,
+            operands: Vec::new(),
+            command: Vec::new(),
+            judging: Vec::new(),
+        }
+    }
+}
+
+impl Options {
+    /// What the file `options` in a problem's folder holds.
+    pub fn stored(text: &str, folder: &Path) -> Result<Options> {
+        let words = shlex::split(text).context("a quote is not closed")?;
+        let words: Vec<OsString> = words.into_iter().map(OsString::from).collect();
+        let options = Options::default().with(Verb::Stress, &words, Some(folder))?;
+        match (options.operands.first(), options.command.is_empty()) {
+            (Some(operand), _) => bail!("expected an option, found '{operand}'"),
+            (None, false) => bail!("a command belongs on the command line"),
+            (None, true) => Ok(options),
+        }
+    }
+
+    /// These options, overridden by `arguments`. Helpers named there run in `folder`, if given.
+    pub fn with(mut self, verb: Verb, arguments: &[OsString], folder: Option<&Path>) -> Result<Options> {
+        let mut halves = arguments.splitn(2, |argument| argument == "--");
+        let mut parser = Parser::from_args(halves.next().unwrap_or_default());
+        self.judging.clear();
+        while let Some(argument) = parser.next()? {
+            let name = match argument {
+                Arg::Long(name) => format!("--{name}"),
+                Arg::Short(letter) => format!("-{letter}"),
+                Arg::Value(operand) => {
+                    self.operands.push(operand.to_string_lossy().trim_end_matches('/').into());
+                    continue;
+                }
+            };
+            let mut given = Given { name: &name, parser: &mut parser, text: None };
+            if verb != Verb::Generate && self.take_judging(&mut given, folder)? {
+                self.judging.extend([Some(name.clone().into()), given.text].into_iter().flatten());
+            } else if verb == Verb::Generate || !self.take_other(verb, &mut given, folder)? {
+                bail!("unknown argument '{name}'; see --help");
+            }
+        }
+        match halves.next() {
+            Some(_) if verb == Verb::Generate => bail!("unknown argument '--'; see --help"),
+            Some([]) => bail!("expected a command after --"),
+            command => self.command = command.unwrap_or_default().to_vec(),
+        }
+        Ok(self)
+    }
+
+    /// Takes an option that bears on a verdict. Returns whether it is one.
+    fn take_judging(&mut self, given: &mut Given, folder: Option<&Path>) -> Result<bool> {
+        match given.name {
+            "--time-limit" => self.settings.seconds = given.number("above 0", f64::MIN_POSITIVE)?,
+            "--memory-limit" => self.settings.megabytes = given.number("above 0", f64::MIN_POSITIVE)?,
+            "--helper-time-limit" => {
+                self.settings.helper_seconds = given.number("above 0", f64::MIN_POSITIVE)?
+            }
+            "--tolerance" => self.settings.rules.tolerance = Some(given.number("from 0 up", 0.0)?),
+            "--ignore-case" => self.settings.rules.ignore_case = true,
+            "--ignore-space" => self.settings.rules.ignore_space = true,
+            "--debug" => self.debug = true,
+            "--checker" => self.take_helper(Role::Checker, given, folder)?,
+            "--interactor" => self.take_helper(Role::Interactor, given, folder)?,
+            "--protocol" => {
+                self.settings.protocol = match &*given.value()?.to_string_lossy() {
+                    "testlib" => Protocol::Testlib,
+                    "kattis" => Protocol::Kattis,
+                    other => bail!("--protocol: expected testlib or kattis, found {other:?}"),
+                }
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Takes any other option of `verb`. Returns whether it is one.
+    fn take_other(&mut self, verb: Verb, given: &mut Given, folder: Option<&Path>) -> Result<bool> {
+        match (verb, given.name) {
+            (_, "--jobs") => self.jobs = given.count(256)?,
+            (Verb::Check, "--cases") if self.cases.is_some() => bail!("--cases is given twice"),
+            (Verb::Check, "--cases") => self.cases = Some(given.value()?.into()),
+            (Verb::Check, "--show") => self.show = true,
+            (Verb::Stress, "--runs") => self.runs = given.count(999_999_999)?,
+            (Verb::Stress, "--seed") => self.seed = Some(given.value()?.to_string_lossy().into()),
+            (Verb::Stress, "--generator") => self.take_helper(Role::Generator, given, folder)?,
+            (Verb::Stress, "--reference") => self.take_helper(Role::Reference, given, folder)?,
+            (Verb::Stress, "--validator") => self.take_helper(Role::Validator, given, folder)?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn take_helper(&mut self, role: Role, given: &mut Given, folder: Option<&Path>) -> Result<()> {
+        self.settings
+            .helpers
+            .insert(role, Program::Line { text: given.value()?, folder: folder.map(Path::to_path_buf) });
+        Ok(())
+    }
+}
+
+/// An option that has just been read, and its value once that has been.
+struct Given<'a> {
+    name: &'a str,
+    parser: &'a mut Parser,
+    text: Option<OsString>,
+}
+
+impl Given<'_> {
+    fn value(&mut self) -> Result<OsString> {
+        self.text = self.parser.value().ok().filter(|text| !text.to_string_lossy().trim().is_empty());
+        self.text.clone().context(format!("{} needs a value", self.name))
+    }
+
+    fn number(&mut self, wanted: &str, least: f64) -> Result<f64> {
+        let text = self.value()?;
+        let value = text.to_str().and_then(|text| text.parse().ok());
+        let value = value.filter(|value| (least..f64::INFINITY).contains(value));
+        value.context(format!("{}: expected a number {wanted}, found {text:?}", self.name))
+    }
+
+    fn count(&mut self, most: usize) -> Result<usize> {
+        let text = self.value()?.to_string_lossy().into_owned();
+        let count = text.parse().ok().filter(|count| (1..=most).contains(count));
+        count.context(format!("{}: expected a number in 1..{most}, found '{text}'", self.name))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn words(line: &str) -> Vec<OsString> {
+        shlex::split(line).unwrap().into_iter().map(OsString::from).collect()
+    }
+
+    fn parse(verb: Verb, line: &str) -> Result<Options> {
+        Options::default().with(verb, &words(line), None)
+    }
+
+    #[test]
+    fn the_defaults_are_the_manuals() {
+        let options = parse(Verb::Stress, "").unwrap();
+        assert_eq!((options.jobs, options.runs, options.debug, options.show), (1, 200, false, false));
+    }
+
+    #[test]
+    fn later_options_override_earlier_ones_and_only_they_are_repeated() {
+        let file = parse(Verb::Stress, "--time-limit 5 --memory-limit 64 --protocol kattis").unwrap();
+        let line = words("p/g/ --time-limit=1 --jobs 2 --protocol testlib --debug -- cat -- -n");
+        let options = file.with(Verb::Check, &line, None).unwrap();
+        assert_eq!((options.settings.seconds, options.settings.megabytes, options.jobs), (1.0, 64.0, 2));
+        assert_eq!((options.settings.protocol, options.debug), (Protocol::Testlib, true));
+        assert_eq!(options.judging, words("--time-limit 1 --protocol testlib --debug"));
+        assert_eq!((options.operands, options.command), (vec!["p/g".to_string()], words("cat -- -n")));
+    }
+
+    #[test]
+    fn a_wrong_option_is_named() {
+        for (verb, line, message) in [
+            (Verb::Check, "--fast", "unknown argument '--fast'; see --help"),
+            (Verb::Check, "-x", "unknown argument '-x'; see --help"),
+            (Verb::Check, "--runs 5", "unknown argument '--runs'; see --help"),
+            (Verb::Stress, "--cases x", "unknown argument '--cases'; see --help"),
+            (Verb::Generate, "--jobs 2", "unknown argument '--jobs'; see --help"),
+            (Verb::Generate, "--debug", "unknown argument '--debug'; see --help"),
+            (Verb::Generate, "-- cat", "unknown argument '--'; see --help"),
+            (Verb::Check, "--tolerance", "--tolerance needs a value"),
+            (Verb::Check, "--checker ' '", "--checker needs a value"),
+            (Verb::Check, "--time-limit 2s", "--time-limit: expected a number above 0, found \"2s\""),
+            (Verb::Check, "--memory-limit 0", "--memory-limit: expected a number above 0, found \"0\""),
+            (Verb::Check, "--tolerance nan", "--tolerance: expected a number from 0 up, found \"nan\""),
+            (Verb::Check, "--protocol oj", "--protocol: expected testlib or kattis, found \"oj\""),
+            (Verb::Check, "--jobs 257", "--jobs: expected a number in 1..256, found '257'"),
+            (Verb::Stress, "--runs 0", "--runs: expected a number in 1..999999999, found '0'"),
+            (Verb::Check, "--cases a --cases b", "--cases is given twice"),
+            (Verb::Check, "p --", "expected a command after --"),
+        ] {
+            assert_eq!(parse(verb, line).unwrap_err().to_string(), message);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! A problem's file `submissions`. Each line but comments is `JUDGE SOURCE GROUP...`.
+
+use crate::read_optional;
+use anyhow::Result;
+use std::path::{Path, PathBuf};
+
+/// The judge that every problem has.
+pub const DEFAULT: &str = "default";
+
+#[derive(Clone, Default)]
+pub struct Entry {
+    pub judge: String,
+    /// Relative to the problem's folder. With none, the default submission's source is meant.
+    pub source: Option<PathBuf>,
+    /// The groups of cases that are in this judge's format.
+    pub groups: Vec<String>,
+}
+
+/// In the file's order. One of them is the default.
+pub struct Submissions(pub Vec<Entry>);
+
+impl Submissions {
+    pub fn read(folder: &Path) -> Result<Submissions> {
+        let row = |line: &str| {
+            let mut words = line.split_whitespace().map(String::from);
+            let judge = words.next().filter(|word| !word.starts_with('#'))?;
+            Some(Entry { judge, source: words.next().map(PathBuf::from), groups: words.collect() })
+        };
+        let mut rows =
+            Submissions(read_optional(&folder.join("submissions"))?.lines().filter_map(row).collect());
+        if rows.to(DEFAULT).is_none() {
+            rows.0.insert(0, Entry { judge: DEFAULT.into(), ..Entry::default() });
+        }
+        Ok(rows)
+    }
+
+    pub fn to(&self, judge: &str) -> Option<&Entry> {
+        self.0.iter().find(|row| row.judge == judge)
+    }
+
+    /// What is submitted to a judge. Whatever its line does not say is the default's.
+    pub fn entry(&self, judge: &str) -> Entry {
+        let default = self.to(DEFAULT).cloned().unwrap_or_default();
+        match self.to(judge) {
+            Some(entry) => Entry { source: entry.source.clone().or(default.source), ..entry.clone() },
+            None => Entry { judge: judge.into(), ..default },
+        }
+    }
+
+    /// The first that lists the group.
+    pub fn first_with(&self, group: &str) -> Option<&Entry> {
+        self.0.iter().find(|row| row.groups.iter().any(|other| other == group))
+    }
+}
+
+impl Entry {
+    /// If its source is `src/judges/NAME.rs`, the problem's program has that format under `--judge NAME`.
+    pub fn format(&self) -> Option<&std::ffi::OsStr> {
+        self.source.as_ref().filter(|source| source.starts_with("src/judges"))?.file_stem()
+    }
+}
