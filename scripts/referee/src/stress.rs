@@ -7,7 +7,7 @@ use judge::process::program::{Program, quote};
 use judge::process::{pool, runner::Runner};
 use judge::report;
 use judge::verdict::Verdict;
-use judge::verdict::settings::Role;
+use judge::verdict::role::Role;
 use shrinker::Failure;
 use shrinker::saving::Place;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};

@@ -1,9 +1,9 @@
 //! Joins a program and the libraries that it needs into one text that compiles.
 
-use crate::crates::{Crate, Graph};
-use crate::judges::Judge;
+use crate::crates::Crate;
 use crate::passes::relocate::{self, Library, Move};
 use crate::passes::{expand_fastout, inline_modules, migrate_edition, reach, settle_cfg};
+use crate::plan::{JUDGE_IO, PROCONIO, Plan, Texts};
 use crate::rustc::{self, Compiler};
 use crate::syntax;
 use anyhow::Result;
@@ -11,23 +11,6 @@ use cargo_metadata::Edition;
 use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet};
 use syn::{AttrStyle, ImplItem, Item, Type, Visibility};
-
-pub const JUDGE_IO: &str = "judge_io";
-pub const PROCONIO: &str = "proconio";
-
-/// Which crates go into the file, and in what form.
-#[derive(Clone)]
-pub struct Plan<'a> {
-    pub graph: &'a Graph,
-    pub judge: &'a Judge,
-    /// The crates that stay `use` lines, by their indexes.
-    pub outside: BTreeSet<usize>,
-    /// Whether judge-io gives way to its stand-in, which has no use for most of proconio.
-    pub is_short: bool,
-}
-
-/// The text of each crate that goes into the file, by its index. The program's is 0.
-pub type Texts = BTreeMap<usize, String>;
 
 pub struct Draft<'a> {
     pub source: String,
@@ -46,15 +29,6 @@ impl<'a> Plan<'a> {
         let reached = reach::shorten(self.graph, &texts, &harness);
         // Following names can miss what a macro does. The compiler then says so, and everything goes in.
         reached.and_then(|reached| self.join(reached, &harness)).or_else(|_| self.join(texts, &harness))
-    }
-
-    /// Whether a short text of ours takes the crate's place. Those mean the same in every edition.
-    pub fn has_stand_in(&self, krate: &Crate) -> bool {
-        krate.name == PROCONIO && !krate.is_own || krate.name == JUDGE_IO && self.is_short
-    }
-
-    fn has_real_proconio(&self) -> bool {
-        self.outside.iter().any(|&index| self.graph.crates[index].name == PROCONIO)
     }
 
     /// A library that nothing names is not even read.

@@ -8,6 +8,7 @@ mod crates;
 mod draft;
 mod judges;
 mod passes;
+mod plan;
 mod rustc;
 mod submission;
 mod syntax;

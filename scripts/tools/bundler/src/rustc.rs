@@ -1,6 +1,6 @@
 //! Calls rustc, Clippy and rustfmt.
 
-use crate::syntax::edit::Span;
+use crate::syntax::Span;
 use anyhow::{Context, Result, bail};
 use cargo_metadata::Edition;
 use cargo_metadata::diagnostic::{self, Applicability, DiagnosticLevel, DiagnosticSpan};

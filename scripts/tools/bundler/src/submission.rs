@@ -1,9 +1,10 @@
 //! Chooses what goes into the file, and finishes it: pruned, formatted, and built as its judge builds it.
 
 use crate::crates::{Crate, Graph, notice};
-use crate::draft::{Draft, JUDGE_IO, PROCONIO, Plan};
+use crate::draft::Draft;
 use crate::judges::{Judge, Version};
-use crate::passes::{inline_modules, prune_unused};
+use crate::passes::prune_unused;
+use crate::plan::{JUDGE_IO, PROCONIO, Plan};
 use crate::rustc::{self, Compiler};
 use crate::syntax;
 use anyhow::{Result, bail};
@@ -78,8 +79,7 @@ fn without_misfits<'a>(plan: &Plan<'a>, problem: &str, error: anyhow::Error) -> 
 
 fn finish(plan: &Plan, draft: Draft, problem: &str) -> Result<Submission> {
     let Draft { source, compiler, written_in, modules, mut warnings } = draft;
-    let is_joined =
-        source.lines().count() > inline_modules::read(&plan.graph.crates[0].root)?.lines().count();
+    let is_joined = source.lines().count() > syntax::read(&plan.graph.crates[0].root)?.lines().count();
     let pruned = prune_unused::prune(source, &compiler)?;
     let lines = |text: &str| text.lines().filter(|line| !line.trim().is_empty()).count();
     let body = match rustc::format(&pruned, compiler.edition) {

@@ -3,9 +3,9 @@
 use crate::budget::Budget;
 use crate::format::Format;
 use crate::habits::Habits;
+use crate::learning;
 use crate::reading::{Reader, Reading};
 use crate::text::{Change, Text};
-use crate::{blind, lowering, removal};
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use workspace::maker::Pair;
@@ -56,28 +56,13 @@ impl<'a> Editor<'a> {
         let samples: Vec<_> = samples.iter().chain([&text]).collect();
 
         let answers = failing.expected.as_deref().map_or(0, |expected| Text::new(expected).lines.len());
-        let (format, mut habits) = (Format::learn(&samples, answers, budget), Habits::default());
+        let (format, mut habits) = (learning::learn(&samples, answers, budget), Habits::default());
         for sample in samples {
             habits.observe(&format, sample, &read(&format, sample).unwrap_or_default());
         }
         let (reading, hasher) = (read(&format, &text).unwrap_or_default(), RandomState::new());
         let tried = HashSet::from([hasher.hash_one(&failing.input[..])]);
         Editor { text, reading, format, habits, validated, budget, fails, tried, hasher }
-    }
-
-    /// Bold edits come first, and costly ones only when no other helps.
-    pub fn run(mut self) -> Result<(), Stop> {
-        loop {
-            let has_lowered = lowering::in_groups(&mut self)?;
-            let has_removed = removal::run(&mut self)?;
-            if has_lowered || has_removed || lowering::one_by_one(&mut self)? {
-                continue;
-            }
-            let may_guess = self.validated && !self.format.is_exact();
-            if !may_guess || !blind::run(&mut self)? {
-                return Ok(());
-            }
-        }
     }
 
     /// Makes the changes if the result is new, allowed, and still fails.

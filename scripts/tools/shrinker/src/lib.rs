@@ -4,7 +4,7 @@
 //!
 //! **The format** is the simplest layout in which every sample can be read. It is a row of sections,
 //! each of lines of one shape. An earlier number may count a section's lines, a line's tokens or a
-//! word's characters, and the first number may count blocks of sections. `format` adds one section at a
+//! word's characters, and the first number may count blocks of sections. `learning` adds one section at a
 //! time, and backs out where a sample disagrees. `reading` then gives each token of an input its field.
 //! Lines that open with a keyword have separate fields for each keyword.
 //!
@@ -18,6 +18,7 @@ mod budget;
 mod editor;
 mod format;
 mod habits;
+mod learning;
 mod lowering;
 mod quirks;
 mod reading;
@@ -35,7 +36,7 @@ use itertools::Itertools;
 use judge::cases::Case;
 use judge::console;
 use judge::process::runner::Runner;
-use judge::verdict::settings::Role;
+use judge::verdict::role::Role;
 use judge::verdict::{Judgement, Verdict};
 use std::time::{Duration, Instant};
 use workspace::maker::{FULL_SIZE, Maker, Pair};
@@ -100,7 +101,7 @@ pub fn shrink(
     budget.note_progress();
     let mut remarks = Vec::new();
     let mut fails = |input: &[u8]| search.try_input(input).map_err(Stop::Broken);
-    match Editor::new(&generated, &samples, validated, budget, &mut fails).run() {
+    match edit(Editor::new(&generated, &samples, validated, budget, &mut fails)) {
         Ok(()) => {}
         Err(Stop::Tired(cause)) => {
             remarks.push(format!("gave up shrinking after {cause}; a smaller failure may exist"))
@@ -118,6 +119,21 @@ pub fn shrink(
     }
     remarks.extend(search.flakiness()?);
     Ok((search.best, remarks))
+}
+
+/// Bold edits come first, and costly ones only when no other helps.
+fn edit(mut editor: Editor) -> Result<(), Stop> {
+    loop {
+        let has_lowered = lowering::in_groups(&mut editor)?;
+        let has_removed = removal::run(&mut editor)?;
+        if has_lowered || has_removed || lowering::one_by_one(&mut editor)? {
+            continue;
+        }
+        let may_guess = editor.validated && !editor.format.is_exact();
+        if !may_guess || !blind::run(&mut editor)? {
+            return Ok(());
+        }
+    }
 }
 
 /// The verdict on a pair, which is first written to the runner's scratch folder.

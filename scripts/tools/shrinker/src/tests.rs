@@ -86,7 +86,7 @@ fn shrunk(
             Ok(kept)
         };
         let start = Pair { input: start.into(), expected: Some(b"1\n".into()) };
-        Editor::new(&start, &samples, validated, &Budget::from_now(), &mut judge).run().unwrap();
+        crate::edit(Editor::new(&start, &samples, validated, &Budget::from_now(), &mut judge)).unwrap();
         smallest
     });
     results.unique().collect()
@@ -351,8 +351,7 @@ fn a_threshold_above_the_scan_is_reached_in_few_runs() {
         Ok(number >= 97)
     };
     let start = Pair { input: b"99\n".into(), expected: None };
-    Editor::new(&start, &[b"1\n".into(), b"99\n".into()], true, &Budget::from_now(), &mut judge)
-        .run()
+    crate::edit(Editor::new(&start, &[b"1\n".into(), b"99\n".into()], true, &Budget::from_now(), &mut judge))
         .unwrap();
     assert!(matches!(smallest, (97, ..=20)), "{smallest:?}");
 }
@@ -455,7 +454,7 @@ fn twenty_tests_become_one_but_twenty_items_stay() {
             smallest = rows(str::from_utf8(input).unwrap())[0][0];
             Ok(true)
         };
-        Editor::new(&start, &samples, false, &Budget::from_now(), &mut judge).run().unwrap();
+        crate::edit(Editor::new(&start, &samples, false, &Budget::from_now(), &mut judge)).unwrap();
         assert_eq!(smallest, count);
     }
 }
@@ -472,7 +471,7 @@ fn the_clock_is_read_although_no_program_runs() {
             Ok(false)
         };
         let start = Pair { input: input.clone(), expected: None };
-        let outcome = Editor::new(&start, &[input], false, &budget, &mut judge).run();
+        let outcome = crate::edit(Editor::new(&start, &[input], false, &budget, &mut judge));
         assert!(matches!(outcome, Err(Stop::Tired(cause)) if cause == "30 s without progress") && runs < 10);
     }
 }

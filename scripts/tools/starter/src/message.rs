@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use judge::console::harmless;
-use judge::verdict::settings::Role;
+use judge::verdict::role::Role;
 use serde::Deserialize;
 use workspace::problem::how_to_add;
 

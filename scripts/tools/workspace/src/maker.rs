@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail};
 use judge::process::program::Program;
 use judge::process::runner::{Outcome, Runner};
 use judge::process::wire::{Exit, Limits};
-use judge::verdict::settings::Role;
+use judge::verdict::role::Role;
 use judge::verdict::{excerpt, mishap};
 use std::ffi::OsStr;
 use std::path::Path;

@@ -3,7 +3,8 @@
 use anyhow::{Context, Result, bail};
 use judge::process::program::Program;
 use judge::verdict::protocol::Protocol;
-use judge::verdict::settings::{Role, Settings};
+use judge::verdict::role::Role;
+use judge::verdict::settings::Settings;
 use lexopt::{Arg, Parser};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

@@ -8,7 +8,7 @@ use crate::{Workspace, read_optional};
 use anyhow::{Context, Result};
 use judge::process::program::Program;
 use judge::verdict::Judge;
-use judge::verdict::settings::Role;
+use judge::verdict::role::Role;
 use std::ffi::OsString;
 use std::path::PathBuf;
 

@@ -1,6 +1,5 @@
 //! Fills in what the compiler would take from beside the source: `include!` and its kin, and `env!`.
 
-use super::inline_modules;
 use crate::crates::Crate;
 use crate::syntax;
 use crate::syntax::edit::Edits;
@@ -12,8 +11,11 @@ use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::{Expr, Token};
 
+/// Gives the text of a file of items, with its modules.
+type Loader = fn(&Path, &Crate) -> Result<String>;
+
 /// Paths are relative to `folder`.
-pub fn fill(source: &str, folder: &Path, krate: &Crate) -> Result<String> {
+pub fn fill(source: &str, folder: &Path, krate: &Crate, load: Loader) -> Result<String> {
     let mut calls = Vec::new();
     syntax::each_token(source, |place| {
         for name in ["include", "include_str", "include_bytes", "env"] {
@@ -44,15 +46,12 @@ pub fn fill(source: &str, folder: &Path, krate: &Crate) -> Result<String> {
             ),
             "include_bytes" => edits
                 .replace(span, Literal::byte_string(&fs::read(&path).with_context(unreadable)?).to_string()),
-            _ => match inline_modules::read(&path)? {
+            _ => match syntax::read(&path)? {
                 code if syn::parse_str::<Expr>(&code).is_ok() => edits.replace(
                     span,
-                    format!("({}\n)", fill(&code, path.parent().unwrap_or(folder), krate)?.trim_end()),
+                    format!("({}\n)", fill(&code, path.parent().unwrap_or(folder), krate, load)?.trim_end()),
                 ),
-                _ => edits.replace(
-                    span.start..with_semicolon.unwrap_or(span.end),
-                    inline_modules::load(&path, krate)?,
-                ),
+                _ => edits.replace(span.start..with_semicolon.unwrap_or(span.end), load(&path, krate)?),
             },
         }
     }

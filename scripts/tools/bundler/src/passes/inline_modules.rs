@@ -5,7 +5,6 @@ use crate::crates::Crate;
 use crate::syntax::edit::Edits;
 use crate::syntax::{self, find_attribute, span};
 use anyhow::{Context, Result};
-use std::fs;
 use std::path::{Path, PathBuf};
 use syn::ext::IdentExt;
 use syn::{Item, ItemMod};
@@ -15,22 +14,14 @@ pub fn load(file: &Path, krate: &Crate) -> Result<String> {
     load_module(file, file.parent().unwrap_or(file), krate)
 }
 
-/// A file as the compiler sees it, ending in a line end.
-pub fn read(file: &Path) -> Result<String> {
-    let text = fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    let has_shebang = text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('['));
-    let code = if has_shebang { text.split_once('\n').unwrap_or_default().1 } else { &text };
-    Ok(format!("{}\n", code.trim_end()))
-}
-
 /// `children` is the folder of its modules' files.
 fn load_module(file: &Path, children: &Path, krate: &Crate) -> Result<String> {
     let beside = file.parent().unwrap_or(file);
-    let source = read(file)?;
+    let source = syntax::read(file)?;
     let source = if krate.is_own { strip_doctests::remove(&source) } else { strip_comments::remove(&source) };
     let source = source.and_then(|source| settle_cfg::settle(&source, krate));
-    let source = fill_includes::fill(&source.with_context(|| file.display().to_string())?, beside, krate)?;
+    let source =
+        fill_includes::fill(&source.with_context(|| file.display().to_string())?, beside, krate, load)?;
     if !source.contains("mod") {
         return Ok(source);
     }

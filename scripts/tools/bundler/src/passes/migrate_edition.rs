@@ -3,10 +3,10 @@
 //! The crate is compiled by itself, in its own edition. rustc's migration lints say what must change.
 
 use super::relocate;
-use crate::draft::{Plan, Texts};
+use crate::plan::{Plan, Texts};
 use crate::rustc::{self, Compiler, Diagnostic};
 use crate::syntax;
-use crate::syntax::edit::{Edits, Span};
+use crate::syntax::{Span, edit::Edits};
 use anyhow::Result;
 use cargo_metadata::Edition;
 use itertools::Itertools;

@@ -1,9 +1,9 @@
 //! Removes what nothing uses, as rustc reports it. It knows the types, so it finds what `reach` cannot.
 
 use crate::rustc::{Compiler, Diagnostic, UNUSED};
-use crate::syntax::edit::{Edits, Span};
 use crate::syntax::extents::Extents;
 use crate::syntax::{self, span};
+use crate::syntax::{Span, edit::Edits};
 use anyhow::Result;
 use itertools::Itertools;
 use std::collections::{BTreeSet, HashSet};

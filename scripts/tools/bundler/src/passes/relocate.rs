@@ -1,7 +1,7 @@
 //! Mends a crate's paths for the one file, in which each library is a module at the top.
 
-use crate::syntax::edit::{Edits, Span};
 use crate::syntax::{self, BEFORE_PATHS, Place, find_attribute, span};
+use crate::syntax::{Span, edit::Edits};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
 use syn::{File, Item, ItemMacro};

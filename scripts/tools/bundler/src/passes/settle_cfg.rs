@@ -2,9 +2,9 @@
 //! What depends on the judge's machine or options, such as `target_os`, is left for the judge.
 
 use crate::crates::Crate;
-use crate::syntax::edit::{Edits, Span};
 use crate::syntax::extents::Extents;
 use crate::syntax::{self, Place};
+use crate::syntax::{Span, edit::Edits};
 use anyhow::Result;
 use itertools::Itertools;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};

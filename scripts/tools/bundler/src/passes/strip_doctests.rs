@@ -1,7 +1,7 @@
 //! Removes the examples from doc comments.
 
 use crate::syntax;
-use crate::syntax::edit::{Edits, Span};
+use crate::syntax::{Span, edit::Edits};
 use anyhow::Result;
 
 /// The words after a fence that leave its block Rust.

@@ -1,10 +1,7 @@
 //! Changes to source text, gathered by byte position and made all at once.
 
-use super::gaps;
+use super::{Span, gaps};
 use std::cell::OnceCell;
-use std::ops::Range;
-
-pub type Span = Range<usize>;
 
 pub struct Edits<'a> {
     source: &'a str,

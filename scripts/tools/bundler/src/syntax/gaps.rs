@@ -1,6 +1,6 @@
 //! What stands between tokens: blanks and comments.
 
-use super::edit::Span;
+use super::Span;
 use proc_macro2::{TokenStream, TokenTree};
 
 #[derive(Clone, Copy, PartialEq)]

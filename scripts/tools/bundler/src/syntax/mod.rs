@@ -7,12 +7,25 @@ mod place;
 
 pub use self::place::{BEFORE_PATHS, Place, each_token, each_token_in};
 
-use self::edit::{Edits, Span};
-use anyhow::{Result, anyhow};
+use self::edit::Edits;
+use anyhow::{Context, Result, anyhow};
 use proc_macro2::{TokenStream, TokenTree};
+use std::{fs, path::Path};
 use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::{Attribute, Expr, ExprLit, File, Item, ItemUse, Lit, UseTree};
+
+/// Some bytes of a source.
+pub type Span = std::ops::Range<usize>;
+
+/// A file as the compiler sees it, ending in a line end.
+pub fn read(file: &Path) -> Result<String> {
+    let text = fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let has_shebang = text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('['));
+    let code = if has_shebang { text.split_once('\n').unwrap_or_default().1 } else { &text };
+    Ok(format!("{}\n", code.trim_end()))
+}
 
 pub fn parse(source: &str) -> Result<File> {
     syn::parse_str(source).map_err(|error| anyhow!("line {}: {error}", error.span().start().line))

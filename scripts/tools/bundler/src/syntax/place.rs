@@ -1,6 +1,6 @@
 //! Looks at one token and its neighbours. Unlike a syntax tree, tokens reach inside macros.
 
-use super::edit::Span;
+use super::Span;
 use anyhow::Result;
 use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
 

@@ -1,7 +1,7 @@
 //! Says what went wrong with a helper program.
 
 use super::excerpt;
-use super::settings::Role;
+use super::role::Role;
 use crate::process::runner::Outcome;
 use crate::process::signals;
 use crate::process::wire::{Breach, Exit, Limits, MB};

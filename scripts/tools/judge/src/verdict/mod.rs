@@ -4,6 +4,7 @@ pub mod compare;
 pub mod excerpt;
 pub mod mishap;
 pub mod protocol;
+pub mod role;
 pub mod settings;
 mod trial;
 
@@ -37,7 +38,7 @@ pub struct Judgement {
     /// Whether `cause` shows where the output goes wrong.
     pub compared: bool,
     /// What each helper had to say, whatever the verdict.
-    pub messages: Vec<(settings::Role, Vec<u8>)>,
+    pub messages: Vec<(role::Role, Vec<u8>)>,
     /// With an interactor, all that the two printed, in order.
     pub dialogue: Option<Vec<Speech>>,
 }

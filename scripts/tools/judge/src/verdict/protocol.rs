@@ -1,6 +1,6 @@
 //! How a checker or an interactor is called, and what its end means.
 
-use super::settings::Role;
+use super::role::Role;
 use super::{excerpt, mishap};
 use crate::cases::Case;
 use crate::process::runner::{Outcome, Runner};

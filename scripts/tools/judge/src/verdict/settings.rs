@@ -2,37 +2,13 @@
 
 use super::compare::Rules;
 use super::protocol::Protocol;
+use super::role::Role;
 use crate::process::program::Program;
 use crate::process::wire::{Limits, MB};
 use std::collections::HashMap;
 
 /// The clock allows a solution this many times its processor time.
 pub const CLOCK_FACTOR: f64 = 3.0;
-
-/// A part that a helper program plays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Role {
-    Checker,
-    Interactor,
-    Generator,
-    Reference,
-    Validator,
-}
-
-impl Role {
-    pub const ALL: [Role; 5] =
-        [Role::Checker, Role::Interactor, Role::Generator, Role::Reference, Role::Validator];
-
-    /// As in its option, and in the name of a problem's example.
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-
-    /// Whether it has a say in a verdict. The others make cases.
-    pub fn judges(self) -> bool {
-        matches!(self, Role::Checker | Role::Interactor)
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Settings {

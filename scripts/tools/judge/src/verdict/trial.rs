@@ -1,7 +1,8 @@
 //! One run of the solution on one case.
 
 use super::protocol::{Call, Opinion, Protocol};
-use super::settings::{CLOCK_FACTOR, Role, Settings};
+use super::role::Role;
+use super::settings::{CLOCK_FACTOR, Settings};
 use super::{Judgement, Speech, Verdict, excerpt, mishap};
 use crate::cases::Case;
 use crate::process::program::Program;

@@ -1,7 +1,7 @@
 //! Finds the items that can be cut out of a macro's rules, as they stand there whole.
 
+use crate::syntax::Span;
 use crate::syntax::as_mark;
-use crate::syntax::edit::Span;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// Whether `span` is a run of tokens in what the `rules` expand to, and they still work without it.

@@ -2,7 +2,7 @@
 
 use super::expand::refilled;
 use crate::crates::Graph;
-use crate::syntax::edit::Span;
+use crate::syntax::Span;
 use crate::syntax::{self, find_attribute, span};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;

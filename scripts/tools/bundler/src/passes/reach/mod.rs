@@ -17,7 +17,7 @@ mod resolve;
 use self::index::{Id, Index, Kind, Path, plain};
 use self::resolve::Found;
 use crate::crates::Graph;
-use crate::draft::Texts;
+use crate::plan::Texts;
 use crate::syntax::edit::Edits;
 use crate::syntax::{self, Place};
 use anyhow::Result;

@@ -1,0 +1,32 @@
+//! Which crates go into the file, and in what form.
+
+use crate::crates::{Crate, Graph};
+use crate::judges::Judge;
+use std::collections::{BTreeMap, BTreeSet};
+
+pub const JUDGE_IO: &str = "judge_io";
+pub const PROCONIO: &str = "proconio";
+
+#[derive(Clone)]
+pub struct Plan<'a> {
+    pub graph: &'a Graph,
+    pub judge: &'a Judge,
+    /// The crates that stay `use` lines, by their indexes.
+    pub outside: BTreeSet<usize>,
+    /// Whether judge-io gives way to its stand-in, which has no use for most of proconio.
+    pub is_short: bool,
+}
+
+/// The text of each crate that goes into the file, by its index. The program's is 0.
+pub type Texts = BTreeMap<usize, String>;
+
+impl Plan<'_> {
+    /// Whether a short text of ours takes the crate's place. Those mean the same in every edition.
+    pub fn has_stand_in(&self, krate: &Crate) -> bool {
+        krate.name == PROCONIO && !krate.is_own || krate.name == JUDGE_IO && self.is_short
+    }
+
+    pub fn has_real_proconio(&self) -> bool {
+        self.outside.iter().any(|&index| self.graph.crates[index].name == PROCONIO)
+    }
+}
