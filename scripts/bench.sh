@@ -43,9 +43,9 @@ row() {
 
 offer_help /dev/null "$@"
 [ $# -eq 0 ] || refuse_argument "$1"
-build tools --package referee --example stopwatch
+build '' --profile tools --package referee --example stopwatch
 stopwatch=$bin/examples/stopwatch
-build release --package judge-io --examples
+build judge-io --release --package judge-io --examples
 make_scratch "$target"
 cd "$scratch"
 export CARGO_TARGET_DIR="$target"
@@ -54,7 +54,7 @@ echo '| Work | Beside | Time, ms | Ratio | Target | Peak MB |'
 echo '| --- | --- | --- | --- | --- | --- |'
 for rows in "$root"/problems/*/bench.sh "$root"/scripts/tools/*/bench.sh "$root"/scripts/referee/bench.sh; do
     problem=$(basename "$(dirname "$rows")")
-    [ ! -d "$root/problems/$problem" ] || build release --package "$problem" --bins --examples
+    [ ! -d "$root/problems/$problem" ] || build "$problem" --release --package "$problem" --bins --examples
     # shellcheck disable=SC2034 # The rows use these.
     ours=$bin/$problem helper=$bin/examples/$problem floor=$bin/examples/floor
     # shellcheck source=/dev/null # Each is checked as a file of its own.

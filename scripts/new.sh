@@ -15,8 +15,4 @@ set -eu
 . "$(dirname -- "$(readlink -f -- "$0")")/lib/common.sh"
 
 offer_help /dev/null "$@"
-if [ "$*" = --warm ]; then
-    find_tool referee
-    find_tool bundler
-fi
 hand_over problem-starter "$@"

@@ -8,15 +8,11 @@ set -eu
 
 offer_help /dev/null "$@"
 [ $# -eq 0 ] || refuse_argument "$1"
-refuse_stray_folders
 cd "$root"
 export CARGO_TARGET_DIR="$target"
 failed=''
 
-for problem in $(problems); do
-    [ -d "problems/$problem/tests" ] || set -- "$@" --exclude "$problem"
-done
-cargo test --quiet --workspace --no-fail-fast "$@" || failed=' cargo'
+cargo_among "$(tested_crates)" test --workspace --no-fail-fast || failed=' cargo'
 printf '%s\n' scripts/tests/*.sh | grep -v /slow- | xargs -n 1 -P 2 sh || failed="$failed scripts"
 [ -n "$failed" ] || { echo 'all tests passed' && exit; }
 echo "failed:$failed"

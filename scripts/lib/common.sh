@@ -31,55 +31,48 @@ refuse_argument() {
     die "unknown argument '$1'; see --help"
 }
 
-# Prints the name of each problem: a crate that has cases or a main.rs.
-problems() {
-    for folder in "$root"/problems/*; do
-        [ -f "$folder/Cargo.toml" ] || continue
-        if [ -d "$root/testcases/${folder##*/}" ] || [ -f "$folder/src/main.rs" ]; then echo "${folder##*/}"; fi
+# cargo_among MEMBERS VERB ARGUMENT...: runs Cargo on the tools and on the folders MEMBERS under problems.
+# It sees no other problem, so none can stop it. tools/workspace/src/view.rs does this for the tools.
+cargo_among() {
+    view=$target/view-for-$2$root members='"scripts/referee", "scripts/tools/*"'
+    for member in $1; do members="$members, \"problems/$member\""; done
+    { mkdir -p "$view" && cp "$root/Cargo.lock" "$view/lock.$$"; } || die "cannot write in $target"
+    for folder in problems scripts; do [ -e "$view/$folder" ] || ln -s "$root/$folder" "$view" 2>/dev/null || :; done
+    awk -v members="$members" '/^members *=/ { print "members = [" members "]"; skips = 1 } !skips; /]/ { skips = 0 }' \
+        "$root/Cargo.toml" >"$view/manifest.$$"
+    mv "$view/lock.$$" "$view/Cargo.lock"
+    mv "$view/manifest.$$" "$view/Cargo.toml"
+    verb=$2
+    shift 2
+    (cd "$root" && cargo "$verb" --quiet --manifest-path "$view/Cargo.toml" --target-dir "$target" "$@")
+}
+
+# Prints the name of each folder under problems that has tests. Any other may be half written.
+tested_crates() {
+    for folder in "$root"/problems/*/tests; do
+        folder=${folder%/tests}
+        [ ! -f "$folder/Cargo.toml" ] || echo "${folder##*/}"
     done
 }
 
-# Cargo takes every folder under problems for a crate, and does nothing at all if one is not.
-refuse_stray_folders() {
-    for folder in "$root"/problems/*/ "$root"/problems/.[!.]*/; do
-        [ -f "${folder}Cargo.toml" ] || [ ! -d "$folder" ] ||
-            die "${folder#"$root"/} has no Cargo.toml; move it out of problems, and start a problem with new.sh"
-    done
-}
-
-# build PROFILE OPTION...: has Cargo build for this machine, and sets $bin to the folder of the programs.
-# Naming the machine overrides a setting such as `build.target`, which would move that folder.
+# build MEMBERS OPTION...: has Cargo build programs, and sets $bin to their folder.
 build() {
-    refuse_stray_folders
-    host=$(cargo -vV | sed -n 's/^host: //p') profile=$1
+    crates=$1
     shift
-    (cd "$root" && cargo build --quiet --target-dir "$target" --target "$host" --profile "$profile" "$@") ||
-        die 'the build failed'
-    bin=$target/$host/$profile
+    messages=$(cargo_among "$crates" build --message-format json-render-diagnostics "$@") || die 'the build failed'
+    bin=$(printf '%s\n' "$messages" | sed -n 's|.*"executable":"\(.*\)/[^/]*",.*|\1|p' | tail -n 1)
+    bin=${bin%/examples}
 }
 
-# Prints a checksum of what the tools are made of.
-sum_of_tools() {
-    (cd "$root/scripts" && find referee tools -type f ! -path '*/tests/*' -exec cksum {} +) | LC_ALL=C sort | cksum | tr ' ' -
-}
-
-# find_tool NAME: sets $tool to that program, which is built only if its sources have changed.
-find_tool() {
-    referee_sum=$(sum_of_tools)
-    tool=$target/built-tools/$1-$referee_sum
-    [ ! -x "$tool" ] || return 0
-    [ ! -t 2 ] || echo "${0##*/}: building the $1, which is needed only once" >&2
-    export REFEREE_SUM="$referee_sum"
-    build tools --package "$1"
-    unset REFEREE_SUM
-    { mkdir -p "${tool%/*}" && cp "$bin/$1" "$tool.$$" && mv "$tool.$$" "$tool"; } || die "cannot write in $target"
-}
-
-# hand_over TOOL ARGUMENT...: the tool takes the script's place.
+# hand_over TOOL ARGUMENT...: the tool takes the script's place, as tools/workspace/src/invocation.rs says.
 hand_over() {
-    refuse_stray_folders
-    find_tool "$1"
+    package=$1 tool=$target/installed/$1
     shift
+    if [ ! -x "$tool" ]; then
+        [ ! -t 2 ] || echo "${0##*/}: building the $package, which is needed only once" >&2
+        cargo_among '' run --profile tools --package "$package" -- --workspace "$0" "$root" "$target" --install ||
+            die 'the build failed'
+    fi
     exec "$tool" --workspace "$0" "$root" "$target" "$@"
 }
 

@@ -31,17 +31,18 @@ expect() {
     esac
 }
 
-# Prints the name of each problem that has tests. Any other may be half written.
+# Prints the name of each crate that has both tests and cases.
 tested_problems() {
-    for problem in $(problems); do
-        [ ! -d "$root/problems/$problem/tests" ] || echo "$problem"
+    for crate in $(tested_crates); do
+        [ ! -d "$root/testcases/$crate" ] || echo "$crate"
     done
 }
 
-# Builds those problems with their examples, and sets $bin to the folder of the programs.
+# Builds those problems with their examples, and sets $bin to the folder of the programs. That is not the
+# folder of check.sh's builds, where another test may remove them.
 build_problems() {
     for problem in $(tested_problems); do set -- "$@" --package "$problem"; done
-    build release --bins --examples "$@"
+    build "$(tested_crates)" --profile test --bins --examples "$@"
 }
 
 # Makes the scripts run in a copy of the project, which shares the target folder.

@@ -12,7 +12,7 @@ row 'check.sh, 1,000 trivial cases' ./judged /dev/null 'a shell loop that starts
 JOBS=2
 row 'the same with `--jobs 2`' ./judged /dev/null 'that loop' ./bare /dev/null 1.3
 
-build release --package guess-number --bins --examples
+build guess-number --release --package guess-number --bins --examples
 cp "$bin/guess-number" solution
 for role in generator reference; do cp "$bin/examples/guess-number-$role" $role; done
 program bare 'run=0
@@ -30,8 +30,27 @@ row 'the same with `--jobs 2`' ./judged /dev/null 'that loop' ./bare /dev/null 0
 start_problem trial-edit
 echo 1 1 >project/testcases/trial-edit/sample/1.in
 echo 1 >project/testcases/trial-edit/sample/1.out
-edit='cd project && echo "// $$" >>problems/trial-edit/src/main.rs'
-program judged "$edit && exec scripts/check.sh trial-edit"
-program bare "$edit && exec cargo run --quiet --release --package trial-edit <testcases/trial-edit/sample/1.in"
+edit='echo "// $$" >>problems/trial-edit/src/main.rs'
+program judged "cd project && $edit && exec scripts/check.sh trial-edit"
+program bare "cd project && $edit && exec cargo run --quiet --release --package trial-edit <testcases/trial-edit/sample/1.in"
 ./judged >/dev/null
 row 'check.sh after an edit' ./judged /dev/null '`cargo run`' ./bare /dev/null 1.3
+
+# The same problem in `crowd`, beside 2,000 others. Each checkout has a target folder of its own.
+cp -R project crowd
+awk -v template=project/problems/trial-edit 'BEGIN {
+    for (i = 0; i < 2000; i++) {
+        folder = "crowd/problems/other-" i
+        print "mkdir -p " folder "/src crowd/testcases/other-" i "/sample"
+        print "cp " template "/src/main.rs " folder "/src"
+        print "sed s/trial-edit/other-" i "/ " template "/Cargo.toml >" folder "/Cargo.toml"
+    }
+}' | sh -e
+for script in check bundle; do
+    for checkout in crowd project; do
+        program "in-$checkout" "cd $checkout && $edit && exec scripts/$script.sh trial-edit 2>/dev/null"
+        CARGO_TARGET_DIR='' "./in-$checkout" >/dev/null
+    done
+    CARGO_TARGET_DIR='' row "$script.sh after an edit, beside 2,000 problems" ./in-crowd /dev/null \
+        'beside none' ./in-project /dev/null 1.3
+done

@@ -16,7 +16,7 @@ expect 0 'AC  guess-number/sample/1 *1 passed, 0 failed' links/check.sh guess-nu
 expect 0 'AC  egg-drop/uva/*AC  guess-number/sample/1 *' script check egg-drop/uva/ guess-number/sample/1
 expect 2 "check.sh: unknown problem 'judge-io'; choose from *egg-drop*" script check judge-io
 expect 0 'referee [0-9]*' script check --version
-expect 2 '*check.sh: the build failed' env RUSTC=false "$root/scripts/check.sh"
+expect 2 '*check.sh: the build failed' env RUSTC=false "$root/scripts/check.sh" egg-drop
 
 echo 1 >case.in
 echo 1 >case.out

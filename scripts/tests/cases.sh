@@ -4,6 +4,15 @@
 set -eu
 . "$(dirname -- "$0")/../lib/testing.sh"
 
+# failures PROBLEM PROGRAM: prints each kind of verdict but AC, until a case reaches the time limit.
+# The one that does would never end, and the others end at once, so the limit's value decides nothing.
+failures() {
+    script check "$1" --jobs 2 --time-limit 1 -- "$2" | while read -r kind _; do
+        case $kind in WA | RE | MLE | OLE | TLE) echo "$kind" ;; esac
+        [ "$kind" != TLE ] || break
+    done | sort -u
+}
+
 build_problems
 for problem in $(tested_problems); do
     cases=$root/testcases/$problem
@@ -14,12 +23,7 @@ for problem in $(tested_problems); do
     done
     for bad in "$root/problems/$problem/examples/$problem"-bad-*.rs; do
         verdict=$(sed -n '1s|^//! Verdict: \([A-Z]*\)\..*|\1|p' "$bad")
-        # A short limit keeps a slow one's test short, and a long one suits a loaded machine.
-        limit=20
-        [ "$verdict" != TLE ] || limit=0.05
-        script check "$problem" --jobs 2 --time-limit $limit -- "$bin/examples/$(basename "$bad" .rs)" >verdicts || :
-        expect 0 "${verdict:?is not declared in $bad}" \
-            awk '/^[A-Z]/ && $1 != "AC" && !seen[$1]++ { print $1 }' verdicts
+        expect 0 "${verdict:?is not declared in $bad}" failures "$problem" "$bin/examples/$(basename "$bad" .rs)"
     done
 done
 ours=$(cd "$root/testcases" && cat draw-cards/*/* egg-drop/*/* guess-number/*/* | wc -c)

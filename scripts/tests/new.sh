@@ -55,8 +55,4 @@ echo 'fn main() {' >copy/problems/trial-new/src/main.rs
 expect 2 '*check.sh: the build failed' script check trial-new
 expect 2 'error*1 passed, 0 failed?check.sh: the build failed for trial-new' script check trial-new guess-number/sample/1
 
-mkdir copy/problems/notes
-for name in check bundle; do
-    expect 2 "$name.sh: problems/notes/ has no Cargo.toml; move it *" script $name guess-number
-done
 finish

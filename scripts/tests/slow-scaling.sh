@@ -3,7 +3,8 @@
 set -eu
 . "$(dirname -- "$0")/../lib/testing.sh"
 
-find_tool referee
+script check --version >/dev/null
+tool=$target/installed/referee
 mkdir cases
 awk 'BEGIN {
     for (i = 0; i < 60000; i++) { file = "cases/" int(i / 2) (i % 2 ? ".in" : ".out"); print 1 >file; close(file) }

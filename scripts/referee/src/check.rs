@@ -1,25 +1,46 @@
 //! Judges a solution on stored cases.
 
+use crate::faults::Faults;
 use anyhow::{Result, bail};
 use judge::cases::Case;
-use judge::console;
 use judge::process::{pool, runner::Runner};
-use judge::report;
 use judge::verdict::Verdict;
+use judge::{console, report};
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use workspace::invocation::Invocation;
 use workspace::options::Options;
 use workspace::problem::Problem;
 use workspace::selection::Selection;
 
+/// One problem's part of the work.
+struct Share<'a> {
+    problem: &'a Problem,
+    selection: Selection<'a>,
+    cases: Vec<Case>,
+    /// Whether a fault has ended it.
+    is_dropped: AtomicBool,
+}
+
+#[derive(Default)]
+struct Tally {
+    passed: usize,
+    failed: usize,
+}
+
 /// Returns whether every case passed.
-pub fn run(invocation: &Invocation, problems: &[Problem], given: &Options) -> Result<bool> {
-    let (mut selections, mut notes) = (Vec::new(), Vec::new());
+pub fn run(
+    invocation: &Invocation,
+    problems: &[Problem],
+    given: &Options,
+    faults: &mut Faults,
+) -> Result<bool> {
+    let (mut shares, mut notes) = (Vec::new(), Vec::new());
     for problem in problems {
-        let (selection, found) = Selection::find(problem)?;
+        let Some((selection, found)) = faults.sift(Selection::find(problem)) else { continue };
         notes.extend(found.notes);
         if !found.cases.is_empty() {
-            selections.push((problem, selection, found.cases));
+            shares.push(Share { problem, selection, cases: found.cases, is_dropped: false.into() });
         } else if problem.is_named() {
             notes.iter().for_each(|note| console::note(note));
             bail!(selection.lacks_cases());
@@ -27,45 +48,78 @@ pub fn run(invocation: &Invocation, problems: &[Problem], given: &Options) -> Re
             notes.push(selection.lacks_cases());
         }
     }
-    let tasks: Vec<(&Problem, &Selection, &Case)> = selections
-        .iter()
-        .flat_map(|(problem, selection, cases)| cases.iter().map(move |case| (*problem, selection, case)))
-        .collect();
-    if tasks.is_empty() {
-        let last = notes.pop().unwrap_or("there are no problems to judge".into());
-        notes.iter().for_each(|note| console::note(note));
-        bail!(last);
+    if shares.is_empty() && faults.is_empty() {
+        faults.add(anyhow::Error::msg(notes.pop().unwrap_or("there are no problems to judge".into())));
     }
 
-    let judge = |runner: &Runner, index: usize| {
-        let (problem, selection, case) = tasks[index];
-        let name = selection.name(case);
-        let judgement = selection.judge(&name).judge(runner, case, &format!(" on {name}"))?;
+    let mut tally = Tally::default();
+    for alike in shares.chunk_by(|a, b| a.problem.options.jobs == b.problem.options.jobs) {
+        judge_together(invocation, alike, given, &mut tally, faults)?;
+    }
+    // Here, after however long a report, they will be seen.
+    notes.iter().for_each(|note| console::note(note));
+    if shares.iter().any(|share| !share.is_dropped.load(Relaxed)) {
+        console::print(&format!("{} passed, {} failed\n", tally.passed, tally.failed))?;
+    }
+    Ok(tally.failed == 0)
+}
+
+/// Judges problems that have the same `--jobs`, and prints the report.
+fn judge_together(
+    invocation: &Invocation,
+    shares: &[Share],
+    given: &Options,
+    tally: &mut Tally,
+    faults: &mut Faults,
+) -> Result<()> {
+    let tasks: Vec<_> =
+        shares.iter().flat_map(|share| share.cases.iter().map(move |case| (share, case))).collect();
+    let work = |runner: &Runner, index: usize| {
+        let (share, case) = tasks[index];
+        Ok((!share.is_dropped.load(Relaxed)).then(|| share.judge(invocation, given, runner, case)))
+    };
+    let take = |index: usize, result: Option<Result<(Option<Verdict>, String)>>| {
+        let is_dropped = &tasks[index].0.is_dropped;
+        let Some(result) = result.filter(|_| !is_dropped.load(Relaxed)) else {
+            return Ok(ControlFlow::Continue(()));
+        };
+        let Some((verdict, lines)) = faults.sift(result) else {
+            is_dropped.store(true, Relaxed);
+            let is_the_last = tasks[tasks.len() - 1].0.is_dropped.load(Relaxed);
+            return Ok(if is_the_last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) });
+        };
+        match verdict {
+            Some(Verdict::AC) => tally.passed += 1,
+            Some(_) => tally.failed += 1,
+            None => {}
+        }
+        console::print(&lines).map(ControlFlow::Continue)
+    };
+    pool::in_order(shares[0].problem.options.jobs, tasks.len(), work, take).map(drop)
+}
+
+impl Share<'_> {
+    /// The verdict, if the case can have one, and its lines in the report.
+    fn judge(
+        &self,
+        invocation: &Invocation,
+        given: &Options,
+        runner: &Runner,
+        case: &Case,
+    ) -> Result<(Option<Verdict>, String)> {
+        let name = self.selection.name(case);
+        let judge = self.selection.judge(&name);
+        let judgement = judge.judge(runner, case, &format!(" on {name}"))?;
         // Only --show lets in a case that nothing can judge.
-        let counts = case.expected.is_some() || problem.options.settings.helper_decides();
+        let counts = case.expected.is_some() || judge.settings.helper_decides();
         let verdict = counts.then_some(judgement.verdict);
         let mut lines = match given.show {
             true => report::in_full(&name, verdict, &judgement, case),
-            false => report::in_brief(&name, &judgement, Some((case, problem.options.settings.rules))),
+            false => report::in_brief(&name, &judgement, Some((case, judge.settings.rules))),
         };
         if verdict.is_some_and(|verdict| verdict != Verdict::AC) {
-            lines += &invocation.rerun(&selection.arguments(case, &name), given);
+            lines += &invocation.rerun(&self.selection.arguments(case, &name), given);
         }
         Ok((verdict, lines))
-    };
-    let (mut passed, mut failed) = (0, 0);
-    let jobs = problems.iter().map(|problem| problem.options.jobs).max().unwrap_or(1);
-    pool::in_order(jobs, tasks.len(), judge, |_, (verdict, lines)| {
-        match verdict {
-            Some(Verdict::AC) => passed += 1,
-            Some(_) => failed += 1,
-            None => {}
-        }
-        console::print(&lines).map(ControlFlow::<()>::Continue)
-    })?;
-
-    // Here, after however long a report, they will be seen.
-    notes.iter().for_each(|note| console::note(note));
-    console::print(&format!("{passed} passed, {failed} failed\n"))?;
-    Ok(failed == 0)
+    }
 }

@@ -1,5 +1,6 @@
 //! Rewrites the `generated` group of workspace problems.
 
+use crate::faults::Faults;
 use anyhow::{Context, Result};
 use judge::cases::SET_ASIDE;
 use judge::console;
@@ -8,32 +9,33 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 use workspace::maker::{Maker, Pair};
-use workspace::problem::Problem;
+use workspace::problem::{Home, Problem};
 
 const SEED: &str = "77";
 const CASES: usize = 20;
 
-/// Every case is made before any is written, so a helper that fails changes nothing.
-pub fn run(problems: &[Problem]) -> Result<()> {
-    let (runner, mut groups) = (Runner::new()?, Vec::new());
+pub fn run(problems: &[Problem], faults: &mut Faults) -> Result<()> {
+    let runner = Runner::new()?;
     for problem in problems {
+        let Some(home) = &problem.home else { continue };
         match Maker::new(problem, SEED, CASES) {
-            Ok(maker) => {
-                let pairs = (0..CASES).map(|index| Ok(maker.make(&runner, index)?.pair));
-                let pairs = pairs.collect::<Result<Vec<_>>>()?;
-                groups.extend(problem.home.as_ref().map(|home| (home, pairs)));
-            }
             // Nobody asked for this problem by name, and its helpers are optional.
             Err(lack) if !problem.is_named() => console::note(&lack.to_string()),
-            Err(lack) => return Err(lack),
+            maker => {
+                if faults.sift(maker.and_then(|maker| generate(home, &maker, &runner))).is_some() {
+                    console::print(&format!("{}: wrote {CASES} cases\n", home.name))?;
+                }
+            }
         }
     }
-    for (home, pairs) in groups {
-        let folder = home.testcases.join(&home.name);
-        replace_group(&folder, &pairs).with_context(|| format!("cannot write in {}", folder.display()))?;
-        console::print(&format!("{}: wrote {CASES} cases\n", home.name))?;
-    }
     Ok(())
+}
+
+/// Every case is made before any is written, so a helper that fails changes nothing.
+fn generate(home: &Home, maker: &Maker, runner: &Runner) -> Result<()> {
+    let pairs = (0..CASES).map(|index| Ok(maker.make(runner, index)?.pair)).collect::<Result<Vec<_>>>()?;
+    let folder = home.testcases.join(&home.name);
+    replace_group(&folder, &pairs).with_context(|| format!("cannot write in {}", folder.display()))
 }
 
 /// The group is whole or absent at every moment. While it is absent the old one stands at

@@ -1,21 +1,23 @@
 //! A local judge. `usage.txt` and `help.txt` describe its command line.
 
 mod check;
+mod faults;
 mod generate;
 mod stress;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
+use faults::Faults;
 use itertools::Itertools;
 use judge::console;
 use judge::verdict::compare::Rules;
 use std::ffi::OsString;
-use workspace::Workspace;
 use workspace::invocation::{Invocation, run_tool};
 use workspace::options::{Options, Verb};
 use workspace::problem::Problem;
+use workspace::{Workspace, tools};
 
 fn main() {
-    run_tool(dispatch)
+    run_tool(tools::REFEREE, dispatch)
 }
 
 /// Runs the command that the arguments name. Returns whether the solution passed.
@@ -39,8 +41,12 @@ fn dispatch(invocation: &Invocation) -> Result<bool> {
     let given = Options::default().with(verb, arguments, None)?;
     // An output that is closed is reported before any work is done.
     console::print("")?;
+    let mut faults = Faults::default();
     let (problems, broken) = match workspace {
-        Some(workspace) => Problem::build_all(workspace, choose(workspace, verb, &given, arguments)?)?,
+        Some(workspace) => {
+            let chosen = choose(workspace, verb, &given, arguments)?;
+            Problem::build_all(workspace, chosen.into_iter().filter_map(|one| faults.sift(one)).collect())?
+        }
         None => (vec![choose_alone(verb, &given)?], Vec::new()),
     };
     for settings in problems.iter().map(|problem| &problem.options.settings) {
@@ -50,24 +56,20 @@ fn dispatch(invocation: &Invocation) -> Result<bool> {
             );
         }
     }
-    ensure!(broken.is_empty() || !problems.is_empty(), "the build failed");
+    if !broken.is_empty() {
+        let is_alone = problems.is_empty() && faults.is_empty() && broken.iter().all_equal();
+        let names =
+            if is_alone { String::new() } else { format!(" for {}", broken.iter().unique().join(" ")) };
+        faults.add(anyhow!("the build failed{names}"));
+    }
 
     let outcome = match verb {
-        Verb::Check => check::run(invocation, &problems, &given),
+        _ if problems.is_empty() && !faults.is_empty() => Ok(false),
+        Verb::Check => check::run(invocation, &problems, &given, &mut faults),
         Verb::Stress => stress::run(invocation, &problems[0], &given),
-        Verb::Generate => generate::run(&problems).map(|()| true),
+        Verb::Generate => generate::run(&problems, &mut faults).map(|()| true),
     };
-    if broken.is_empty() {
-        return outcome;
-    }
-    let failure = format!("the build failed for {}", broken.iter().unique().join(" "));
-    match outcome {
-        Ok(_) => bail!(failure),
-        Err(error) => {
-            console::note(&failure);
-            Err(error)
-        }
-    }
+    faults.conclude(outcome)
 }
 
 /// The problems that the operands choose, or else all, or else one that is not the workspace's.
@@ -77,7 +79,7 @@ fn choose(
     verb: Verb,
     given: &Options,
     arguments: &[OsString],
-) -> Result<Vec<Problem>> {
+) -> Result<Vec<Result<Problem>>> {
     let mut chosen = Vec::new();
     for operand in &given.operands {
         let (selectors, is_contest) = match verb {
@@ -94,21 +96,21 @@ fn choose(
     let (has_cases, has_command) = (given.cases.is_some(), !given.command.is_empty());
     let has_helpers = !given.settings.helpers.is_empty();
     match (verb, chosen.len()) {
-        (Verb::Check, 0) if has_cases && has_command => return Ok(vec![Problem::outside(given)]),
+        (Verb::Check, 0) if has_cases && has_command => return Ok(vec![Ok(Problem::outside(given))]),
         (Verb::Check, 0 | 2..) if has_cases => bail!("--cases needs one PROBLEM or a COMMAND"),
         (Verb::Check, 0) if has_command => bail!("a COMMAND needs a PROBLEM or --cases"),
-        (Verb::Stress, 0) if has_command && has_helpers => return Ok(vec![Problem::outside(given)]),
+        (Verb::Stress, 0) if has_command && has_helpers => return Ok(vec![Ok(Problem::outside(given))]),
         (Verb::Stress, 0) => {
             bail!(workspace.ask_for_problem("expected a PROBLEM, or --generator and a COMMAND"))
         }
         (Verb::Stress, 2..) => bail!("expected only one PROBLEM"),
-        (_, 0) => chosen.extend(workspace.problems.iter().map(|name| (name.clone(), false))),
+        (_, 0) => chosen.extend(workspace.problems("").into_iter().map(|name| (name, false))),
         _ => {}
     }
     let load = |(selector, is_named): &(String, bool)| {
         Problem::inside(workspace, selector, *is_named, verb, arguments)
     };
-    chosen.iter().map(load).collect()
+    Ok(chosen.iter().map(load).collect())
 }
 
 /// The one problem of a referee that has no workspace.

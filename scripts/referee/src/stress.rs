@@ -10,10 +10,10 @@ use judge::verdict::Verdict;
 use judge::verdict::role::Role;
 use shrinker::Failure;
 use shrinker::saving::Place;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
+use workspace::freshness::digest;
 use workspace::invocation::Invocation;
 use workspace::maker::{Maker, Pair};
 use workspace::options::Options;
@@ -64,15 +64,11 @@ pub fn run(invocation: &Invocation, problem: &Problem, given: &Options) -> Resul
 /// The case is named for its input, so it never takes the place of another.
 fn keep(home: &Home, saved: &Path, pair: &Pair) -> String {
     let group = home.testcases.join(&home.name).join("edge");
-    let case = group.join(format!("stress-{:08x}", digest(&pair.input) as u32));
+    let case = group.join(format!("stress-{}", &digest(&pair.input[..])[8..]));
     let copy = |ending| format!("cp {}", quote([saved.with_extension(ending), case.with_extension(ending)]));
     let mut commands = vec![format!("mkdir -p {}", quote([&group])), copy("in")];
     commands.extend(pair.expected.as_ref().map(|_| copy("out")));
     format!("    keep: {}\n", commands.join(" && "))
-}
-
-fn digest(input: &[u8]) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(input)
 }
 
 /// The first run that fails, and its index.
@@ -96,7 +92,7 @@ fn first_failure(problem: &Problem, maker: &Maker) -> Result<Option<(usize, Fail
     };
     let (mut first_hash, mut varies, mut refusals) = (None, false, 0);
     let found = pool::in_order(*jobs, *runs, attempt, |index, (hash, refused, failure)| {
-        varies |= *first_hash.get_or_insert(hash) != hash;
+        varies |= *first_hash.get_or_insert(hash.clone()) != hash;
         refusals += refused;
         console::progress(&format!("run {} of {runs}", index + 1));
         Ok(failure.map_or(ControlFlow::Continue(()), |failure| ControlFlow::Break((index, failure))))

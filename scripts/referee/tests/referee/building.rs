@@ -6,12 +6,21 @@ use std::time::SystemTime;
 
 /// Has the project's own profiles.
 fn workspace() -> Desk {
+    workspace_in("")
+}
+
+/// The same, in a `folder` of the desk.
+fn workspace_in(folder: &str) -> Desk {
     let desk = Desk::new();
     let ours = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../Cargo.toml")).unwrap();
     let is_general = |table: &&str| table.starts_with("[profile.") && !table.contains(".package]");
     let tables = ours.split("\n\n").map(|table| &table[table.find('[').unwrap()..]).filter(is_general);
     let profiles = tables.collect::<Vec<_>>().join("\n");
-    desk.write("Cargo.toml", format!("[workspace]\nmembers = ['problems/*']\nresolver = '2'\n{profiles}"));
+    let members = ours.lines().find(|line| line.starts_with("members")).unwrap().split(',').next().unwrap();
+    desk.write(
+        &format!("{folder}Cargo.toml"),
+        format!("[workspace]\n{members}]\nresolver = '2'\n{profiles}"),
+    );
     desk
 }
 
@@ -38,7 +47,8 @@ fn backdate(desk: &Desk, name: &str, text: &str) {
 }
 
 fn check_with_target(desk: &Desk, target: &Desk, operands: &str) -> Ran {
-    let (root, target) = (fs::canonicalize(desk.path("")).unwrap(), target.path("target"));
+    let (root, target) =
+        (fs::canonicalize(desk.path("")).unwrap(), fs::canonicalize(target.path("")).unwrap().join("target"));
     let context = ["--workspace", "check.sh", root.to_str().unwrap(), target.to_str().unwrap()];
     desk.run(&format!("{} check --time-limit 20 {operands}", shlex::try_join(context).unwrap()), &[])
 }
@@ -114,4 +124,92 @@ fn a_problem_that_does_not_build_is_named_and_the_others_are_judged() {
     // With no such program, Cargo refuses to start at all.
     fs::rename(desk.path("problems/a/src/main.rs"), desk.path("problems/a/src/lib.rs")).unwrap();
     check(&desk, "").is(2, "AC  b/1 *1 passed, 0 failed\nerror*check.sh: the build failed for a");
+}
+
+#[test]
+fn no_broken_neighbour_stops_a_problem() {
+    let desk = workspace();
+    add_problem(&desk, "good", "", "1");
+    add_problem(&desk, "gone", "own.path = '../absent'", "1");
+    add_problem(&desk, "typo", "own = {", "1");
+    add_problem(&desk, "empty", "", "1");
+    fs::remove_file(desk.path("problems/empty/src/main.rs")).unwrap();
+    check(&desk, "good").is(0, "AC  good/1 *1 passed, 0 failed");
+    check(&desk, "")
+        .is(2, "AC  good/1 *1 passed, 0 failed\n*problems/absent*problems/typo/Cargo.toml:*the build failed for empty gone typo")
+        .lacks("view-of");
+}
+
+#[test]
+fn a_copy_is_judged_from_its_own_source() {
+    let desk = workspace();
+    add_problem(&desk, "a", "", "1");
+    desk.write("problems/a/examples/a-checker.rs", "fn main() { eprint!(\"asked\") }");
+    let copy = "cp -Rp problems/a problems/b && cp -R testcases/a testcases/b";
+    desk.finished(desk.command("sh", &["-c", copy]).output().unwrap()).is(0, "");
+    backdate(&desk, "problems/b/src/main.rs", &main_that_prints("2"));
+    let note = "check.sh: problems/b/Cargo.toml says name = \"a\"; for plain Cargo's sake, make that \"b\"";
+    check(&desk, "a b --show")
+        .is(0, &format!("AC  a/1 *stdout:\n      1\n*AC  b/1 *stdout:\n      2\n*asked*{note}"));
+}
+
+#[test]
+fn a_library_may_stand_outside_the_project_and_messages_name_the_real_files() {
+    let desk = workspace_in("contests/ours/");
+    let package = |name| format!("[package]\nname = '{name}'\nedition = '2024'\n[dependencies]\n");
+    desk.write("contests/ours/problems/a/Cargo.toml", package("a") + "algo.path = '../../../algo'")
+        .write("contests/ours/problems/a/src/main.rs", "fn main() { let idle = algo::ONE; }")
+        .write("contests/algo/Cargo.toml", package("algo") + "base.path = '../../base'")
+        .write("contests/algo/src/lib.rs", "pub use base::ONE; fn spare() {}")
+        .write("base/Cargo.toml", package("base"))
+        .write("base/src/lib.rs", "pub const ONE: u8 = 1;");
+    let top = fs::canonicalize(desk.path("")).unwrap().display().to_string();
+    let words = [&*format!("{top}/contests/ours"), &format!("{top}/target"), "a", "--cases", "cases"];
+    desk.run("--workspace check.sh", &words)
+        .is(1, &format!("WA *--> {top}/contests/algo/src/lib.rs:1*--> problems/a/src/main.rs:1*"));
+}
+
+#[test]
+fn a_file_that_a_build_script_reads_unannounced_is_a_source() {
+    let desk = workspace();
+    add_problem(&desk, "a", "", "env!(\"ANSWER\")");
+    let answer = "std::fs::read_to_string(\"answer.txt\").unwrap()";
+    desk.write(
+        "problems/a/build.rs",
+        main_that_prints(&format!("\"cargo::rustc-env=ANSWER=\".to_string() + &{answer}")),
+    );
+    check(desk.write("problems/a/answer.txt", "1"), "a").is(0, "AC *");
+    backdate(&desk, "problems/a/answer.txt", "2");
+    check(&desk, "a").is(1, "WA *found    \"2\"*");
+}
+
+#[test]
+fn an_older_file_that_is_copied_in_during_a_build_is_not_taken_for_built() {
+    let desk = workspace();
+    add_problem(&desk, "a", "", "1");
+    backdate(&desk, "older", &main_that_prints("2"));
+    let swap = r#"case "$*" in *main.rs*) [ ! -e "${0%/*}/older" ] || mv "${0%/*}/older" problems/a/src/main.rs; esac"#;
+    desk.script("wrapper", &format!("\"$@\" || exit\n{swap}"));
+    desk.write(".cargo/config.toml", "build.rustc-wrapper = './wrapper'");
+    for _ in 0..2 {
+        check(&desk, "a").is(1, "WA *found    \"2\"*");
+    }
+}
+
+#[test]
+fn what_plain_cargo_has_built_is_used_unless_it_is_stale() {
+    let desk = workspace();
+    add_problem(&desk, "a", "", "1");
+    desk.write("problems/notes/ideas.md", "");
+    let build = || desk.finished(desk.command("cargo", &["build", "-qr"]).output().unwrap()).is(0, "").1;
+    let built = || fs::metadata(desk.path("target/release/a")).unwrap().modified().unwrap();
+    build();
+    let first = built();
+    check(&desk, "a").is(0, "AC *");
+    assert_eq!(built(), first, "it was built again for no reason");
+
+    desk.write("problems/a/src/main.rs", main_that_prints("2 - 1"));
+    build();
+    backdate(&desk, "problems/a/src/main.rs", &main_that_prints("3"));
+    check(&desk, "a").is(1, "WA *found    \"3\"*");
 }

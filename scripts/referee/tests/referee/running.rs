@@ -17,9 +17,11 @@ fn a_crash_is_re_whatever_was_printed() {
 #[test]
 fn processor_time_counts_every_process() {
     for code in ["while :; do :; done", "(while :; do :; done) & wait", "while :; do (/bin/echo >&2); done"] {
-        let ran = Desk::new().judge("--time-limit 0.3", code);
+        // The sleeper uses no time, so it gets to its end only if nothing is stopped.
+        let desk = Desk::new();
+        let ran = desk.judge("--time-limit 0.3", &format!("sleep 60 && touch late & {code}"));
         ran.is(1, "TLE *over the limit of 0.3 s of processor time*");
-        assert!((0.3..0.8).contains(&ran.figure(" s  ")), "{code}");
+        assert!(ran.figure(" s  ") >= 0.3 && !desk.path("late").exists(), "{code}");
     }
 }
 

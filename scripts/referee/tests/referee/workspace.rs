@@ -26,7 +26,7 @@ done"#;
 /// The problem `p` repeats its input and its arguments. `q` is unfinished.
 fn workspace() -> Desk {
     let desk = Desk::new();
-    desk.script("bin/cargo", CARGO);
+    desk.script("bin/cargo", CARGO).write("Cargo.toml", "workspace.members = []");
     add_problems(&desk, ["p", "q"]);
     desk.script("built/p", "echo $(cat) $*").script("built/q", "").script("built/p-validator", "");
     desk.script("built/p-generator", "echo $2")
@@ -274,4 +274,45 @@ fn after_a_kill_between_the_two_renames_checking_refuses_until_generating_is_rep
     }
     run(&desk, "generate p").is(0, "p: wrote 20 cases");
     run(&desk, "check p").is(0, "*24 passed, 0 failed");
+}
+
+#[test]
+fn whatever_is_wrong_with_one_problem_the_others_are_judged() {
+    for (file, text, cause) in [
+        ("problems/q/options", &b"--fast"[..], "problems/q/options: unknown argument*"),
+        ("problems/q/submissions", b"\xff", "cannot use *submissions*"),
+        ("problems/q/options", b"--checker 'exit 9; :'", "the checker crashed with status 9 on q/1"),
+        ("testcases/q/3.in", b"", "*q/3.in has no expected output*"),
+        ("testcases/q/.generated-old/1.in", b"", "*q/generated is missing*"),
+    ] {
+        let desk = workspace();
+        for case in ["1.in", "1.out", "2.in", "2.out"] {
+            desk.write(&format!("testcases/q/{case}"), "");
+        }
+        desk.write(file, text);
+        run(&desk, "check p").is(0, "*4 passed, 0 failed");
+        for line in ["check q p", "check p q --jobs 2", "check"] {
+            run(&desk, line).is(2, &format!("AC  p/*\n4 passed, 0 failed\ncheck.sh: {cause}"));
+        }
+    }
+}
+
+#[test]
+fn a_generator_that_fails_holds_up_no_other_problem() {
+    let desk = workspace();
+    desk.write("problems/q/options", "--generator false --reference cat");
+    run(&desk, "generate q p").is(2, "p: wrote 20 cases\ngenerate.sh: q: the generator crashed*");
+}
+
+#[test]
+fn each_problem_runs_under_its_own_jobs() {
+    let desk = workspace();
+    // p tells which worker runs it. Each of q's cases waits until the other has begun.
+    desk.script("built/p", "echo $PPID >>workers; cat");
+    desk.script("built/q", "touch $(cat); until [ -e one ] && [ -e two ]; do sleep 0.01; done");
+    for case in ["one", "two"] {
+        desk.write(&format!("testcases/q/{case}.in"), case).write(&format!("testcases/q/{case}.out"), "");
+    }
+    run(desk.write("problems/q/options", "--jobs 4"), "check --time-limit 20").is(0, "*6 passed, 0 failed");
+    assert!(desk.read("workers").lines().all_equal());
 }

@@ -1,13 +1,12 @@
 //! What each online judge builds Rust with, from `scripts/judges.toml`.
 
 use crate::crates::Crate;
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use cargo_metadata::Edition;
-use judge::console::harmless;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::Path;
-use workspace::read_optional;
+use workspace::{read_optional, read_toml};
 
 const FILE: &str = "scripts/judges.toml";
 
@@ -46,11 +45,7 @@ impl TryFrom<String> for Version {
 
 impl Judges {
     pub fn read(root: &Path) -> Result<Judges> {
-        let text = read_optional(&root.join(FILE))?;
-        toml::from_str(&text).map(Judges).map_err(|error| {
-            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-            anyhow!("{FILE}: line {}: {}", before.matches('\n').count() + 1, harmless(error.message().trim()))
-        })
+        read_toml(FILE, &read_optional(&root.join(FILE))?).map(Judges)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

@@ -19,43 +19,52 @@ use itertools::Itertools;
 use judge::console;
 use judge::process::shutdown;
 use judges::Judges;
-use workspace::Workspace;
+use lexopt::{Arg, Parser};
 use workspace::invocation::{Invocation, run_tool};
+use workspace::options::unknown;
 use workspace::submissions::{DEFAULT, Submissions};
+use workspace::{Workspace, tools};
 
 fn main() {
-    run_tool(|invocation| match console::print(&answer(invocation)?) {
+    run_tool(tools::BUNDLER, |invocation| match dispatch(invocation) {
         Err(error) if !error.is::<console::ReaderLeft>() => Err(error),
         _ => Ok(true),
     })
 }
 
-/// What goes to standard output.
-fn answer(invocation: &Invocation) -> Result<String> {
+fn dispatch(invocation: &Invocation) -> Result<()> {
     let workspace = invocation.workspace.as_ref().context("this is the tool behind scripts/bundle.sh")?;
-    let mut words = invocation.arguments.iter().map(|word| word.to_string_lossy()).collect_vec();
-    if words == ["--list"] {
-        return list(workspace);
+    let (mut operands, mut must_check) = (Vec::new(), true);
+    let mut parser = Parser::from_args(&invocation.arguments);
+    while let Some(argument) = parser.next()? {
+        match argument {
+            Arg::Long("list") if invocation.arguments.len() == 1 => return list(workspace),
+            Arg::Long("no-check") => must_check = false,
+            Arg::Value(operand) if operands.len() < 2 => {
+                operands.push(operand.to_string_lossy().into_owned())
+            }
+            other => bail!(unknown(&other)),
+        }
     }
-    let must_check = !words.contains(&"--no-check".into());
-    words.retain(|word| word != "--no-check");
-    if let Some(word) = words.iter().find(|word| word.starts_with('-')).or(words.get(2)) {
-        bail!("unknown argument '{word}'; see --help");
-    }
-    let problem = workspace
-        .select_one(words.first().ok_or_else(|| workspace.ask_for_problem("expected a PROBLEM"))?)?;
+    let problem = operands.first().ok_or_else(|| workspace.ask_for_problem("expected a PROBLEM"))?;
+    let problem = workspace.select_one(problem)?;
     // rustup and rustfmt look for their settings from here.
     std::env::set_current_dir(&workspace.root)?;
-    bundle(workspace, &problem, words.get(1).map_or(DEFAULT, |judge| judge), must_check)
+    console::print(&bundle(workspace, &problem, operands.get(1).map_or(DEFAULT, |judge| judge), must_check)?)
 }
 
-fn list(workspace: &Workspace) -> Result<String> {
-    let mut lines = String::new();
-    for problem in &workspace.problems {
-        let Submissions(rows) = Submissions::read(&workspace.folder(problem))?;
-        lines.extend(rows.iter().map(|row| format!("{problem} {}\n", row.judge)));
+/// A problem whose submissions cannot be read is named after the others have been listed.
+fn list(workspace: &Workspace) -> Result<()> {
+    let mut outcome = Ok(());
+    for problem in workspace.problems("") {
+        match Submissions::read(&workspace.folder(&problem)) {
+            Ok(Submissions(rows)) => {
+                console::print(&rows.iter().map(|row| format!("{problem} {}\n", row.judge)).join(""))?
+            }
+            Err(fault) => outcome = Err(fault),
+        }
     }
-    Ok(lines)
+    outcome
 }
 
 fn bundle(workspace: &Workspace, problem: &str, name: &str, must_check: bool) -> Result<String> {

@@ -12,9 +12,6 @@ pub mod process;
 
 pub mod console;
 
-// The scripts set this to a checksum of the sources, so that Cargo rebuilds them whatever their dates.
-const _: Option<&str> = option_env!("REFEREE_SUM");
-
 /// The context for an error about a file that cannot be read or written.
 pub fn unusable(path: &std::path::Path) -> impl Fn() -> String + use<'_> {
     move || format!("cannot use {path:?}")

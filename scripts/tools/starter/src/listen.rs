@@ -72,7 +72,7 @@ fn already_there(workspace: &Workspace, message: &Message) -> Option<String> {
         read_optional(&workspace.folder(name).join("options"))
             .is_ok_and(|text| text.lines().any(|line| line == address))
     };
-    Workspace::open(&workspace.root, &workspace.target).problems.into_iter().find(has_address)
+    workspace.problems("").into_iter().find(has_address)
 }
 
 fn receive(mut request: Request, arrivals: &Sender<(Message, Request)>) {

@@ -10,15 +10,16 @@ mod start;
 mod template;
 
 use anyhow::{Context, Result, bail, ensure};
-use judge::console::{self, harmless};
+use judge::console::{self};
 use lexopt::{Arg, Parser};
-use workspace::Workspace;
 use workspace::invocation::{Invocation, run_tool};
+use workspace::options::unknown;
+use workspace::{Workspace, tools};
 
 const PORT: u16 = 10043;
 
 fn main() {
-    run_tool(|invocation| dispatch(invocation).map(|()| true))
+    run_tool(tools::STARTER, |invocation| dispatch(invocation).map(|()| true))
 }
 
 fn dispatch(invocation: &Invocation) -> Result<()> {
@@ -40,8 +41,7 @@ fn dispatch(invocation: &Invocation) -> Result<()> {
             }
             Arg::Long("warm") if invocation.arguments.len() == 1 => return warm(workspace),
             Arg::Long("warm") => bail!("--warm stands alone"),
-            Arg::Long(name) => bail!("unknown argument '--{}'; see --help", harmless(name)),
-            Arg::Short(letter) => bail!("unknown argument '-{letter}'; see --help"),
+            other => bail!(unknown(&other)),
         }
     }
     if listens {
@@ -61,6 +61,8 @@ fn dispatch(invocation: &Invocation) -> Result<()> {
 }
 
 fn warm(workspace: &Workspace) -> Result<()> {
+    tools::REFEREE.install(workspace)?;
+    tools::BUNDLER.install(workspace)?;
     start::rehearse(workspace, true)?;
     console::print("the tools and the template's crates are built\n")
 }

@@ -15,7 +15,8 @@ pub struct Taken(HashSet<String>);
 
 impl Taken {
     pub fn find(workspace: &Workspace) -> Taken {
-        let crates = [entries(&workspace.root.join("problems")), entries(&workspace.root.join("scripts"))];
+        let crates =
+            ["problems", "scripts", "scripts/tools"].map(|folder| entries(&workspace.root.join(folder)));
         let examples = crates[0].iter().flat_map(|folder| entries(&folder.join("examples")));
         let files = crates[0]
             .iter()

@@ -1,25 +1,19 @@
-//! Puts new problems into the workspace. Cargo fails on every problem while one is half written or
-//! malformed, so each is moved in whole, and taken out again unless all is well.
+//! Puts new problems into the workspace. Each is moved in whole, and taken out again unless all is well.
 
 use crate::message::Message;
 use crate::{names, template};
-use anyhow::{Context, Result, bail, ensure};
-use cargo_metadata::Metadata;
-use itertools::Itertools;
+use anyhow::{Context, Result, ensure};
 use judge::process::shutdown;
 use judge::unusable;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use workspace::cargo::{Order, Target};
+use workspace::view::View;
 use workspace::{Workspace, read_optional};
 
 /// What has been added to the workspace. Dropping this takes it all away again.
 struct Additions<'a> {
     workspace: &'a Workspace,
     folders: Vec<PathBuf>,
-    /// Cargo.lock as it was.
-    lock_file: Option<Vec<u8>>,
 }
 
 pub fn by_name(workspace: &Workspace, names: &[String]) -> Result<()> {
@@ -31,7 +25,7 @@ pub fn by_name(workspace: &Workspace, names: &[String]) -> Result<()> {
         additions.add_crate(name, |_| Ok(()))?;
         additions.add_cases(name)?;
     }
-    additions.verify(names)?;
+    verify(workspace, &names[0])?;
     additions.keep();
     Ok(())
 }
@@ -61,29 +55,20 @@ pub fn rehearse(workspace: &Workspace, builds: bool) -> Result<()> {
     let mut remains = shutdown::hold();
     let mut additions = Additions::new(workspace);
     additions.add_crate(&name, |_| Ok(()))?;
-    additions.verify(std::slice::from_ref(&name))?;
+    verify(workspace, &name)?;
     if builds {
         // A build is long enough to be interrupted.
         remains.folders.push(workspace.folder(&name));
         drop(remains);
-        let order = |debug| Order { package: name.clone(), targets: vec![Target::Bin(name.clone())], debug };
-        ensure!(
-            workspace.build(&[order(false), order(true)])?.iter().all(Option::is_some),
-            "the template does not build"
-        );
-        // bundle.sh asks for every crate's manifest.
-        succeed(workspace.cargo("metadata").arg("--format-version=1"))?;
+        let built = workspace.build(&[false, true].map(|debug| workspace.order(&name, debug)))?;
+        ensure!(built.iter().all(Option::is_some), "the template does not build");
     }
     Ok(())
 }
 
 impl<'a> Additions<'a> {
     fn new(workspace: &'a Workspace) -> Additions<'a> {
-        Additions {
-            workspace,
-            folders: Vec::new(),
-            lock_file: fs::read(workspace.root.join("Cargo.lock")).ok(),
-        }
+        Additions { workspace, folders: Vec::new() }
     }
 
     /// `adjust` gets the copy of the template before it is moved in.
@@ -110,21 +95,18 @@ impl<'a> Additions<'a> {
         Ok(samples)
     }
 
-    /// Has Cargo read the new crates, and find what they depend on.
-    fn verify(&self, names: &[String]) -> Result<()> {
-        const BROKEN: &str = "with a copy of scripts/template, Cargo cannot read the workspace";
-        let described = succeed(self.workspace.cargo("metadata").args(["--no-deps", "--format-version=1"]))
-            .context(BROKEN)?;
-        let packages = serde_json::from_slice::<Metadata>(&described)?.packages;
-        if !names.iter().all(|name| packages.iter().any(|package| package.name == *name)) {
-            bail!("scripts/template/Cargo.toml must say name = \"PROBLEM_NAME\"");
-        }
-        succeed(self.workspace.cargo("update").arg("--workspace")).context(BROKEN).map(drop)
-    }
-
     fn keep(mut self) {
-        (self.folders, self.lock_file) = Default::default();
+        self.folders.clear();
     }
+}
+
+/// Has Cargo read the new crate, and fetch what it depends on.
+fn verify(workspace: &Workspace, name: &str) -> Result<()> {
+    let order = workspace.order(name, false);
+    let described = View::of(workspace, &[&order.folder])?.cargo("metadata", &["--format-version=1"])?;
+    ensure!(described.succeeded, "Cargo cannot read a copy of scripts/template: {}", described.complaint());
+    ensure!(order.package == name, "scripts/template/Cargo.toml must say name = \"PROBLEM_NAME\"");
+    Ok(())
 }
 
 impl Drop for Additions<'_> {
@@ -132,24 +114,5 @@ impl Drop for Additions<'_> {
         for folder in &self.folders {
             let _ = fs::remove_dir_all(folder);
         }
-        if let Some(bytes) = &self.lock_file {
-            let _ = fs::write(self.workspace.root.join("Cargo.lock"), bytes);
-        }
     }
-}
-
-/// What Cargo prints, or else its complaint on one line.
-fn succeed(cargo: &mut Command) -> Result<Vec<u8>> {
-    let output = cargo.output().context("cannot run cargo")?;
-    let errors = String::from_utf8_lossy(&output.stderr);
-    let is_excerpt = |line: &str| {
-        line.trim_start_matches(|character: char| character.is_ascii_digit() || character == ' ')
-            .starts_with('|')
-    };
-    let mut lines = errors
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && *line != "Caused by:" && !is_excerpt(line));
-    ensure!(output.status.success(), lines.join("; ").replace("error: ", ""));
-    Ok(output.stdout)
 }

@@ -168,14 +168,6 @@ fn a_template_that_would_break_the_workspace_is_refused() {
 }
 
 #[test]
-fn warming_builds_the_template_and_leaves_no_problem() {
-    let project = Project::new();
-    let before = project.contents();
-    assert_eq!(finish(project.start(&["--warm"])).0, 0);
-    assert!(project.contents() == before && project.path("target/release/rehearsal").exists());
-}
-
-#[test]
 fn one_click_gives_a_whole_contest() {
     let project = Project::new();
     let printed = project

@@ -24,8 +24,8 @@ impl Workspace {
         if let Some(selector) = self.locate(Path::new(operand)).or(stored) {
             return Ok((vec![selector], false));
         }
-        let contest = self.problems.iter().filter(|problem| problem.starts_with(&format!("{name}-")));
-        let selectors = contest.map(|problem| operand.replacen(name, problem, 1)).collect_vec();
+        let contest = self.problems(&format!("{name}-"));
+        let selectors = contest.iter().map(|problem| operand.replacen(name, problem, 1)).collect_vec();
         if selectors.is_empty() {
             let is_path = Path::new(name).exists() || name.is_empty();
             return Err(self.unknown(if is_path { operand } else { name }));
@@ -45,30 +45,22 @@ impl Workspace {
 
     /// The complaint, and the problems to choose from.
     pub fn ask_for_problem(&self, complaint: &str) -> Error {
-        if self.has_few_problems() {
-            return anyhow!("{complaint}; choose from {}", self.problems.join(" "));
+        match self.problems("") {
+            problems if are_few(&problems) => anyhow!("{complaint}; choose from {}", problems.join(" ")),
+            problems => anyhow!("{complaint}; choose from the {} in the folder problems", problems.len()),
         }
-        anyhow!("{complaint}; choose from the {} in the folder problems", self.problems.len())
     }
 
     fn unknown(&self, name: &str) -> Error {
-        let complaint = format!("unknown problem '{}'", harmless(name));
-        if self.has_few_problems() {
+        let (complaint, problems) = (format!("unknown problem '{}'", harmless(name)), self.problems(""));
+        if are_few(&problems) {
             return self.ask_for_problem(&complaint);
         }
         let distance = |problem: &&String| strsim::damerau_levenshtein(&plain(name), &plain(problem));
         anyhow!(
             "{complaint}; the nearest are {}",
-            self.problems.iter().sorted_by_key(distance).take(FEW).join(" ")
+            problems.iter().sorted_by_key(distance).take(FEW).join(" ")
         )
-    }
-
-    fn has_few_problems(&self) -> bool {
-        self.problems.join(" ").len() <= LONGEST_LIST
-    }
-
-    fn has(&self, name: &str) -> bool {
-        self.problems.iter().any(|problem| problem == name)
     }
 
     /// The selector for a path in a problem's folder or among its cases.
@@ -104,6 +96,10 @@ impl Workspace {
         }
         Some(selected.iter().map(|name| name.to_string_lossy()).join("/"))
     }
+}
+
+fn are_few(problems: &[String]) -> bool {
+    problems.join(" ").len() <= LONGEST_LIST
 }
 
 /// The name, without the differences that do not tell two problems apart.

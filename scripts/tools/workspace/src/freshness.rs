@@ -1,49 +1,99 @@
-//! Finds what Cargo takes to be up to date, and is not.
+//! Whether something that was built may be used again: a crate, a source file's program, or a tool.
 //!
-//! Cargo goes by dates, so it misses an older file that is moved in, and another checkout that shares
-//! the target folder. So each file that it builds gets a record: a digest of that file and its sources.
+//! Dates cannot tell, as an older file may be moved in, and two checkouts may share a target folder.
+//! So each product gets a record, with a digest of its own bytes and one of its sources'.
 
 use anyhow::{Context, Result};
-use cargo_metadata::{Artifact, PackageId};
 use itertools::Itertools;
 use judge::unusable;
-use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::fs::{self, Metadata};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
-/// Records what Cargo has just built. Returns the packages of what it has kept without a true record.
-pub fn audit<'a>(root: &Path, artifacts: &'a [Artifact]) -> Result<Vec<&'a PackageId>> {
-    let mut stale = Vec::new();
-    // A registry's crates never change.
-    for artifact in artifacts.iter().filter(|artifact| artifact.package_id.repr.starts_with("path+")) {
-        let Some(built) = artifact.executable.as_ref().or(artifact.filenames.first()) else { continue };
-        let built = built.as_std_path();
-        let sources = sources(built).unwrap_or_else(|| vec![artifact.target.src_path.clone().into()]);
-        let mut hasher = DefaultHasher::new();
-        for file in sources.iter().map(|source| root.join(source)).chain([built.into()]) {
-            fs::read(file).ok().hash(&mut hasher);
-        }
-        let digest = hasher.finish().to_string();
-
-        let record =
-            built.with_file_name(format!(".{}.digest", built.file_name().unwrap_or_default().display()));
-        if !artifact.fresh {
-            fs::write(&record, digest).with_context(unusable(&record))?;
-        } else if fs::read_to_string(&record).ok() != Some(digest) {
-            stale.push(&artifact.package_id);
-        }
-    }
-    Ok(stale.into_iter().unique().collect())
+pub struct Product {
+    pub file: PathBuf,
+    /// The files that it is made of.
+    pub sources: Vec<PathBuf>,
+    /// Where its record is kept.
+    pub record: PathBuf,
 }
 
-/// The files that `built` was made of, from the rule for `make` that stands beside it.
-fn sources(built: &Path) -> Option<Vec<PathBuf>> {
-    let stem = built.file_stem()?.to_str()?;
-    let stems = [stem, stem.strip_prefix("lib").unwrap_or(stem)];
-    let rules =
-        stems.iter().find_map(|stem| fs::read_to_string(built.with_file_name(format!("{stem}.d"))).ok())?;
-    // A space within a name is escaped.
-    let rule = rules.lines().next()?.replace("\\ ", "\0");
-    let (_, names) = rule.rsplit_once(": ")?;
-    Some(names.split(' ').map(|name| name.replace('\0', " ").into()).collect())
+#[derive(PartialEq)]
+pub enum Standing {
+    Fresh,
+    Stale,
+    /// There is no record of this very product.
+    Unknown,
+}
+
+impl Product {
+    pub fn standing(&self) -> Standing {
+        let (record, [product, sources]) =
+            (fs::read_to_string(&self.record).unwrap_or_default(), self.digests());
+        match record.strip_prefix(&product) {
+            Some(rest) if rest.trim() == sources => Standing::Fresh,
+            Some(_) => Standing::Stale,
+            None => Standing::Unknown,
+        }
+    }
+
+    /// Records a build that `began` then. Returns whether it is fresh: it may not be, if a source has
+    /// been written or put in place since.
+    pub fn record(&self, began: SystemTime) -> Result<bool> {
+        let [product, sources] = self.digests();
+        let is_fresh = !self.sources.iter().any(|source| has_changed_since(source, began));
+        let text = format!("{product} {}", if is_fresh { &sources } else { "" });
+        fs::write(&self.record, text).with_context(unusable(&self.record))?;
+        Ok(is_fresh)
+    }
+
+    fn digests(&self) -> [String; 2] {
+        let of_file = |file: &PathBuf| digest(fs::read(file).ok());
+        [of_file(&self.file), digest(self.sources.iter().map(of_file).collect_vec())]
+    }
+}
+
+/// Sixteen digits, which are the same in every run.
+pub fn digest(value: impl Hash) -> String {
+    format!("{:016x}", BuildHasherDefault::<DefaultHasher>::new().hash_one(value))
+}
+
+/// Goes by the time of the last change of status, which unlike a file's date cannot be set back.
+fn has_changed_since(file: &Path, time: SystemTime) -> bool {
+    let has_changed = |about: Metadata| {
+        let changed = SystemTime::UNIX_EPOCH + Duration::new(about.ctime() as u64, about.ctime_nsec() as u32);
+        // When a folder only gains or loses a file, its date moves too.
+        let is_only_used = about.is_dir() && about.modified().is_ok_and(|date| date == changed);
+        changed >= time && !is_only_used
+    };
+    file.ancestors().map(fs::symlink_metadata).chain([fs::metadata(file)]).flatten().any(has_changed)
+}
+
+/// The file at `path`, or those under it, in order. Folders of the names in `skipped` are left out,
+/// and so are hidden ones.
+pub fn files_at(path: &Path, skipped: &[&str]) -> Vec<PathBuf> {
+    let Ok(entries) = path.read_dir() else { return vec![path.into()] };
+    let files = entries.flatten().sorted_by_key(fs::DirEntry::file_name).flat_map(|entry| {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        match entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            true if name.starts_with('.') || skipped.contains(&&*name) => Vec::new(),
+            true => files_at(&entry.path(), skipped),
+            false => vec![entry.path()],
+        }
+    });
+    files.collect()
+}
+
+/// The files that a compiler has read, from the rule for `make` that it has written.
+pub fn named_in(rule: &Path) -> Option<Vec<PathBuf>> {
+    let rules = fs::read_to_string(rule).ok()?;
+    // A line may be continued, and some marks within a name are escaped.
+    let rules = rules.replace("\\\n", "").replace("\\ ", "\0").replace("\\#", "#");
+    let (_, names) = rules.lines().next()?.rsplit_once(": ")?;
+    let names = names.split(' ').filter(|name| !name.is_empty()).map(|name| name.replace('\0', " "));
+    // Compilers differ on whether `$` is doubled.
+    let spellings = names.flat_map(|name| [name.replace("$$", "$"), name]).dedup();
+    Some(spellings.map(PathBuf::from).collect())
 }

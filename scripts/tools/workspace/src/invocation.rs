@@ -1,14 +1,23 @@
 //! How a tool was called, and how it ends.
 //!
-//! A script hands over with `TOOL --workspace SCRIPT ROOT TARGET ARGUMENT...`.
+//! This is all that the scripts and the tools agree on. A script runs
+//!
+//! ```text
+//! TARGET/installed/PACKAGE --workspace SCRIPT ROOT TARGET ARGUMENT...
+//! ```
+//!
+//! If that file is not there yet, it first has Cargo run the tool with `--install` as the one ARGUMENT.
 
 use crate::Workspace;
 use crate::options::Options;
-use anyhow::Result;
+use crate::tools::Tool;
+use anyhow::{Result, bail};
 use judge::console;
 use judge::process::{program, shutdown, worker};
 use std::ffi::{OsStr, OsString};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
 /// What a shell gives for a program that died of a closed pipe.
@@ -23,8 +32,8 @@ pub struct Invocation {
     pub arguments: Vec<OsString>,
 }
 
-/// The whole of a tool's `main`. The `tool` returns whether the solution passed, or a line for the user.
-pub fn run_tool(tool: impl FnOnce(&Invocation) -> Result<bool>) {
+/// The whole of a tool's `main`. The `work` returns whether the solution passed, or a line for the user.
+pub fn run_tool(tool: Tool, work: impl FnOnce(&Invocation) -> Result<bool>) {
     let (command, workspace, arguments) = match &env::args_os().collect::<Vec<_>>()[..] {
         [_, verb, scratch] if verb == worker::VERB => {
             let _ = worker::serve();
@@ -32,18 +41,34 @@ pub fn run_tool(tool: impl FnOnce(&Invocation) -> Result<bool>) {
             return;
         }
         [_, flag, script, root, target, rest @ ..] if flag == "--workspace" => {
-            (script.into(), Some(Workspace::open(root.as_ref(), target.as_ref())), rest.to_vec())
+            (script.into(), Some(Workspace { root: root.into(), target: target.into() }), rest.to_vec())
         }
         [command, rest @ ..] => (command.into(), None, rest.to_vec()),
         [] => Default::default(),
     };
     let invocation = Invocation { command, workspace, arguments };
     let _ = console::NAME.set(invocation.command.file_name().unwrap_or_default().to_string_lossy().into());
-    match shutdown::on_signal().and_then(|()| tool(&invocation)) {
+    let run = |()| match &invocation.workspace {
+        Some(workspace) if invocation.arguments == ["--install"] => tool.install(workspace).map(|_| true),
+        Some(workspace) => replace_if_stale(tool, workspace).and_then(|()| work(&invocation)),
+        None => work(&invocation),
+    };
+    match shutdown::on_signal().and_then(run) {
         Ok(passed) => shutdown::exit(i32::from(!passed), console::clear_progress),
         Err(error) if error.is::<console::ReaderLeft>() => shutdown::exit(READER_LEFT, || {}),
         Err(error) => shutdown::exit(2, || console::note(&format!("{error:#}"))),
     }
+}
+
+/// If this is the scripts' copy of the tool and its sources have changed, its successor takes the call.
+fn replace_if_stale(tool: Tool, workspace: &Workspace) -> Result<()> {
+    let (path, mut words) = (tool.path(workspace), env::args_os());
+    if words.next().is_some_and(|own| own == path) && tool.install(workspace)? {
+        console::clear_progress();
+        shutdown::hold().clear_away();
+        bail!(Command::new(path).args(words).exec());
+    }
+    Ok(())
 }
 
 impl Invocation {

@@ -1,6 +1,7 @@
 //! The options, from the command line or a problem's `options` file.
 
 use anyhow::{Context, Result, bail};
+use judge::console::harmless;
 use judge::process::program::Program;
 use judge::verdict::protocol::Protocol;
 use judge::verdict::role::Role;
@@ -69,19 +70,16 @@ impl Options {
         let mut parser = Parser::from_args(halves.next().unwrap_or_default());
         self.judging.clear();
         while let Some(argument) = parser.next()? {
-            let name = match argument {
-                Arg::Long(name) => format!("--{name}"),
-                Arg::Short(letter) => format!("-{letter}"),
-                Arg::Value(operand) => {
-                    self.operands.push(operand.to_string_lossy().trim_end_matches('/').into());
-                    continue;
-                }
-            };
+            let (name, complaint) = (as_typed(&argument), unknown(&argument));
+            if let Arg::Value(_) = argument {
+                self.operands.push(name.trim_end_matches('/').into());
+                continue;
+            }
             let mut given = Given { name: &name, parser: &mut parser, text: None };
             if verb != Verb::Generate && self.take_judging(&mut given, folder)? {
                 self.judging.extend([Some(name.clone().into()), given.text].into_iter().flatten());
             } else if verb == Verb::Generate || !self.take_other(verb, &mut given, folder)? {
-                bail!("unknown argument '{name}'; see --help");
+                bail!(complaint);
             }
         }
         match halves.next() {
@@ -140,6 +138,19 @@ impl Options {
             .helpers
             .insert(role, Program::Line { text: given.value()?, folder: folder.map(Path::to_path_buf) });
         Ok(())
+    }
+}
+
+/// The complaint about an argument that a tool does not take.
+pub fn unknown(argument: &Arg) -> String {
+    format!("unknown argument '{}'; see --help", harmless(&as_typed(argument)))
+}
+
+fn as_typed(argument: &Arg) -> String {
+    match argument {
+        Arg::Long(name) => format!("--{name}"),
+        Arg::Short(letter) => format!("-{letter}"),
+        Arg::Value(operand) => operand.to_string_lossy().into(),
     }
 }
 

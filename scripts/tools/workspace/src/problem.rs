@@ -6,6 +6,7 @@ use crate::options::{Options, Verb};
 use crate::submissions::Submissions;
 use crate::{Workspace, read_optional};
 use anyhow::{Context, Result};
+use judge::console;
 use judge::process::program::Program;
 use judge::verdict::Judge;
 use judge::verdict::role::Role;
@@ -30,7 +31,7 @@ pub struct Problem {
     pub options: Options,
     pub solution: Program,
     /// Its programs that are still to be built: a helper in its role, or else the solution.
-    unbuilt: Vec<Option<Role>>,
+    unbuilt: Vec<(Option<Role>, Target)>,
 }
 
 impl Problem {
@@ -53,15 +54,27 @@ impl Problem {
         let options =
             stored.with_context(|| format!("problems/{name}/options"))?.with(verb, arguments, None)?;
 
-        let has_example = |role: Role| {
-            let example = folder.join("examples").join(format!("{name}-{}", role.name()));
-            example.with_extension("rs").is_file() || example.join("main.rs").is_file()
+        let package = workspace.package(name);
+        if package != name {
+            console::note_once(&format!(
+                "problems/{name}/Cargo.toml says name = {package:?}; for plain Cargo's sake, make that {name:?}"
+            ));
+        }
+        // A copy's examples may still have the original's name too.
+        let example = |role: Role| {
+            let names = [name, &package].map(|owner| format!("{owner}-{}", role.name()));
+            let is_there = |example: &String| {
+                [".rs", "/main.rs"]
+                    .iter()
+                    .any(|end| folder.join(format!("examples/{example}{end}")).is_file())
+            };
+            Some((Some(role), Target::Example(names.into_iter().find(is_there)?)))
         };
         let is_needed = |role: Role| (verb != Verb::Check || role.judges()) && !options.settings.has(role);
-        let examples = Role::ALL.into_iter().filter(|&role| is_needed(role) && has_example(role));
-        let mut unbuilt: Vec<_> = examples.map(Some).collect();
+        let mut unbuilt: Vec<_> =
+            Role::ALL.into_iter().filter(|&role| is_needed(role)).filter_map(example).collect();
         if verb != Verb::Generate && options.command.is_empty() {
-            unbuilt.push(None);
+            unbuilt.push((None, Target::Bin(package)));
         }
         let home = Home {
             name: name.into(),
@@ -75,26 +88,27 @@ impl Problem {
 
     /// Takes a solution that is built already, so that only the helpers are left to build.
     pub fn with_solution(mut self, program: PathBuf) -> Problem {
-        self.unbuilt.retain(Option::is_some);
+        self.unbuilt.retain(|(role, _)| role.is_some());
         Problem { solution: Program::Words(vec![program.into()]), ..self }
     }
 
     /// Builds the problems' programs. Returns the problems that are ready, and the names of the others.
     pub fn build_all(workspace: &Workspace, problems: Vec<Problem>) -> Result<(Vec<Problem>, Vec<String>)> {
-        let orders: Vec<_> = problems.iter().map(Problem::order).collect();
+        let orders: Vec<_> = problems.iter().filter_map(|problem| problem.order(workspace)).collect();
+        let mut results = workspace.build(&orders)?.into_iter();
         let (mut ready, mut broken) = (Vec::new(), Vec::new());
-        for ((mut problem, order), programs) in
-            problems.into_iter().zip(&orders).zip(workspace.build(&orders)?)
-        {
-            let Some(programs) = programs else {
-                broken.push(order.package.clone());
-                continue;
-            };
-            for (role, file) in problem.unbuilt.drain(..).zip(programs) {
-                let program = Program::Words(vec![file.into()]);
-                match role {
-                    Some(role) => drop(problem.options.settings.helpers.insert(role, program)),
-                    None => problem.solution = program,
+        for mut problem in problems {
+            if !problem.unbuilt.is_empty() {
+                let Some(built) = results.next().flatten() else {
+                    broken.extend(problem.home.map(|home| home.name));
+                    continue;
+                };
+                for ((role, _), file) in problem.unbuilt.drain(..).zip(built.programs) {
+                    let program = Program::Words(vec![file.into()]);
+                    match role {
+                        Some(role) => drop(problem.options.settings.helpers.insert(role, program)),
+                        None => problem.solution = program,
+                    }
                 }
             }
             ready.push(problem);
@@ -102,14 +116,10 @@ impl Problem {
         Ok((ready, broken))
     }
 
-    fn order(&self) -> Order {
-        let package = self.home.as_ref().map(|home| home.name.clone()).unwrap_or_default();
-        let target = |role: &Option<Role>| match role {
-            Some(role) => Target::Example(format!("{package}-{}", role.name())),
-            None => Target::Bin(package.clone()),
-        };
-        let targets = self.unbuilt.iter().map(target).collect();
-        Order { package, targets, debug: self.options.debug }
+    fn order(&self, workspace: &Workspace) -> Option<Order> {
+        let home = self.home.as_ref().filter(|_| !self.unbuilt.is_empty())?;
+        let targets = self.unbuilt.iter().map(|(_, target)| target.clone()).collect();
+        Some(Order { targets, ..workspace.order(&home.name, self.options.debug) })
     }
 
     /// Whether the user asked for this very problem.

@@ -10,7 +10,8 @@ use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use workspace::Workspace;
-use workspace::cargo::{Order, Target};
+use workspace::cargo::Order;
+use workspace::view::View;
 
 #[derive(Clone, Default)]
 pub struct Crate {
@@ -54,11 +55,10 @@ pub struct Graph {
 impl Graph {
     /// Builds the problem as check.sh does, and learns from Cargo's messages.
     pub fn build(workspace: &Workspace, problem: &str) -> Result<Graph> {
-        let order =
-            Order { package: problem.into(), targets: vec![Target::Bin(problem.into())], debug: false };
-        let program =
-            workspace.build(&[order])?.into_iter().flatten().flatten().next().context("the build failed")?;
-        let facts = Facts::ask(workspace, problem)?;
+        let order = workspace.order(problem, false);
+        let mut built =
+            workspace.build(std::slice::from_ref(&order))?.pop().flatten().context("the build failed")?;
+        let (program, facts) = (built.programs.remove(0), Facts::ask(workspace, &order, &built.messages)?);
         let binary =
             facts.artifacts.iter().find(|artifact| artifact.target.is_bin()).context("the build failed")?;
         let mut features = features::on_a_judge(&facts, &binary.package_id);
@@ -88,13 +88,9 @@ struct Facts {
 }
 
 impl Facts {
-    fn ask(workspace: &Workspace, problem: &str) -> Result<Facts> {
-        let mut build = workspace.cargo("build");
-        build.args(["--release", "--message-format=json", "--package", problem, "--bin", problem]);
-        let built = workspace.lock_target().and_then(|_alone| Ok(build.output()?))?;
-        ensure!(built.status.success(), "the build failed");
+    fn ask(workspace: &Workspace, order: &Order, messages: &str) -> Result<Facts> {
         let (mut artifacts, mut scripts) = (Vec::new(), Vec::new());
-        for message in Message::parse_stream(&built.stdout[..]) {
+        for message in Message::parse_stream(messages.as_bytes()) {
             match message? {
                 Message::CompilerArtifact(artifact) => artifacts.push(artifact),
                 Message::BuildScriptExecuted(script) => scripts.push(script),
@@ -102,11 +98,10 @@ impl Facts {
             }
         }
 
-        let mut describe = workspace.cargo("metadata");
-        describe.args(["--format-version=1", "--filter-platform", &rustc::host()?]);
-        let described = describe.stderr(std::process::Stdio::inherit()).output()?;
-        let metadata =
-            serde_json::from_slice(&described.stdout).ok().context("Cargo cannot describe the workspace")?;
+        let arguments = ["--format-version=1", "--filter-platform", &rustc::host()?];
+        let described = View::of(workspace, &[&order.folder])?.cargo("metadata", &arguments)?;
+        ensure!(described.succeeded, "Cargo cannot describe the crate: {}", described.complaint());
+        let metadata = serde_json::from_str(&described.output)?;
         Ok(Facts { artifacts, scripts, metadata })
     }
 

@@ -35,14 +35,16 @@ pub struct Turn {
 
 pub struct Runner {
     socket: UnixStream,
+    /// The id of its process.
+    worker: u32,
     scratch: PathBuf,
 }
 
 impl Runner {
     pub fn new() -> Result<Runner> {
         let scratch = shutdown::scratch_in(&env::temp_dir())?;
-        let socket = start_worker(&scratch).context("cannot start a worker")?;
-        Ok(Runner { socket, scratch })
+        let (socket, worker) = start_worker(&scratch).context("cannot start a worker")?;
+        Ok(Runner { socket, worker, scratch })
     }
 
     /// Runs a program on the file `input`.
@@ -119,8 +121,19 @@ impl Runner {
     }
 }
 
+impl Drop for Runner {
+    /// A run over thousands of problems has as many runners in turn, so none may linger.
+    fn drop(&mut self) {
+        self.hang_up();
+        let mut remains = shutdown::hold();
+        for (mut worker, _) in remains.workers.extract_if(.., |(worker, _)| worker.id() == self.worker) {
+            let _ = worker.wait();
+        }
+    }
+}
+
 /// The worker gets a process group of its own, so that it outlives a SIGKILL to ours and cleans up.
-fn start_worker(scratch: &Path) -> Result<UnixStream> {
+fn start_worker(scratch: &Path) -> Result<(UnixStream, u32)> {
     let mut remains = shutdown::hold();
     let (socket, far_end) = UnixStream::pair()?;
     let own_socket = socket.try_clone()?;
@@ -129,6 +142,8 @@ fn start_worker(scratch: &Path) -> Result<UnixStream> {
     let mut command = Command::new(own_program);
     command.arg0("referee");
     command.arg(worker::VERB).arg(scratch).stdin(OwnedFd::from(far_end)).stdout(Stdio::null());
-    remains.workers.push((command.process_group(0).spawn()?, socket));
-    Ok(own_socket)
+    let worker = command.process_group(0).spawn()?;
+    let id = worker.id();
+    remains.workers.push((worker, socket));
+    Ok((own_socket, id))
 }

@@ -24,6 +24,25 @@ pub struct Remains {
 
 static REMAINS: Mutex<Remains> = Mutex::new(Remains { workers: Vec::new(), folders: Vec::new() });
 
+impl Remains {
+    pub fn clear_away(&mut self) {
+        for (_, socket) in &self.workers {
+            let _ = socket.shutdown(Shutdown::Both);
+        }
+        for (worker, _) in &mut self.workers {
+            let _ = worker.wait();
+        }
+        for folder in &self.folders {
+            for _ in 0..TRIES {
+                if !folder.exists() || fs::remove_dir_all(folder).is_ok() {
+                    break;
+                }
+                thread::sleep(Duration::from_millis(5));
+            }
+        }
+    }
+}
+
 /// While this is held, the tool does not exit.
 pub fn hold() -> MutexGuard<'static, Remains> {
     REMAINS.lock().unwrap_or_else(PoisonError::into_inner)
@@ -52,20 +71,7 @@ pub fn on_signal() -> Result<()> {
 /// Only the first caller has its `last_word`. Others may have failed merely because of this one.
 pub fn exit(status: i32, last_word: impl FnOnce()) -> ! {
     let mut remains = hold();
-    for (_, socket) in &remains.workers {
-        let _ = socket.shutdown(Shutdown::Both);
-    }
-    for (worker, _) in &mut remains.workers {
-        let _ = worker.wait();
-    }
-    for folder in &remains.folders {
-        for _ in 0..TRIES {
-            if !folder.exists() || fs::remove_dir_all(folder).is_ok() {
-                break;
-            }
-            thread::sleep(Duration::from_millis(5));
-        }
-    }
+    remains.clear_away();
     last_word();
     std::process::exit(status)
 }

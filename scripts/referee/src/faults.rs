@@ -1,0 +1,30 @@
+//! What is wrong with some of the problems. The others go on, and these are told at the end.
+
+use anyhow::{Error, Result};
+use judge::console;
+
+#[derive(Default)]
+pub struct Faults(Vec<Error>);
+
+impl Faults {
+    pub fn add(&mut self, fault: Error) {
+        self.0.push(fault);
+    }
+
+    /// The value, unless there is a fault in its place.
+    pub fn sift<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|fault| self.add(fault)).ok()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The `outcome` of the work, if there was no fault. Otherwise each gets its line.
+    pub fn conclude(mut self, outcome: Result<bool>) -> Result<bool> {
+        let passed = self.sift(outcome);
+        let Some(last) = self.0.pop() else { return Ok(passed == Some(true)) };
+        self.0.iter().for_each(|fault| console::note_once(&format!("{fault:#}")));
+        Err(last)
+    }
+}
