@@ -33,7 +33,7 @@ expect 0 '*' cargo package --quiet --manifest-path copy/Cargo.toml \
 rm -r copy
 for crate in "$CARGO_TARGET_DIR"/package/*.crate; do tar -xzf "$crate"; done
 for part in judge-io referee-judge referee-shrinker referee-workspace; do
-    echo "patch.crates-io.$part.path = '$PWD/$part-0.1.0'"
+    echo "patch.crates-io.$part.path = \"$PWD/$part-0.1.0\""
 done >parts.toml
 install_in from-package --path egg-drop-0.1.0 --config parts.toml
 install_in from-package --path referee-0.1.0 --config parts.toml
