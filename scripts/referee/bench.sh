@@ -12,6 +12,17 @@ row 'check.sh, 1,000 trivial cases' ./judged /dev/null 'a shell loop that starts
 JOBS=2
 row 'the same with `--jobs 2`' ./judged /dev/null 'that loop' ./bare /dev/null 1.3
 
+mkdir large
+input large/1.in 'for (i = 0; i < 5 * 10 ^ 6; i++) print 10 ^ 8 + random(9 * 10 ^ 8)'
+program judged '"$root/scripts/check.sh" --cases large -- cat; [ $? = "$STATUS" ]'
+program bare 'diff -Z large/1.out large/1.in; [ $? = "$STATUS" ]'
+cp large/1.in large/1.out
+export STATUS=0
+row 'check.sh, a right output of 50 MB' ./judged /dev/null '`diff -Z`' ./bare /dev/null 5
+sed '$s/./0/' large/1.in >large/1.out
+STATUS=1
+row 'the same with its last line wrong' ./judged /dev/null '`diff -Z`' ./bare /dev/null 5
+
 build guess-number --release --package guess-number --bins --examples
 cp "$bin/guess-number" solution
 for role in generator reference; do cp "$bin/examples/guess-number-$role" $role; done

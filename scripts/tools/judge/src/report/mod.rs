@@ -10,7 +10,7 @@ use crate::verdict::compare::Rules;
 use crate::verdict::excerpt::{fitted, labelled};
 use crate::verdict::{Judgement, Speech, Verdict};
 use itertools::Itertools;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{IsTerminal, Read, stdout};
 use std::path::Path;
 
@@ -32,7 +32,8 @@ pub fn in_brief(name: &str, judgement: &Judgement, case: Option<(&Case, Rules)>)
     let (beside, output) = match (dialogue, case) {
         (Some(dialogue), _) => (String::new(), short_dialogue(dialogue)),
         (None, Some((Case { expected: Some(path), .. }, rules))) if *compared => {
-            (rules.side_by_side(&fs::read(path).unwrap_or_default(), &solution.output), String::new())
+            // Only short outputs stand side by side, so a beginning tells enough.
+            (rules.side_by_side(&beginning(path), &solution.output), String::new())
         }
         (None, Some(_)) => (String::new(), labelled("stdout", &solution.output, 1, 2)),
         (None, None) => Default::default(),

@@ -2,12 +2,15 @@
 
 mod beside;
 
-use itertools::{EitherOrBoth, Itertools};
+use itertools::{EitherOrBoth, Itertools, chain, iproduct};
+use memchr::{memchr_iter, memchr2, memrchr, memrchr3};
 use std::borrow::Cow;
 use std::iter::{from_fn, repeat};
 
 /// The most bytes shown on each side of a difference.
 const CONTEXT: usize = 26;
+/// Numbers that are further apart than these are plainly different.
+const USUAL_TOLERANCES: [f64; 2] = [1e-6, 1e-4];
 
 /// What may differ, beyond line-end style, trailing blanks and the expected file's encoding.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,20 +34,35 @@ impl Rules {
 
     /// For outputs that differ: a line that names the options under which they would not, or nothing.
     pub fn advice(&self, expected: &[u8], found: &[u8]) -> String {
-        let looser = [
-            (Rules { ignore_case: true, ..*self }, "letter case differs, which --ignore-case allows"),
-            (Rules { ignore_space: true, ..*self }, "spacing differs, which --ignore-space allows"),
-            (
-                Rules { ignore_case: true, ignore_space: true, ..*self },
-                "letter case and spacing differ, which --ignore-case --ignore-space allow",
-            ),
-        ];
-        let passing = looser.iter().find(|(rules, _)| rules.difference(expected, found).is_none());
-        passing.map(|(_, advice)| format!("\nnote: only {advice}")).unwrap_or_default()
+        let expected = decode(expected);
+        let same = common_tokens(&expected, found);
+        let numbers = USUAL_TOLERANCES.iter().filter(|_| self.tolerance.is_none()).map(|&usual| Some(usual));
+        let choices = iproduct!([None].into_iter().chain(numbers), [false, true], [false, true]);
+        for (tolerance, ignore_space, ignore_case) in choices.skip(1) {
+            let looser = Rules {
+                tolerance: tolerance.or(self.tolerance),
+                ignore_case: ignore_case || self.ignore_case,
+                ignore_space: ignore_space || self.ignore_space,
+            };
+            if looser.difference(&expected[same..], &found[same..]).is_none() {
+                let (what, options): (Vec<_>, Vec<_>) = chain!(
+                    ignore_case.then(|| ("letter case", "--ignore-case".into())),
+                    ignore_space.then(|| ("spacing", "--ignore-space".into())),
+                    tolerance.map(|tolerance| ("rounding", format!("--tolerance {tolerance:e}"))),
+                )
+                .unzip();
+                let ending = if what.len() == 1 { "s" } else { "" };
+                let (what, options) = (what.join(" and "), options.join(" "));
+                return format!("\nnote: only {what} differ{ending}, which {options} allow{ending}");
+            }
+        }
+        String::new()
     }
 
     fn by_line(&self, expected: &[u8], found: &[u8]) -> Option<Difference> {
-        (1u64..).zip(lines(expected).zip_longest(lines(found))).find_map(|(line, pair)| {
+        let (expected, found) = (split_tail(expected).0, split_tail(found).0);
+        let same = memrchr(b'\n', &expected[..common_length(expected, found)]).map_or(0, |end| end + 1);
+        (1..).zip(lines(&expected[same..]).zip_longest(lines(&found[same..]))).find_map(|(line, pair)| {
             let (place, expected_at, found_at) = match pair {
                 EitherOrBoth::Both(expected, found) => {
                     let (token, expected_at, found_at) = self.mismatch(expected, found)?;
@@ -54,6 +72,7 @@ impl Rules {
                 EitherOrBoth::Left(_) => (" is missing".to_string(), 0, 0),
                 EitherOrBoth::Right(_) => (" is extra".to_string(), 0, 0),
             };
+            let line = count_lines(&expected[..same]) + line;
             let (expected, found) = pair.left_and_right();
             Some(Difference(
                 format!("line {line}{place}"),
@@ -64,13 +83,15 @@ impl Rules {
     }
 
     fn by_token(&self, expected: &[u8], found: &[u8]) -> Option<Difference> {
-        (1u64..).zip(tokens(expected).zip_longest(tokens(found))).find_map(|(token, pair)| {
+        let same = common_tokens(expected, found);
+        (1..).zip(tokens(&expected[same..]).zip_longest(tokens(&found[same..]))).find_map(|(token, pair)| {
             let (place, at) = match pair {
                 EitherOrBoth::Both(expected, found) if self.agree(expected, found) => return None,
                 EitherOrBoth::Both(expected, found) => ("", common_length(expected, found)),
                 EitherOrBoth::Left(_) => (" is missing", 0),
                 EitherOrBoth::Right(_) => (" is extra", 0),
             };
+            let token = tokens(&expected[..same]).count() + token;
             let (expected, found) = pair.left_and_right();
             Some(Difference(format!("token {token}{place}"), excerpt(expected, at), excerpt(found, at)))
         })
@@ -78,16 +99,21 @@ impl Rules {
 
     /// The number of the first token that differs, and the byte in each line where it does.
     fn mismatch(&self, expected: &[u8], found: &[u8]) -> Option<(usize, usize, usize)> {
-        let (mut token, mut expected_at, mut found_at) = (1, 0, 0);
-        for (expected, found) in
-            pieces(expected).zip(pieces(found)).take_while(|(a, b)| a.len() + b.len() > 0)
+        if expected == found {
+            return None;
+        }
+        let skipped = &expected[..common_tokens(expected, found)];
+        let (mut token, mut expected_at, mut found_at) = (1, skipped.len(), skipped.len());
+        for (expected, found) in pieces(&expected[expected_at..])
+            .zip(pieces(&found[found_at..]))
+            .take_while(|(a, b)| a.len() + b.len() > 0)
         {
             let ((a, a_blank), (b, b_blank)) = (split_tail(expected), split_tail(found));
             let agree = self.agree(a, b);
             if !agree || a_blank != b_blank {
                 let same = common_length(expected, found);
                 return Some((
-                    token + usize::from(agree && !a.is_empty()),
+                    tokens(skipped).count() + token + usize::from(agree && !a.is_empty()),
                     expected_at + same,
                     found_at + same,
                 ));
@@ -123,7 +149,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
 }
 
 fn is_blank(byte: &u8) -> bool {
-    b" \t".contains(byte)
+    matches!(byte, b' ' | b'\t')
 }
 
 /// Splits off the blanks and line ends that close `text`.
@@ -134,11 +160,17 @@ fn split_tail(text: &[u8]) -> (&[u8], &[u8]) {
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut rest = split_tail(text).0;
     from_fn(move || {
-        let line = rest.split_inclusive(|byte| b"\r\n".contains(byte)).next()?;
+        let line = &rest[..memchr2(b'\r', b'\n', rest).or(rest.len().checked_sub(1))? + 1];
         let crlf = rest[line.len() - 1..].starts_with(b"\r\n");
         rest = &rest[line.len() + usize::from(crlf)..];
         Some(split_tail(line).0)
     })
+}
+
+/// How many line ends there are, of any style.
+fn count_lines(text: &[u8]) -> usize {
+    let lone_returns = memchr_iter(b'\r', text).filter(|&at| text.get(at + 1) != Some(&b'\n'));
+    memchr_iter(b'\n', text).count() + lone_returns.count()
 }
 
 /// Each token with the blank after it, then nothing for ever. A further blank is a piece of its own.
@@ -147,11 +179,23 @@ fn pieces(line: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|byte| b" \t\r\n\x0b\x0c".contains(byte)).filter(|token| !token.is_empty())
+    text.split(is_space).filter(|token| !token.is_empty())
+}
+
+fn is_space(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
 fn common_length(a: &[u8], b: &[u8]) -> usize {
-    a.iter().zip(b).take_while(|(a, b)| a == b).count()
+    // Whole blocks are compared far faster than their bytes.
+    const BLOCK: usize = 4096;
+    let start = BLOCK * a.chunks_exact(BLOCK).zip(b.chunks_exact(BLOCK)).take_while(|(a, b)| a == b).count();
+    start + a[start..].iter().zip(&b[start..]).take_while(|(a, b)| a == b).count()
+}
+
+/// How many bytes the two share at their start, up to the last token that may differ.
+fn common_tokens(a: &[u8], b: &[u8]) -> usize {
+    memrchr3(b' ', b'\t', b'\n', &a[..common_length(a, b)]).map_or(0, |blank| blank + 1)
 }
 
 fn close(expected: &[u8], found: &[u8], tolerance: f64) -> bool {

@@ -92,3 +92,31 @@ fn case_and_space_are_ignored_only_as_asked() {
     assert_eq!(shown(space, "1", "1 2"), r#"token 2 is extra: the end of output / "2""#);
     assert_eq!(shown(Rules { tolerance: Some(0.1), ignore_case: true, ..space }, "A 1.0", "a\n1.05"), "");
 }
+
+#[test]
+fn advice_names_the_fewest_options_and_no_tolerance_for_a_wrong_number() {
+    let advice = |expected: &str, found: &str| EXACT.advice(expected.as_bytes(), found.as_bytes());
+    assert_eq!(
+        advice("0.3333333", "0.333333333333"),
+        "\nnote: only rounding differs, which --tolerance 1e-6 allows"
+    );
+    assert!(advice("1 0.3333", "1 0.333333").ends_with("which --tolerance 1e-4 allows"));
+    assert!(advice("A 0.5", "a 0.50").ends_with("which --ignore-case --tolerance 1e-6 allow"));
+    for (expected, found) in [("0.3333333", "0.34"), ("1000000007", "1000000008"), ("0.5 1", "0.50 2")] {
+        assert_eq!(advice(expected, found), "");
+    }
+}
+
+#[test]
+fn a_difference_after_a_long_common_part_keeps_its_place() {
+    for end in ["\n", "\r\n", "\r", "\n\r"] {
+        let same = format!("1 22{end}").repeat(5000);
+        let (expected, found) = (format!("{same}3 4"), format!("{same}3 5"));
+        let line = if end == "\n\r" { 10_001 } else { 5001 };
+        assert_eq!(shown(EXACT, &expected, &found), format!(r#"line {line}, token 2: "3 4" / "3 5""#));
+        assert_eq!(
+            shown(Rules { ignore_space: true, ..EXACT }, expected, found),
+            r#"token 10002: "4" / "5""#
+        );
+    }
+}
