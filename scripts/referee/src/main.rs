@@ -118,7 +118,7 @@ fn choose_alone(verb: Verb, given: &Options) -> Result<Problem> {
     if let Some(operand) = given.operands.first() {
         bail!("unknown argument '{operand}'; see --help");
     }
-    ensure!(!given.debug, "--debug needs the workspace's scripts, which build the programs");
+    ensure!(!given.settings.debug, "--debug needs the workspace's scripts, which build the programs");
     ensure!(verb != Verb::Check || given.cases.is_some(), "expected --cases DIR; see --help");
     ensure!(!given.command.is_empty(), "expected a command after --");
     Ok(Problem::outside(given))

@@ -72,8 +72,46 @@ fn a_crash_that_follows_no_wrong_answer_is_always_re() {
         }
     }
     talk("sleep 60; exit 1", "--helper-time-limit 0.5", "echo 7; exit 5").is(1, "RE *exit status 5*");
-    talk("sleep 0.2; exit 1", "", "exit 5").is(1, "RE *exit status 5*");
+    talk("sleep 0.2; read -r n; exit 1", "", "exit 5").is(1, "RE *exit status 5*");
     talk(DOUBLING, "", &format!("{DOUBLER}; cat; exit 5")).is(1, "RE *");
+}
+
+#[test]
+fn no_pause_after_closing_the_output_changes_a_verdict() {
+    let two_lines = r#"read -r a && [ "$a" = 7 ] && read -r b && [ "$b" = 8 ]"#;
+    for pause in ["0", "0.05", "0.4"] {
+        let ends =
+            |said, status| talk(two_lines, "", &format!("{said}; exec >&-; sleep {pause}; exit {status}"));
+        ends("echo 7", 3).is(1, "RE *exit status 3*");
+        ends("echo 7", 0).is(1, "WA *");
+        ends("echo 7; echo 8", 3).is(1, "RE *");
+    }
+    talk(&format!("sleep 0.1; {two_lines}"), "", "echo 6; exec >&-; sleep 0.2; exit 3").is(1, "WA *");
+    talk(two_lines, "--time-limit 0.1", "echo 7; exec >&-; sleep 60").is(1, "TLE *").lacks("flush");
+}
+
+#[test]
+fn an_interactor_that_rejects_before_it_has_read_anything_is_broken() {
+    for solution in ["true", "exit 5", "cat", "echo 1", "echo 1; cat", "exec >&-; sleep 0.1"] {
+        for pause in ["0", "0.1"] {
+            talk(&format!("sleep {pause}; echo no such module >&2; exit 1"), "", solution)
+                .is(2, "referee: the interactor rejected * on 1, so it is broken: no such module");
+        }
+    }
+}
+
+#[test]
+fn an_interactor_that_prints_without_end_is_named() {
+    for solution in ["cat >/dev/null", "sleep 60", "exit 5", "true"] {
+        talk("while echo 1; do sleep 0.01; done", "--time-limit 0.05 --helper-time-limit 0.3", solution)
+            .is(2, "referee: the interactor did not finish in 0.3 s*");
+    }
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn an_interactor_that_floods_is_named() {
+    talk("yes", "--time-limit 0.1", "sleep 60").is(2, "referee: the interactor printed over 1024 MB*");
 }
 
 #[test]

@@ -100,3 +100,20 @@ fn a_helper_that_asks_for_another_pass_gives_no_verdict() {
             );
     }
 }
+
+#[test]
+fn all_that_a_kattis_helper_files_is_shown_however_it_ends() {
+    let files = "cd \"$3\"; for name in judgemessage judgeerror teammessage score; do printf in-$name >$name.txt; done";
+    let ends = |end: &str, options: &str| {
+        Desk::new()
+            .write("helper", format!("{files}; {end}"))
+            .judge(&format!("--protocol kattis --checker 'sh helper' {options}"), "cat")
+    };
+    let all =
+        "*in-judgemessage*judgeerror.txt: in-judgeerror*teammessage.txt: in-teammessage*score.txt: in-score*";
+    ends("exit 43", "").is(1, all);
+    ends("exit 42", "--show").is(0, all);
+    for crash in ["exit 1", "kill -ABRT $$"] {
+        ends(crash, "").is(2, &format!("referee: the checker crashed{all}"));
+    }
+}

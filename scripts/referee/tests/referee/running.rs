@@ -145,3 +145,12 @@ fn a_run_goes_on_when_the_referees_file_is_gone() {
     let code = r#"cp "$0" copy && exec 3<copy && rm copy && exec /proc/self/fd/3 --cases cases -- cat"#;
     desk.finished(desk.command("sh", &["-c", code, super::REFEREE]).output().unwrap()).is(0, "AC *");
 }
+
+#[test]
+fn a_solution_is_not_asked_for_a_backtrace() {
+    let desk = Desk::new();
+    let solution = "echo ${RUST_BACKTRACE:-1}$RUST_LIB_BACKTRACE";
+    let mut referee = desk.command(super::REFEREE, &["--cases", "cases", "--", "sh", "-c", solution]);
+    referee.env("RUST_BACKTRACE", "full").env("RUST_LIB_BACKTRACE", "1");
+    desk.finished(referee.output().unwrap()).is(0, "AC *");
+}

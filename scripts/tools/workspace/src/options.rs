@@ -21,7 +21,6 @@ pub enum Verb {
 pub struct Options {
     pub settings: Settings,
     pub jobs: usize,
-    pub debug: bool,
     pub show: bool,
     pub runs: usize,
     pub seed: Option<String>,
@@ -39,7 +38,6 @@ impl Default for Options {
         Options {
             settings: Settings::default(),
             jobs: 1,
-            debug: false,
             show: false,
             runs: 200,
             seed: None,
@@ -101,7 +99,7 @@ impl Options {
             "--tolerance" => self.settings.rules.tolerance = Some(given.number("from 0 up", 0.0)?),
             "--ignore-case" => self.settings.rules.ignore_case = true,
             "--ignore-space" => self.settings.rules.ignore_space = true,
-            "--debug" => self.debug = true,
+            "--debug" => self.settings.debug = true,
             "--checker" => self.take_helper(Role::Checker, given, folder)?,
             "--interactor" => self.take_helper(Role::Interactor, given, folder)?,
             "--protocol" => {
@@ -196,7 +194,10 @@ mod tests {
     #[test]
     fn the_defaults_are_the_manuals() {
         let options = parse(Verb::Stress, "").unwrap();
-        assert_eq!((options.jobs, options.runs, options.debug, options.show), (1, 200, false, false));
+        assert_eq!(
+            (options.jobs, options.runs, options.settings.debug, options.show),
+            (1, 200, false, false)
+        );
     }
 
     #[test]
@@ -205,7 +206,7 @@ mod tests {
         let line = words("p/g/ --time-limit=1 --jobs 2 --protocol testlib --debug -- cat -- -n");
         let options = file.with(Verb::Check, &line, None).unwrap();
         assert_eq!((options.settings.seconds, options.settings.megabytes, options.jobs), (1.0, 64.0, 2));
-        assert_eq!((options.settings.protocol, options.debug), (Protocol::Testlib, true));
+        assert_eq!((options.settings.protocol, options.settings.debug), (Protocol::Testlib, true));
         assert_eq!(options.judging, words("--time-limit 1 --protocol testlib --debug"));
         assert_eq!((options.operands, options.command), (vec!["p/g".to_string()], words("cat -- -n")));
     }

@@ -119,7 +119,7 @@ impl Problem {
     fn order(&self, workspace: &Workspace) -> Option<Order> {
         let home = self.home.as_ref().filter(|_| !self.unbuilt.is_empty())?;
         let targets = self.unbuilt.iter().map(|(_, target)| target.clone()).collect();
-        Some(Order { targets, ..workspace.order(&home.name, self.options.debug) })
+        Some(Order { targets, ..workspace.order(&home.name, self.options.settings.debug) })
     }
 
     /// Whether the user asked for this very problem.

@@ -49,6 +49,7 @@ impl Program {
         Launch {
             words,
             or_shell,
+            may_trace: false,
             folder: folder.map(|folder| folder.as_os_str().as_bytes().to_vec()),
             limits,
         }

@@ -1,6 +1,6 @@
 //! The referee's handle on one worker, and on the scratch folder that goes with it.
 
-use super::wire::{self, Ending, Exit, Launch, Reply, Request, Tag};
+use super::wire::{self, Ending, Exit, Launch, Manners, Reply, Request, Tag};
 use super::{shutdown, worker};
 use crate::unusable;
 use anyhow::{Context, Result, bail};
@@ -54,14 +54,14 @@ impl Runner {
         Ok(outcome)
     }
 
-    /// Runs a solution and an interactor that exits with `accepted` if it is content.
+    /// Runs a solution and an interactor, joined to each other.
     pub fn converse(
         &self,
         solution: Launch,
         interactor: Launch,
-        accepted: i32,
+        manners: Manners,
     ) -> Result<([Outcome; 2], Vec<Turn>)> {
-        self.ask(&Request::Dialogue { solution, interactor, accepted })
+        self.ask(&Request::Dialogue { solution, interactor, manners })
     }
 
     /// Writes a scratch file, in place of any of that name.

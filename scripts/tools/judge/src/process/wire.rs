@@ -42,6 +42,8 @@ pub struct Launch {
     pub or_shell: bool,
     /// Where it runs, if not in the current folder.
     pub folder: Option<Vec<u8>>,
+    /// Whether it gets the variables that have Rust print a backtrace. No judge sets them.
+    pub may_trace: bool,
     pub limits: Limits,
 }
 
@@ -49,8 +51,17 @@ pub struct Launch {
 pub enum Request {
     /// The program reads the file `input`.
     Alone { program: Launch, input: Vec<u8> },
-    /// Each reads what the other prints. The interactor exits with `accepted` if it is content.
-    Dialogue { solution: Launch, interactor: Launch, accepted: i32 },
+    /// Each reads what the other prints.
+    Dialogue { solution: Launch, interactor: Launch, manners: Manners },
+}
+
+/// How a dialogue is conducted.
+#[derive(Clone, Copy, DeBin, SerBin)]
+pub struct Manners {
+    /// The interactor's status when it is content.
+    pub accepted: i32,
+    /// Whether the interactor may be shown the end of its input while the solution still runs.
+    pub may_tell_early: bool,
 }
 
 #[derive(DeBin, SerBin)]
@@ -86,6 +97,10 @@ pub struct Ending {
     pub seconds: f64,
     /// Peak resident bytes.
     pub memory: f64,
+    /// In a dialogue, whether the other side has read any of its output.
+    pub was_heeded: bool,
+    /// In a dialogue, whether the interactor was shown the end of its input while the solution still ran.
+    pub closed_early: bool,
 }
 
 pub fn write_frame(to: &mut impl Write, tag: Tag, bytes: &[u8]) -> Result<()> {

@@ -11,6 +11,9 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{self, PathBuf};
 
+/// The files in which a helper of Kattis's has its say.
+const FEEDBACK: [&str; 4] = ["judgemessage.txt", "judgeerror.txt", "teammessage.txt", "score.txt"];
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Protocol {
     Testlib,
@@ -75,10 +78,15 @@ impl Call {
 
     /// An end outside the protocol is an error.
     pub fn opinion(&self, role: Role, helper: &Outcome, limits: Limits, occasion: &str) -> Result<Opinion> {
-        let Exit::Status(status) = helper.exit() else {
-            bail!(mishap::failure(role, helper, limits, occasion))
+        let (name, filed) = (role.name(), self.filed());
+        let failure = || {
+            let filed = filed.iter().map(|text| excerpt::last_words(text).replacen(':', ";", 1));
+            format!("{}{}", mishap::failure(role, helper, limits, occasion), String::from_iter(filed))
         };
-        let (name, message) = (role.name(), self.message(role, helper));
+        let Exit::Status(status) = helper.exit() else { bail!(failure()) };
+        let [own, others @ ..] = &filed;
+        let message =
+            [if own.is_empty() { printed(role, helper) } else { own.clone() }, others.concat()].concat();
         let accepts = status == self.protocol.accepted();
         if accepts && self.protocol == Protocol::Kattis && self.feedback.join("nextpass.in").exists() {
             bail!("the {name} wrote nextpass.in{occasion}; problems of several passes are not supported");
@@ -96,23 +104,34 @@ impl Call {
             }
             (Protocol::Testlib, 42 | 43) => "; does it need --protocol kattis?".into(),
             (Protocol::Kattis, 0) => "; does it need --protocol testlib?".into(),
-            _ => bail!(mishap::failure(role, helper, limits, occasion)),
+            _ => bail!(failure()),
         };
         bail!("the {name} ended with status {status}{occasion}{meaning}")
     }
 
-    fn message(&self, role: Role, helper: &Outcome) -> Vec<u8> {
-        if self.protocol == Protocol::Kattis
-            && let Ok(filed) = fs::read(self.feedback.join("judgemessage.txt"))
-            && !filed.is_empty()
-        {
-            return filed;
-        }
-        // An interactor's standard output is its part of the dialogue.
-        let mut message = if role == Role::Checker { helper.output.clone() } else { Vec::new() };
-        if message.last().is_some_and(|&byte| byte != b'\n') {
-            message.push(b'\n');
-        }
-        [message, helper.errors.clone()].concat()
+    /// What the helper has written in each of Kattis's files. All but the first are given with their names.
+    fn filed(&self) -> [Vec<u8>; 4] {
+        FEEDBACK.map(|name| {
+            let text = (self.protocol == Protocol::Kattis).then(|| fs::read(self.feedback.join(name)));
+            match text {
+                Some(Ok(text)) if !text.trim_ascii().is_empty() => {
+                    let label = if name == FEEDBACK[0] { String::new() } else { format!("{name}: ") };
+                    [label.into_bytes(), whole_lines(&text)].concat()
+                }
+                _ => Vec::new(),
+            }
+        })
     }
+}
+
+fn printed(role: Role, helper: &Outcome) -> Vec<u8> {
+    // An interactor's standard output is its part of the dialogue.
+    let output = if role == Role::Checker { &helper.output[..] } else { &[] };
+    [whole_lines(output), whole_lines(&helper.errors)].concat()
+}
+
+/// The text with a line end at its end, unless it is empty.
+fn whole_lines(text: &[u8]) -> Vec<u8> {
+    let is_open = text.last().is_some_and(|&byte| byte != b'\n');
+    [text, if is_open { b"\n" } else { b"" }].concat()
 }

@@ -15,6 +15,8 @@ pub struct Settings {
     pub seconds: f64,
     pub megabytes: f64,
     pub helper_seconds: f64,
+    /// Whether programs are built with checks, and may print a backtrace.
+    pub debug: bool,
     pub rules: Rules,
     pub protocol: Protocol,
     pub helpers: HashMap<Role, Program>,
@@ -26,6 +28,7 @@ impl Default for Settings {
             seconds: 2.0,
             megabytes: 256.0,
             helper_seconds: 30.0,
+            debug: false,
             rules: Rules::default(),
             protocol: Protocol::Testlib,
             helpers: HashMap::new(),

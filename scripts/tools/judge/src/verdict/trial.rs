@@ -8,7 +8,7 @@ use crate::cases::Case;
 use crate::process::program::Program;
 use crate::process::runner::{Outcome, Runner, Turn};
 use crate::process::signals;
-use crate::process::wire::{Breach, Exit, Limits, MB};
+use crate::process::wire::{Breach, Exit, Launch, Limits, MB, Manners};
 use crate::{console, unusable};
 use anyhow::{Context, Result, bail};
 use std::fs;
@@ -22,6 +22,14 @@ pub struct Trial<'a> {
     pub occasion: &'a str,
 }
 
+/// What has come of one run of the solution with the interactor.
+struct Talk {
+    call: Call,
+    solution: Outcome,
+    interactor: Outcome,
+    turns: Vec<Turn>,
+}
+
 impl Trial<'_> {
     pub fn run(&self) -> Result<Judgement> {
         match self.settings.helpers.get(&Role::Interactor) {
@@ -30,8 +38,12 @@ impl Trial<'_> {
         }
     }
 
+    fn launch(&self) -> Launch {
+        Launch { may_trace: self.settings.debug, ..self.solution.launch(&[], self.limits) }
+    }
+
     fn judge_output(&self) -> Result<Judgement> {
-        let solution = self.runner.run(self.solution.launch(&[], self.limits), &self.case.input)?;
+        let solution = self.runner.run(self.launch(), &self.case.input)?;
         let mut judgement = self.judge_ending(solution)?;
         if judgement.verdict != Verdict::AC {
             return Ok(judgement);
@@ -51,23 +63,37 @@ impl Trial<'_> {
         Ok(judgement)
     }
 
-    fn judge_dialogue(&self, interactor: &Program) -> Result<Judgement> {
-        let (protocol, helper_limits) = (self.settings.protocol, self.settings.helper_limits());
-        let call = Call::new(protocol, self.runner, self.case, b"")?;
-        let ([solution, interactor], turns) = self.runner.converse(
-            self.solution.launch(&[], self.limits),
-            interactor.launch(&call.arguments(), helper_limits),
-            protocol.accepted(),
-        )?;
+    fn judge_dialogue(&self, program: &Program) -> Result<Judgement> {
+        let protocol = self.settings.protocol;
+        let mut talk = self.talk(self.launch(), program, true)?;
+        let closed_early = talk.solution.ending.closed_early;
+        if closed_early && talk.solution.exit() != Exit::Status(0) {
+            // The interactor may have objected only to the end of its input, which the failure explains.
+            let again = self.talk(self.launch(), program, false)?;
+            match again.interactor.exit() {
+                exit if exit == Exit::CutShort || exit == Exit::Status(protocol.accepted()) => {
+                    talk.interactor.ending.exit = Exit::CutShort
+                }
+                _ => talk = again,
+            }
+        }
+        let Talk { call, solution, interactor, turns } = talk;
         let mut judgement = self.judge_ending(solution)?;
-        judgement.dialogue = Some(speeches(&turns, &judgement.solution.output, &interactor.output));
 
-        // The interactor is never shown a crash, so a rejection is for what was said before it.
+        // A rejection that stands is for what was said before any crash.
         if interactor.exit() != Exit::CutShort {
-            let opinion = call.opinion(Role::Interactor, &interactor, helper_limits, self.occasion)?;
+            let limits = self.settings.helper_limits();
+            let opinion = call.opinion(Role::Interactor, &interactor, limits, self.occasion)?;
+            if !opinion.accepts && !judgement.solution.ending.was_heeded && !self.listens(program)? {
+                let (occasion, said) = (self.occasion, excerpt::last_words(&opinion.message));
+                bail!(
+                    "the interactor rejected the solution before reading from it{occasion}, so it is broken{said}"
+                );
+            }
             hear(&mut judgement, Role::Interactor, opinion);
         }
-        if judgement.solution.exit() == Exit::Broke(Breach::Clock) {
+        judgement.dialogue = Some(speeches(&turns, &judgement.solution.output, &interactor.output));
+        if judgement.solution.exit() == Exit::Broke(Breach::Clock) && !closed_early {
             judgement.cause = judgement.cause.trim_end().to_string()
                 + "\neach may be waiting for the other: flush the output after every line";
         }
@@ -85,6 +111,21 @@ impl Trial<'_> {
             }
         }
         Ok(judgement)
+    }
+
+    fn talk(&self, solution: Launch, interactor: &Program, may_tell_early: bool) -> Result<Talk> {
+        let protocol = self.settings.protocol;
+        let call = Call::new(protocol, self.runner, self.case, b"")?;
+        let interactor = interactor.launch(&call.arguments(), self.settings.helper_limits());
+        let manners = Manners { accepted: protocol.accepted(), may_tell_early };
+        let ([solution, interactor], turns) = self.runner.converse(solution, interactor, manners)?;
+        Ok(Talk { call, solution, interactor, turns })
+    }
+
+    /// Whether the interactor waits for a solution that says nothing. Then an empty output may be rejected.
+    fn listens(&self, interactor: &Program) -> Result<bool> {
+        let silent = Program::Words(vec!["false".into()]).launch(&[], self.settings.helper_limits());
+        Ok(self.talk(silent, interactor, false)?.interactor.exit() == Exit::CutShort)
     }
 
     fn expected(&self) -> Result<Option<Vec<u8>>> {
@@ -140,7 +181,7 @@ impl Trial<'_> {
 /// Adds a helper's opinion to the judgement. A rejection makes it WA.
 fn hear(judgement: &mut Judgement, role: Role, opinion: Opinion) {
     if !opinion.accepts {
-        let message = excerpt::labelled(&role.name(), &opinion.message, 1, 2);
+        let message = excerpt::labelled(&role.name(), &opinion.message, 1, 3);
         judgement.verdict = Verdict::WA;
         judgement.cause =
             if message.is_empty() { format!("rejected by the {}\n", role.name()) } else { message };

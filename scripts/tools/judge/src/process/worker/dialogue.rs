@@ -3,25 +3,28 @@
 //! When the solution fails, the interactor still gets all that it had said, but no end of input.
 //! If that is enough for a verdict, the verdict stands. If the interactor reads on, it had no
 //! complaint so far, and is cut short. One more line end, put in its pipe, shows whether it does.
+//!
+//! A solution that closes its output and runs on may be waiting for a last reply, so the interactor is
+//! told. If that solution then fails, the verdict needs a second run, in which the interactor is not.
 
 use super::stream::Side;
-use crate::process::wire::Exit;
-
-/// A solution that runs for this many seconds after closing its output has closed it on purpose.
-const GRACE: f64 = 0.25;
+use crate::process::wire::{Breach, Exit, Manners};
 
 pub struct Moderator {
-    /// The interactor's status when it is content.
-    accepted: i32,
+    manners: Manners,
     /// When the solution's output closed.
     closed: Option<f64>,
+    /// Whether the interactor was shown the end of its input while the solution still ran.
+    pub was_told_early: bool,
+    /// How much the interactor had printed when the solution failed.
+    printed: Option<u64>,
     /// Whether the extra line end has been sent.
     has_asked: bool,
 }
 
 impl Moderator {
-    pub fn new(accepted: i32) -> Moderator {
-        Moderator { accepted, closed: None, has_asked: false }
+    pub fn new(manners: Manners) -> Moderator {
+        Moderator { manners, closed: None, was_told_early: false, printed: None, has_asked: false }
     }
 
     /// Passes on each side's end of output when that is due, and cuts short whoever must be.
@@ -31,13 +34,15 @@ impl Moderator {
             interactor.output.hang_up();
         }
         match exit {
-            None | Some(Exit::Status(0)) if solution.output.is_spent() => {
-                // A crash closes the output too, and the interactor must not take that for an answer.
-                let closed = *self.closed.get_or_insert(clock);
-                if exit.is_some() || clock > closed + GRACE {
-                    solution.output.hang_up();
-                }
+            _ if self.was_told_early => {}
+            None if solution.output.is_spent()
+                && self.manners.may_tell_early
+                && interactor.exit.is_none() =>
+            {
+                // A crash closes the output too. Waiting for the clock's next tick saves most second runs.
+                self.was_told_early = clock > *self.closed.get_or_insert(clock);
             }
+            Some(Exit::Status(0)) if solution.output.is_spent() => solution.output.hang_up(),
             None | Some(Exit::Status(0) | Exit::CutShort) => {}
             Some(_) => {
                 if self.has_no_complaint(solution, interactor) {
@@ -46,9 +51,12 @@ impl Moderator {
             }
         }
 
-        if let Some((exit, _)) = interactor.exit {
+        if self.was_told_early {
+            // Only the solution's own end can tell whether it was done, or failing.
             solution.output.hang_up();
-            if exit != Exit::Status(self.accepted) {
+        } else if let Some((exit, _)) = interactor.exit {
+            solution.output.hang_up();
+            if exit != Exit::Status(self.manners.accepted) {
                 solution.exit.get_or_insert((Exit::CutShort, clock));
             }
         }
@@ -58,9 +66,9 @@ impl Moderator {
     fn has_no_complaint(&mut self, solution: &mut Side, interactor: &Side) -> bool {
         let said = &mut solution.output;
         let has_read_all = said.is_spent() && said.is_heard();
-        let said_nothing = said.is_spent() && said.count == 0;
-        let hangs = matches!(interactor.exit, Some((Exit::Broke(_), _)));
-        if said_nothing || hangs || has_read_all && self.has_asked {
+        let is_silent = interactor.output.count == *self.printed.get_or_insert(interactor.output.count);
+        let only_sleeps = is_silent && matches!(interactor.exit, Some((Exit::Broke(Breach::Clock), _)));
+        if only_sleeps || has_read_all && self.has_asked {
             return true;
         }
         if has_read_all {

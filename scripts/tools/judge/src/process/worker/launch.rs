@@ -37,13 +37,13 @@ pub fn start(request: &Request) -> Result<Run> {
             let sides = vec![side(program, begin(program, input.as_fd())?, None)];
             Ok(Run::new(families, sides, None))
         }
-        Request::Dialogue { solution, interactor, accepted } => {
+        Request::Dialogue { solution, interactor, manners } => {
             let (to_solution, to_interactor) = (Listener::new()?, Listener::new()?);
             let first = begin(solution, to_solution.input.as_fd())?;
             let second = begin(interactor, to_interactor.input.as_fd())?;
             let sides =
                 vec![side(solution, first, Some(to_interactor)), side(interactor, second, Some(to_solution))];
-            Ok(Run::new(families, sides, Some(Moderator::new(*accepted))))
+            Ok(Run::new(families, sides, Some(Moderator::new(*manners))))
         }
     }
 }
@@ -56,6 +56,9 @@ fn spawn(launch: &Launch, input: BorrowedFd) -> io::Result<Child> {
         command.args(first_arguments).args(words.iter().map(|word| OsStr::from_bytes(word)));
         if let Some(folder) = &launch.folder {
             command.current_dir(OsStr::from_bytes(folder));
+        }
+        if !launch.may_trace {
+            command.env_remove("RUST_BACKTRACE").env_remove("RUST_LIB_BACKTRACE");
         }
         command.stdin(input.try_clone_to_owned()?).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.process_group(0).spawn()

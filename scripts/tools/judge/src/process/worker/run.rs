@@ -172,6 +172,12 @@ impl Run {
         let is_excused = index == INTERACTOR && exit == Exit::CutShort;
         let breach = self.breach(index).filter(|_| !is_excused);
         let usage = self.families.usage(index);
-        Some(Ending { exit: breach.map_or(exit, Exit::Broke), seconds: usage.seconds, memory: usage.memory })
+        Some(Ending {
+            exit: breach.map_or(exit, Exit::Broke),
+            seconds: usage.seconds,
+            memory: usage.memory,
+            was_heeded: self.sides[index].output.is_heeded(),
+            closed_early: self.moderator.as_ref().is_some_and(|moderator| moderator.was_told_early),
+        })
     }
 }

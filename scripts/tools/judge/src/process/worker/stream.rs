@@ -23,14 +23,17 @@ pub struct Side {
 pub struct Listener {
     /// The worker keeps the program's end too, to see how much is still unread.
     pub input: PipeReader,
-    feed: PipeWriter,
+    /// `None` once the program has been shown the end.
+    feed: Option<PipeWriter>,
+    /// The bytes put into the pipe so far.
+    fed: u64,
 }
 
 impl Listener {
     pub fn new() -> io::Result<Listener> {
         let (input, feed) = io::pipe()?;
         ioctl_fionbio(&feed, true)?;
-        Ok(Listener { input, feed })
+        Ok(Listener { input, feed: Some(feed), fed: 0 })
     }
 }
 
@@ -51,7 +54,9 @@ impl Stream {
     /// What to wait for before the next [`Stream::advance`], if anything is to come.
     pub fn awaited(&self) -> Option<PollFd<'_>> {
         match &self.listener {
-            Some(listener) if !self.pending.is_empty() => Some(PollFd::new(&listener.feed, PollFlags::OUT)),
+            Some(Listener { feed: Some(feed), .. }) if !self.pending.is_empty() => {
+                Some(PollFd::new(feed, PollFlags::OUT))
+            }
             _ => self.from.as_ref().map(|from| PollFd::new(from, PollFlags::IN)),
         }
     }
@@ -71,9 +76,10 @@ impl Stream {
     }
 
     pub fn pass_on(&mut self, bytes: &[u8]) {
-        if let Some(listener) = &mut self.listener {
+        if let Some(Listener { feed: Some(feed), fed, .. }) = &mut self.listener {
             self.pending.extend(bytes);
-            let taken = listener.feed.write(&self.pending).unwrap_or(0);
+            let taken = feed.write(&self.pending).unwrap_or(0);
+            *fed += taken as u64;
             self.pending.drain(..taken);
         }
     }
@@ -88,9 +94,14 @@ impl Stream {
         self.listener.as_ref().is_some_and(|listener| ioctl_fionread(&listener.input) == Ok(0))
     }
 
+    /// Whether the listener has read any of it.
+    pub fn is_heeded(&self) -> bool {
+        self.listener.as_ref().is_some_and(|listener| ioctl_fionread(&listener.input) != Ok(listener.fed))
+    }
+
     /// Shows the listener the end of its input.
     pub fn hang_up(&mut self) {
-        self.listener = None;
+        self.listener.iter_mut().for_each(|listener| listener.feed = None);
         self.pending.clear();
     }
 }
