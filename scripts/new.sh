@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: new.sh NAME...
-#        new.sh --listen [--port N]
+#        new.sh --listen [--keep] [--port N]
 #        new.sh --warm
 #
 # Starts problems of your own, all or none. Each gets the crate problems/NAME, a
@@ -9,7 +9,8 @@
 #
 #   --listen    take a problem or a whole contest, with samples and limits, from
 #               the browser extension Competitive Companion
-#   --port N    where to listen, on 127.0.0.1 (10043)
+#   --keep      go on listening until Ctrl-C
+#   --port N    where to listen, on localhost (10043)
 #   --warm      build now all that a contest will need, and start no problem
 set -eu
 . "$(dirname -- "$(readlink -f -- "$0")")/lib/common.sh"

@@ -1,78 +1,70 @@
-//! Takes problems from the browser, until a whole batch has come.
+//! Takes problems from the browser, until every batch that has begun is whole.
 
+use crate::arrival::Arrivals;
 use crate::message::Message;
-use crate::{names, start};
+use crate::start;
 use anyhow::{Context, Result, anyhow, ensure};
 use judge::console::{self, harmless};
 use judge::process::shutdown;
-use std::collections::HashMap;
-use std::io::Read;
-use std::net::Ipv4Addr;
+use std::collections::{HashMap, HashSet};
+use std::io::{ErrorKind, Read};
+use std::net::{Ipv4Addr, Ipv6Addr, TcpListener};
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 use tiny_http::{Method, Request, Response, Server};
-use workspace::{Workspace, read_optional};
+use workspace::Workspace;
 
 const MOST_BYTES: usize = 16 << 20;
 
-pub fn run(workspace: &Workspace, port: u16) -> Result<()> {
-    let server = Server::http((Ipv4Addr::LOCALHOST, port));
-    let server = server
+/// If it `keeps` listening, only a signal ends it.
+pub fn run(workspace: &Workspace, port: u16, keeps: bool) -> Result<()> {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
         .map_err(|error| anyhow!("cannot listen on port {port}: {error}; choose another with --port"))?;
+    let (address, (sender, messages)) = (listener.local_addr()?, mpsc::channel());
+    serve(listener, sender.clone())?;
+    // To a browser, `localhost` may mean either address. Some machines lack this one.
+    match TcpListener::bind((Ipv6Addr::LOCALHOST, address.port())) {
+        Ok(listener) => serve(listener, sender)?,
+        Err(error) if error.kind() == ErrorKind::AddrInUse => console::note(&format!(
+            "another program holds port {} on ::1, and may take the browser's messages; end it, or choose another with --port",
+            address.port()
+        )),
+        Err(_) => {}
+    }
     start::rehearse(workspace, false)?;
     console::print(&format!(
-        "waiting on {} for Competitive Companion; open a problem or a contest, and click its button\n",
-        server.server_addr()
+        "waiting on {address} for Competitive Companion; open a problem or a contest, and click its button\n"
     ))?;
 
-    // Each request is read in a thread of its own, so one that stalls holds up no other.
-    let (sender, arrivals) = mpsc::channel();
+    // For each batch, its size and the problems that have come.
+    let mut batches = HashMap::<String, (usize, HashSet<String>)>::new();
+    let (mut arrivals, mut next) = (Arrivals::new(workspace), messages.recv().ok());
+    while let Some((message, request)) = next {
+        let (name, lines) = {
+            let _uninterrupted = shutdown::hold();
+            arrivals.take(&message)?
+        };
+        console::print(&lines)?;
+        let _ = request.respond(Response::empty(200));
+        if let Some(batch) = message.batch {
+            batches.entry(batch.id).or_insert((batch.size, HashSet::new())).1.insert(name);
+        }
+        let expects_more = keeps || batches.values().any(|(size, names)| names.len() < *size);
+        next = if expects_more { messages.recv().ok() } else { messages.try_recv().ok() };
+    }
+    Ok(())
+}
+
+/// Each request is read in a thread of its own, so one that stalls holds up no other.
+fn serve(listener: TcpListener, sender: Sender<(Message, Request)>) -> Result<()> {
+    let server = Server::from_listener(listener, None).map_err(|error| anyhow!("cannot listen: {error}"))?;
     thread::spawn(move || {
         for request in server.incoming_requests() {
             let sender = sender.clone();
             thread::spawn(move || receive(request, &sender));
         }
     });
-
-    let mut counts = HashMap::new();
-    for (message, request) in arrivals {
-        let lines = {
-            let _uninterrupted = shutdown::hold();
-            take(workspace, &message)?
-        };
-        console::print(&lines)?;
-        let _ = request.respond(Response::empty(200));
-        let Some(batch) = message.batch else { break };
-        let count = counts.entry(batch.id).or_insert(0);
-        *count += 1;
-        if *count >= batch.size {
-            break;
-        }
-    }
     Ok(())
-}
-
-/// Starts the problem unless it is there. Returns the lines that say so.
-fn take(workspace: &Workspace, message: &Message) -> Result<String> {
-    if let Some(name) = already_there(workspace, message) {
-        return Ok(format!("{name}: is there already, and was left as it is\n"));
-    }
-    let name = names::free(workspace, &message.wanted_name());
-    start::by_message(workspace, &name, message)?;
-    let count = message.samples().len();
-    let samples = if count == 1 { "1 sample".into() } else { format!("{count} samples") };
-    let title: String = harmless(&message.title).chars().take(60).collect();
-    let remarks: String = message.remarks(&name).iter().map(|remark| format!("    {remark}\n")).collect();
-    Ok(format!("{name}: {title}, with {samples}; write problems/{name}/src/main.rs\n{remarks}"))
-}
-
-fn already_there(workspace: &Workspace, message: &Message) -> Option<String> {
-    let address = message.address_line()?;
-    let has_address = |name: &String| {
-        read_optional(&workspace.folder(name).join("options"))
-            .is_ok_and(|text| text.lines().any(|line| line == address))
-    };
-    workspace.problems("").into_iter().find(has_address)
 }
 
 fn receive(mut request: Request, arrivals: &Sender<(Message, Request)>) {

@@ -1,16 +1,18 @@
 //! The tool behind new.sh, whose opening comment describes the command line.
 //!
-//! `start` makes problems of the `template`, under `names` that are free. `listen` does so for each
-//! `message` from the browser.
+//! `start` makes problems of the `template`, under `names` that are free. `listen` takes each `message`
+//! from the browser, and `arrival` decides by its `origin` whether that problem is new.
 
+mod arrival;
 mod listen;
 mod message;
 mod names;
+mod origin;
 mod start;
 mod template;
 
 use anyhow::{Context, Result, bail, ensure};
-use judge::console::{self};
+use judge::console;
 use lexopt::{Arg, Parser};
 use workspace::invocation::{Invocation, run_tool};
 use workspace::options::unknown;
@@ -24,12 +26,13 @@ fn main() {
 
 fn dispatch(invocation: &Invocation) -> Result<()> {
     let workspace = invocation.workspace.as_ref().context("this is the tool behind scripts/new.sh")?;
-    let (mut names, mut listens, mut port) = (Vec::new(), false, None);
+    let (mut names, mut listens, mut keeps, mut port) = (Vec::new(), false, false, None);
     let mut parser = Parser::from_args(&invocation.arguments);
     while let Some(argument) = parser.next()? {
         match argument {
             Arg::Value(name) => names.push(name.to_string_lossy().into_owned()),
             Arg::Long("listen") => listens = true,
+            Arg::Long("keep") => keeps = true,
             Arg::Long("port") => {
                 let text =
                     parser.value().ok().context("--port needs a value")?.to_string_lossy().into_owned();
@@ -46,9 +49,10 @@ fn dispatch(invocation: &Invocation) -> Result<()> {
     }
     if listens {
         ensure!(names.is_empty(), "--listen takes no NAME, as the browser gives the names");
-        return listen::run(workspace, port.unwrap_or(PORT));
+        return listen::run(workspace, port.unwrap_or(PORT), keeps);
     }
     ensure!(port.is_none(), "--port needs --listen");
+    ensure!(!keeps, "--keep needs --listen");
     ensure!(!names.is_empty(), "expected a NAME; see --help");
     start::by_name(workspace, &names)?;
     for name in names {

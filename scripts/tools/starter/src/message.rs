@@ -1,13 +1,10 @@
 //! What the browser extension Competitive Companion says of one problem. Its text is never trusted.
 
-use itertools::Itertools;
+use crate::origin::Origin;
 use judge::console::harmless;
 use judge::verdict::role::Role;
 use serde::Deserialize;
 use workspace::problem::how_to_add;
-
-/// A name is cut after the word that reaches this many characters, and never has more than twice that.
-const SHORT: usize = 20;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -58,26 +55,18 @@ impl Message {
         if self.interactive { &[] } else { &self.tests }
     }
 
-    /// The line of `options` by which the problem is known again.
-    pub fn address_line(&self) -> Option<String> {
-        Some(harmless(&self.url)).filter(|url| !url.trim().is_empty()).map(|url| format!("# {}", url.trim()))
+    pub fn origin(&self) -> Origin {
+        Origin::new(&self.url, &self.title)
     }
 
-    /// The text of `options`. The limits come last, so they override the `template`'s.
-    pub fn options(&self, template: &str) -> String {
-        let limit = |option, value: Option<f64>| {
-            value.filter(|&value| value > 0.0).map(|value| format!("--{option} {value}"))
-        };
-        let limits = [
-            limit("time-limit", self.time_limit.map(|time| time / 1e3)),
-            limit("memory-limit", self.memory_limit),
+    /// The options that it gives, each with its value as an `options` file spells it.
+    pub fn options(&self) -> Vec<(&'static str, String)> {
+        let number = |value: Option<f64>| value.filter(|&value| value > 0.0).map(|value| value.to_string());
+        let options = [
+            ("--time-limit", number(self.time_limit.map(|time| time / 1e3))),
+            ("--memory-limit", number(self.memory_limit)),
         ];
-        let parts = [
-            self.address_line().unwrap_or_default(),
-            template.trim().into(),
-            limits.iter().flatten().join(" "),
-        ];
-        parts.iter().filter(|part| !part.is_empty()).map(|part| format!("{part}\n")).collect()
+        options.into_iter().filter_map(|(option, value)| Some((option, value?))).collect()
     }
 
     /// What the user must see to, for the problem `name`.
@@ -97,69 +86,5 @@ impl Message {
             }
         }
         remarks
-    }
-
-    /// A valid name in lower case, which may be taken.
-    pub fn wanted_name(&self) -> String {
-        let url = self.url.to_lowercase();
-        let (host, path) =
-            url.split_once("://").map_or("", |(_, rest)| rest).split_once('/').unwrap_or_default();
-        let site = host.rsplit('.').nth(1).unwrap_or(host);
-        let steps =
-            path.split(['?', '#']).next().unwrap_or_default().split('/').filter(|step| !step.is_empty());
-        let text = match (site, &steps.collect_vec()[..]) {
-            ("atcoder", [.., "tasks", task]) => return slug(task, 2 * SHORT),
-            (
-                "codeforces",
-                [.., "contest" | "gym", contest, "problem", letter]
-                | ["problemset", "problem" | "gymproblem", contest, letter],
-            ) => format!("cf{contest}-{letter}"),
-            _ if self.title.chars().filter(char::is_ascii_alphabetic).count() >= 3 => self.title.clone(),
-            // A title in another script leaves too little. The end of an address tells its problem apart.
-            _ => format!("{site}-{}", words(path).tail(2).join("-")),
-        };
-        slug(&text, SHORT)
-    }
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|character: char| !character.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
-}
-
-fn slug(text: &str, enough: usize) -> String {
-    let mut slug = String::new();
-    for word in words(&text.replace('\'', "")) {
-        if slug.len() < enough {
-            slug += &format!("-{}", word.to_lowercase());
-        }
-    }
-    slug.truncate(2 * enough);
-    match slug.trim_matches('-') {
-        "" => "problem".into(),
-        slug if slug.starts_with(|first: char| first.is_ascii_digit()) => format!("p{slug}"),
-        slug => slug.into(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_name_comes_from_the_address_or_the_title() {
-        for (title, url, name) in [
-            ("A - Any", "https://atcoder.jp/contests/abc096/tasks/abc096_a?lang=en", "abc096-a"),
-            ("G", "https://codeforces.com/problemset/problem/954/G?locale=ru", "cf954-g"),
-            ("G", "https://m1.codeforces.com/contest/954/problem/G2", "cf954-g2"),
-            ("G", "https://codeforces.com/gym/101991/problem/E/", "cf101991-e"),
-            ("Bob's Trees", "https://example.org/tasks/1", "bobs-trees"),
-            ("12. One two three four five six seven", "", "p12-one-two-three-four"),
-            ("A 丢棋子", "https://www.example.org/problem/content/1050/", "example-content-1050"),
-            ("../$(x)\n", "", "problem"),
-            (&"a".repeat(300), "", &"a".repeat(39)),
-        ] {
-            let message = serde_json::json!({ "name": title, "url": url });
-            assert_eq!(serde_json::from_value::<Message>(message).unwrap().wanted_name(), name);
-        }
     }
 }

@@ -3,6 +3,7 @@
 use crate::message::Message;
 use crate::{names, template};
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use judge::process::shutdown;
 use judge::unusable;
 use std::fs;
@@ -33,20 +34,42 @@ pub fn by_name(workspace: &Workspace, names: &[String]) -> Result<()> {
 /// Takes a moment only, as Cargo is not asked. So the template must have been rehearsed.
 pub fn by_message(workspace: &Workspace, name: &str, message: &Message) -> Result<()> {
     let mut additions = Additions::new(workspace);
-    let samples = additions.add_cases(name)?;
-    for (number, sample) in (1..).zip(message.samples()) {
-        fs::write(samples.join(format!("{number}.in")), &sample.input)?;
-        fs::write(samples.join(format!("{number}.out")), &sample.output)?;
-    }
-    additions.add_crate(name, |folder| {
-        let path = folder.join("options");
-        let text = message.options(&read_optional(&path)?);
-        // The template's may be a link to a file that others share.
-        let _ = fs::remove_file(&path);
-        fs::write(&path, text).with_context(unusable(&path))
-    })?;
+    write_samples(&additions.add_cases(name)?, message)?;
+    additions.add_crate(name, |folder| write_options(folder, message, |_| true))?;
     additions.keep();
     Ok(())
+}
+
+pub fn write_samples(folder: &Path, message: &Message) -> Result<()> {
+    for (number, sample) in (1..).zip(message.samples()) {
+        for (ending, text) in [("in", &sample.input), ("out", &sample.output)] {
+            let path = folder.join(format!("{number}.{ending}"));
+            fs::write(&path, text).with_context(unusable(&path))?;
+        }
+    }
+    Ok(())
+}
+
+/// Gives a problem that was started by name its origin, and each option that its owner has not chosen.
+pub fn add_options(workspace: &Workspace, name: &str, message: &Message) -> Result<()> {
+    let folder = workspace.folder(name);
+    let own = read_optional(&folder.join("options"))?;
+    let template = read_optional(&workspace.root.join("scripts/template/options")).unwrap_or_default();
+    let chosen = own.lines().filter(|line| !template.lines().contains(line)).join("\n");
+    let words = shlex::split(&chosen).unwrap_or_default();
+    write_options(&folder, message, |option| !words.iter().any(|word| word.split('=').next() == Some(option)))
+}
+
+/// Puts the origin before what the folder's `options` holds, and the `wanted` options after it.
+fn write_options(folder: &Path, message: &Message, wanted: impl Fn(&str) -> bool) -> Result<()> {
+    let path = folder.join("options");
+    let options = message.options().into_iter().filter(|(option, _)| wanted(option));
+    let added = options.map(|(option, value)| format!("{option} {value}")).join(" ");
+    let parts = [message.origin().lines(), read_optional(&path)?, added];
+    let text = parts.iter().map(|part| part.trim()).filter(|part| !part.is_empty()).join("\n") + "\n";
+    // The old file may be a link to one that others share.
+    let new = folder.join(".options");
+    fs::write(&new, text).and_then(|()| fs::rename(&new, &path)).with_context(unusable(&path))
 }
 
 /// Starts a problem, perhaps builds it, and takes it away again.

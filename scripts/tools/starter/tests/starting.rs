@@ -73,7 +73,11 @@ impl Project {
 
     /// The listener, once it waits, and its port.
     fn listen(&self) -> (Child, u16) {
-        let (mut listener, mut line) = (self.start(&["--listen", "--port", "0"]), String::new());
+        self.listen_with(&["--port", "0"])
+    }
+
+    fn listen_with(&self, options: &[&str]) -> (Child, u16) {
+        let (mut listener, mut line) = (self.start(&[&["--listen"], options].concat()), String::new());
         BufReader::new(listener.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         (
             listener,
@@ -98,6 +102,11 @@ fn finish(child: Child) -> (i32, String) {
     (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
+fn interrupt(child: Child) -> (i32, String) {
+    Command::new("sh").args(["-c", &format!("kill -s INT {}", child.id())]).status().unwrap();
+    finish(child)
+}
+
 fn send(port: u16, headers: &str, length: usize, body: &str) -> TcpStream {
     let mut stream = TcpStream::connect(("127.0.0.1", port)).unwrap();
     write!(stream, "POST / HTTP/1.1\r\nHost: localhost\r\n{headers}Content-Length: {length}\r\n\r\n{body}")
@@ -117,7 +126,7 @@ fn post(port: u16, headers: &str, body: &str) -> String {
 
 fn problem(letter: &str, batch_size: usize) -> Value {
     json!({
-        "name": "A - Sum", "url": format!("https://atcoder.jp/contests/abc1/tasks/abc1_{letter}"),
+        "name": format!("{} - Sum", letter.to_uppercase()), "url": format!("https://atcoder.jp/contests/abc1/tasks/abc1_{letter}"),
         "interactive": false, "timeLimit": 2500, "memoryLimit": 1024,
         "tests": [{ "input": "1 2\n", "output": "3\n" }, { "input": "é\n", "output": "" }],
         "input": { "type": "stdin" }, "output": { "type": "stdout" }, "batch": { "id": "x", "size": batch_size },
@@ -217,7 +226,10 @@ fn a_messages_text_stays_text() {
         json!({ "name": "../Odd\u{1b}[2J\nline", "url": "x\n--checker 'a\r--jobs", "timeLimit": 0 }),
     ]);
     assert!(printed.starts_with("odd-2j-line: ../Odd [2J line, with 0 samples"), "{printed}");
-    assert_eq!(project.read("problems/odd-2j-line/options"), "# x --checker 'a --jobs\n");
+    assert_eq!(
+        project.read("problems/odd-2j-line/options"),
+        "# x --checker 'a --jobs\n# title: ../Odd [2J line\n"
+    );
 }
 
 #[test]
@@ -244,8 +256,7 @@ fn ctrl_c_keeps_what_has_arrived() {
     let project = Project::new();
     let (listener, port) = project.listen();
     post(port, JSON, &problem("a", 6).to_string());
-    Command::new("sh").args(["-c", &format!("kill -s INT {}", listener.id())]).status().unwrap();
-    assert_eq!(finish(listener).0, 130);
+    assert_eq!(interrupt(listener).0, 130);
     assert!(
         project.path("problems/abc1-a/options").exists()
             && project.path("testcases/abc1-a/sample/2.out").exists()
@@ -262,5 +273,103 @@ fn a_wrong_call_or_a_port_in_use_is_named() {
     );
     project.refuses(&["--listen", "--port", "65536"], "expected a number");
     project.refuses(&["--listen", "a"], "takes no NAME");
+    project.refuses(&["a", "--keep"], "--keep needs --listen");
     project.refuses(&["a", "--port", "1"], "--port needs --listen");
+}
+
+/// A message whose one sample is its title.
+fn titled(title: &str, url: &str, batch_size: usize) -> Value {
+    let tests = [json!({ "input": title, "output": "" })];
+    json!({ "name": title, "url": url, "tests": tests, "timeLimit": 3000, "batch": { "id": url, "size": batch_size } })
+}
+
+/// The names that open the lines.
+fn named(printed: &str) -> Vec<&str> {
+    printed.lines().map(|line| line.split(':').next().unwrap()).collect()
+}
+
+#[test]
+fn a_problem_is_known_by_its_task_or_else_by_both_address_and_title() {
+    let project = Project::new();
+    let page = ["One", "Two", "Three"].map(|title| titled(title, "https://example.org/all", 3));
+    assert_eq!(named(&project.click(&page)), ["one", "two", "three"]);
+    assert_eq!(project.click(&page).matches("was left as it is").count(), 3);
+    for (title, url, name) in [
+        ("A. Any", "https://codeforces.com/contest/118/problem/A", "cf118-a"),
+        ("A. Любая", "https://codeforces.com/problemset/problem/118/A?locale=ru", "cf118-a"),
+        ("A. Any", "https://codeforces.com/contest/118/problems", "cf118-a"),
+        ("C - Any", "https://atcoder.jp/contests/abc901/tasks/arc801_a", "abc901-c"),
+        ("A - 任意", "https://atcoder.jp/contests/arc801/tasks/arc801_a?lang=ja", "abc901-c"),
+        ("One", "https://example.org/other", "one-2"),
+    ] {
+        assert_eq!(named(&project.click(&[titled(title, url, 1)])), [name]);
+    }
+}
+
+#[test]
+fn a_problem_stored_without_its_title_is_known_and_hides_no_other() {
+    for (titles, stored, new) in
+        [(["Été d'or", "Two"], "t-dor", "two"), (["甲", "乙"], "example-all", "example-all-2")]
+    {
+        let project = Project::new();
+        assert_eq!(finish(project.start(&[stored])).0, 0);
+        project.write(&format!("problems/{stored}/options"), "# https://example.org/all\n");
+        let page = titles.map(|title| titled(title, "https://example.org/all", 2));
+        for _ in 0..2 {
+            assert_eq!(named(&project.click(&page)), [stored, new]);
+        }
+    }
+}
+
+#[test]
+fn a_problem_that_is_there_gets_only_what_it_lacks() {
+    let project = Project::new();
+    project.write("scripts/template/options", "--time-limit 1\n");
+    assert_eq!(finish(project.start(&["abc1-a", "sum"])).0, 0);
+    project
+        .write("problems/abc1-a/src/main.rs", "mine")
+        .write("problems/abc1-a/options", "--time-limit 1\n--memory-limit=64");
+    let mut bare = problem("a", 1);
+    bare["tests"] = json!([]);
+    assert_eq!(project.click(&[bare]), "abc1-a: is there already, and got its address and limits\n");
+    assert_eq!(project.click(&[problem("a", 1)]), "abc1-a: is there already, and got 2 samples\n");
+    let options = "# https://atcoder.jp/contests/abc1/tasks/abc1_a\n--time-limit 1\n--memory-limit=64\n--time-limit 2.5\n";
+    let files = ["problems/abc1-a/options", "problems/abc1-a/src/main.rs", "testcases/abc1-a/sample/1.out"];
+    assert_eq!(files.map(|file| project.read(file)), [options, "mine", "3\n"]);
+
+    // Many problems have a title such as this, so other cases mean another problem.
+    project.write("testcases/sum/sample/1.in", "mine");
+    assert_eq!(named(&project.click(&[titled("Sum", "https://example.org/1", 1)])), ["sum-2"]);
+}
+
+#[test]
+fn neither_a_repeat_nor_another_click_ends_a_batch() {
+    let other = titled("Other", "https://example.org/1", 1);
+    let printed = Project::new().click(&[problem("a", 2), problem("a", 2), other, problem("b", 2)]);
+    assert_eq!(named(&printed), ["abc1-a", "abc1-a", "other", "abc1-b"]);
+}
+
+#[test]
+fn with_keep_only_ctrl_c_ends_the_wait() {
+    let project = Project::new();
+    let (listener, port) = project.listen_with(&["--keep", "--port", "0"]);
+    for letter in ["a", "b", "c"] {
+        assert_eq!(post(port, JSON, &problem(letter, 1).to_string()), "200");
+    }
+    let (status, printed) = interrupt(listener);
+    assert_eq!((status, named(&printed)), (130, vec!["abc1-a", "abc1-b", "abc1-c"]));
+}
+
+#[test]
+fn the_other_address_of_localhost_is_served_or_its_holder_is_told_of() {
+    let Ok(holder) = TcpListener::bind("[::1]:0") else {
+        return eprintln!("skipped: this machine has no ::1");
+    };
+    let (project, port) = (Project::new(), holder.local_addr().unwrap().port().to_string());
+    let (listener, _) = project.listen_with(&["--port", &port]);
+    assert!(interrupt(listener).1.contains(&format!("another program holds port {port} on ::1")));
+
+    let (listener, port) = project.listen();
+    assert!(TcpStream::connect(("::1", port)).is_ok());
+    assert_eq!(interrupt(listener), (130, String::new()));
 }
