@@ -11,6 +11,8 @@
 #   --validator CMD       exits with 0 or 42 for a valid input; optional
 #   --runs N              how many inputs (200)
 #   --seed S              the same S and N give the same inputs (the time now)
+#   --slowest             look for the slowest of 20 inputs of SIZE 100 instead;
+#                         needs no reference
 #
 set -eu
 . "$(dirname -- "$(readlink -f -- "$0")")/lib/common.sh"

@@ -12,7 +12,12 @@ cd "$root"
 export CARGO_TARGET_DIR="$target"
 failed=''
 
-cargo_among "$(tested_crates)" test --workspace --no-fail-fast || failed=' cargo'
+for need in cpp:g++ python:python3 java:javac; do
+    ! "${need#*:}" --version >/dev/null 2>&1 || continue
+    echo "skipping the tests in needs_${need%:*}, for want of ${need#*:}"
+    set -- "$@" --skip "needs_${need%:*}"
+done
+cargo_among "$(tested_crates)" test --workspace --no-fail-fast -- "$@" || failed=' cargo'
 printf '%s\n' scripts/tests/*.sh | grep -v /slow- | xargs -n 1 -P 2 sh || failed="$failed scripts"
 [ -n "$failed" ] || { echo 'all tests passed' && exit; }
 echo "failed:$failed"

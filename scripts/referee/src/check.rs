@@ -10,6 +10,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use workspace::invocation::Invocation;
 use workspace::options::Options;
+use workspace::package;
 use workspace::problem::Problem;
 use workspace::selection::Selection;
 
@@ -39,6 +40,9 @@ pub fn run(
     for problem in problems {
         let Some((selection, found)) = faults.sift(Selection::find(problem)) else { continue };
         notes.extend(found.notes);
+        if let Some(package) = problem.package.as_ref().filter(|_| !found.cases.is_empty()) {
+            package.summary(&problem.options.settings).iter().for_each(|line| console::note(line));
+        }
         if !found.cases.is_empty() {
             shares.push(Share { problem, selection, cases: found.cases, is_dropped: false.into() });
         } else if problem.is_named() {
@@ -56,6 +60,10 @@ pub fn run(
     for alike in shares.chunk_by(|a, b| a.problem.options.jobs == b.problem.options.jobs) {
         judge_together(invocation, alike, given, &mut tally, faults)?;
     }
+    let has_ignored_package = given.package.is_none() && !given.settings.helper_decides();
+    notes.extend(
+        given.cases.as_deref().filter(|_| tally.failed > 0 && has_ignored_package).and_then(package::hint),
+    );
     // Here, after however long a report, they will be seen.
     notes.iter().for_each(|note| console::note(note));
     if shares.iter().any(|share| !share.is_dropped.load(Relaxed)) {
@@ -108,7 +116,7 @@ impl Share<'_> {
         case: &Case,
     ) -> Result<(Option<Verdict>, String)> {
         let name = self.selection.name(case);
-        let judge = self.selection.judge(&name);
+        let judge = self.selection.judge(case, &name)?;
         let judgement = judge.judge(runner, case, &format!(" on {name}"))?;
         // Only --show lets in a case that nothing can judge.
         let counts = case.expected.is_some() || judge.settings.helper_decides();

@@ -3,6 +3,7 @@
 mod check;
 mod faults;
 mod generate;
+mod slowest;
 mod stress;
 
 use anyhow::{Result, anyhow, bail, ensure};
@@ -12,6 +13,7 @@ use judge::console;
 use judge::verdict::compare::Rules;
 use std::ffi::OsString;
 use workspace::invocation::{Invocation, run_tool};
+use workspace::languages::Languages;
 use workspace::options::{Options, Verb};
 use workspace::problem::Problem;
 use workspace::{Workspace, tools};
@@ -42,13 +44,17 @@ fn dispatch(invocation: &Invocation) -> Result<bool> {
     // An output that is closed is reported before any work is done.
     console::print("")?;
     let mut faults = Faults::default();
-    let (problems, broken) = match workspace {
-        Some(workspace) => {
-            let chosen = choose(workspace, verb, &given, arguments)?;
-            Problem::build_all(workspace, chosen.into_iter().filter_map(|one| faults.sift(one)).collect())?
-        }
-        None => (vec![choose_alone(verb, &given)?], Vec::new()),
+    ensure!(
+        given.solution.is_none() || !given.operands.is_empty(),
+        "--solution needs a PROBLEM; a COMMAND goes after --"
+    );
+    let chosen = match workspace {
+        Some(workspace) => choose(workspace, verb, &given, arguments)?,
+        None => vec![choose_alone(verb, &given, arguments)],
     };
+    let (built, broken) =
+        Problem::build_all(workspace, chosen.into_iter().filter_map(|one| faults.sift(one)).collect())?;
+    let problems = built.into_iter().filter_map(|one| faults.sift(one)).collect_vec();
     for settings in problems.iter().map(|problem| &problem.options.settings) {
         if settings.helper_decides() && settings.rules != Rules::default() {
             console::note_once(
@@ -66,6 +72,7 @@ fn dispatch(invocation: &Invocation) -> Result<bool> {
     let outcome = match verb {
         _ if problems.is_empty() && !faults.is_empty() => Ok(false),
         Verb::Check => check::run(invocation, &problems, &given, &mut faults),
+        Verb::Stress if given.slowest => slowest::run(invocation, &problems[0], &given),
         Verb::Stress => stress::run(invocation, &problems[0], &given),
         Verb::Generate => generate::run(&problems, &mut faults).map(|()| true),
     };
@@ -93,13 +100,18 @@ fn choose(
         chosen.extend(selectors.into_iter().map(|selector| (selector, !is_contest)));
     }
 
-    let (has_cases, has_command) = (given.cases.is_some(), !given.command.is_empty());
+    let (has_cases, has_command) =
+        (given.cases.is_some() || given.package.is_some(), !given.command.is_empty());
+    let outside = || Ok(vec![Problem::new(Options::default(), verb, arguments, &workspace.languages)]);
     let has_helpers = !given.settings.helpers.is_empty();
     match (verb, chosen.len()) {
-        (Verb::Check, 0) if has_cases && has_command => return Ok(vec![Ok(Problem::outside(given))]),
+        (Verb::Check, 0) if has_cases && has_command => return outside(),
+        (Verb::Check, 0 | 2..) if given.package.is_some() => {
+            bail!("--package needs one PROBLEM or a COMMAND")
+        }
         (Verb::Check, 0 | 2..) if has_cases => bail!("--cases needs one PROBLEM or a COMMAND"),
         (Verb::Check, 0) if has_command => bail!("a COMMAND needs a PROBLEM or --cases"),
-        (Verb::Stress, 0) if has_command && has_helpers => return Ok(vec![Ok(Problem::outside(given))]),
+        (Verb::Stress, 0) if has_command && has_helpers => return outside(),
         (Verb::Stress, 0) => {
             bail!(workspace.ask_for_problem("expected a PROBLEM, or --generator and a COMMAND"))
         }
@@ -114,12 +126,24 @@ fn choose(
 }
 
 /// The one problem of a referee that has no workspace.
-fn choose_alone(verb: Verb, given: &Options) -> Result<Problem> {
+fn choose_alone(verb: Verb, given: &Options, arguments: &[OsString]) -> Result<Problem> {
     if let Some(operand) = given.operands.first() {
         bail!("unknown argument '{operand}'; see --help");
     }
-    ensure!(!given.settings.debug, "--debug needs the workspace's scripts, which build the programs");
-    ensure!(verb != Verb::Check || given.cases.is_some(), "expected --cases DIR; see --help");
+    ensure!(
+        verb != Verb::Check || given.cases.is_some() || given.package.is_some(),
+        "expected --cases DIR; see --help"
+    );
     ensure!(!given.command.is_empty(), "expected a command after --");
-    Ok(Problem::outside(given))
+    let problem = Problem::new(
+        Options::default(),
+        verb,
+        arguments,
+        &Languages::parse(include_str!("languages.toml"))?,
+    )?;
+    ensure!(
+        !given.settings.debug || problem.builds_solution(),
+        "--debug needs the workspace's scripts, which build the programs, or a source file"
+    );
+    Ok(problem)
 }

@@ -1,15 +1,15 @@
 //! Judges a solution on random inputs, and reports the first failure once it is shrunk.
 
 use anyhow::Result;
-use itertools::Itertools;
 use judge::console;
-use judge::process::program::{Program, quote};
+use judge::process::program::quote;
 use judge::process::{pool, runner::Runner};
 use judge::report;
 use judge::verdict::Verdict;
 use judge::verdict::role::Role;
 use shrinker::Failure;
 use shrinker::saving::Place;
+use std::ffi::OsStr;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -21,16 +21,13 @@ use workspace::problem::{Home, Problem};
 
 /// Returns whether every run passed.
 pub fn run(invocation: &Invocation, problem: &Problem, given: &Options) -> Result<bool> {
-    let (start, runs) = (SystemTime::now(), problem.options.runs);
-    let now = start.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
-    let seed = problem.options.seed.clone().unwrap_or(now.to_string());
-    let maker = Maker::new(problem, &seed, runs)?;
-    console::print(&format!("seed {seed}\n"))?;
+    let (start, runs) = (SystemTime::now(), problem.options.runs());
+    let (maker, seed) = begin(problem)?;
     let Some((index, failure)) = first_failure(problem, &maker)? else {
         return console::print(&format!("{runs} passed, 0 failed\n")).map(|()| true);
     };
 
-    let name = problem.home.as_ref().map_or("failure", |home| &home.name);
+    let name = name_of(problem);
     let place = Place::claim(&invocation.target().join("stress"), name, start);
     let destination =
         if place.fault().is_none() { format!(" in {}", place.input.display()) } else { String::new() };
@@ -54,10 +51,27 @@ pub fn run(invocation: &Invocation, problem: &Problem, given: &Options) -> Resul
         return Ok(false);
     }
     lines.extend(problem.home.as_ref().map(|home| keep(home, &place.input, &pair)));
-    let selector = problem.home.iter().map(|home| home.name.as_ref());
-    lines += &invocation
-        .rerun(&selector.chain(["--cases".as_ref(), place.input.as_os_str()]).collect_vec(), given);
+    lines += &invocation.rerun(&selection(problem, &place.input), given);
     console::print(&lines).map(|()| false)
+}
+
+/// Prints the run's seed, and returns it with the maker of its inputs.
+pub fn begin(problem: &Problem) -> Result<(Maker<'_>, String)> {
+    let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    let seed = problem.options.seed.clone().unwrap_or(now.to_string());
+    let maker = Maker::new(problem, &seed, problem.options.runs())?;
+    console::print(&format!("seed {seed}\n")).map(|()| (maker, seed))
+}
+
+/// What the saved files are called.
+pub fn name_of(problem: &Problem) -> &str {
+    problem.home.as_ref().map_or("failure", |home| &home.name)
+}
+
+/// The arguments that have check.sh judge the problem on a saved `input`.
+pub fn selection<'a>(problem: &'a Problem, input: &'a Path) -> Vec<&'a OsStr> {
+    let selector = problem.home.iter().map(|home| home.name.as_ref());
+    selector.chain(["--cases".as_ref(), input.as_os_str()]).collect()
 }
 
 /// The line that shows how to make the failure at `saved` one of the problem's cases.
@@ -73,7 +87,7 @@ fn keep(home: &Home, saved: &Path, pair: &Pair) -> String {
 
 /// The first run that fails, and its index.
 fn first_failure(problem: &Problem, maker: &Maker) -> Result<Option<(usize, Failure)>> {
-    let Options { jobs, runs, settings, .. } = &problem.options;
+    let (jobs, runs) = (problem.options.jobs, problem.options.runs());
     let attempt = |runner: &Runner, index| {
         let made = maker.make(runner, index)?;
         let judgement = shrinker::judge(problem, runner, &made.pair, &made.occasion)?;
@@ -91,18 +105,18 @@ fn first_failure(problem: &Problem, maker: &Maker) -> Result<Option<(usize, Fail
         ))
     };
     let (mut first_hash, mut varies, mut refusals) = (None, false, 0);
-    let found = pool::in_order(*jobs, *runs, attempt, |index, (hash, refused, failure)| {
+    let found = pool::in_order(jobs, runs, attempt, |index, (hash, refused, failure)| {
         varies |= *first_hash.get_or_insert(hash.clone()) != hash;
         refusals += refused;
         console::progress(&format!("run {} of {runs}", index + 1));
         Ok(failure.map_or(ControlFlow::Continue(()), |failure| ControlFlow::Break((index, failure))))
     })?;
 
-    if found.is_none() && *runs > 1 && !varies {
+    if found.is_none() && runs > 1 && !varies {
         console::note(shrinker::MONOTONOUS);
     }
     // A problem's own validator may refuse on purpose, as draw-cards' does ties.
-    if refusals > 0 && matches!(settings.helpers.get(&Role::Validator), Some(Program::Line { .. })) {
+    if refusals > 0 && !problem.in_crate.contains(&Some(Role::Validator)) {
         console::note(&format!(
             "the validator refused {refusals} of the generated inputs; others were drawn"
         ));

@@ -41,7 +41,7 @@ fn main_that_prints(value: &str) -> String {
 }
 
 /// Writes a file that is older than any build.
-fn backdate(desk: &Desk, name: &str, text: &str) {
+pub fn backdate(desk: &Desk, name: &str, text: &str) {
     desk.write(name, text);
     File::open(desk.path(name)).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
 }

@@ -2,11 +2,14 @@
 
 mod building;
 mod dialogue;
+mod files;
 mod helpers;
 mod interrupting;
+mod packages;
 mod reporting;
 mod running;
 mod showing;
+mod sources;
 mod stressing;
 mod workspace;
 
@@ -59,7 +62,10 @@ impl Desk {
     fn command(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
         command.args(arguments).current_dir(self.0.path()).env("TMPDIR", self.path("temporary files"));
-        command.env_remove("CARGO_TARGET_DIR").env_remove("NO_COLOR");
+        command
+            .env_remove("CARGO_TARGET_DIR")
+            .env_remove("NO_COLOR")
+            .env("XDG_CACHE_HOME", self.path("cache"));
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -68,7 +68,10 @@ fn a_wrong_call_is_one_line_and_status_2() {
         ("--cases cases", "expected a command after --"),
         ("egg-drop --cases cases -- cat", "unknown argument 'egg-drop'; see --help"),
         ("generate", "unknown argument 'generate'; see --help"),
-        ("--cases cases --debug -- cat", "--debug needs the workspace's scripts, which build the programs"),
+        (
+            "--cases cases --debug -- cat",
+            "--debug needs the workspace's scripts, which build the programs, or a source file",
+        ),
         ("check --cases none -- cat", "--cases: no such folder 'none'"),
         (
             "--cases empty -- cat",

@@ -220,3 +220,26 @@ fn a_failure_that_cannot_be_saved_is_printed_whole_with_its_seed() {
     let said = "referee: the failure, found with --seed 1 on SEED *, SIZE 100, was not saved: cannot use *";
     ran.is(1, &format!("seed 1\n*input:\n{}expected:*WA *{said}", "1\n".repeat(25))).lacks("rerun");
 }
+
+#[test]
+fn a_hunt_asks_for_the_largest_size_only_and_keeps_the_slowest_input() {
+    let desk = Desk::new();
+    let work = "read seed size; echo $seed $size >>seen; [ $(wc -l <seen) != 3 ] || awk 'BEGIN { for (; i < 5e6;) i++ }'";
+    let ran = desk.run("stress --slowest --time-limit 20 --generator echo -- sh -c", &[work]);
+    let seen = desk.read("seen");
+    let inputs: Vec<_> = seen.lines().filter_map(|line| line.strip_suffix(" 100")).collect();
+    assert_eq!(inputs.len(), 20);
+    ran.is(
+        0,
+        &format!("seed *highest time * s  on SEED {}, SIZE 100\nhighest memory * MB on SEED *", inputs[2]),
+    );
+    assert_eq!(desk.read("target/stress/failure.slowest.in"), format!("{} 100\n", inputs[2]));
+}
+
+#[test]
+fn a_hunt_ends_at_a_failure_and_saves_it_whole() {
+    let desk = Desk::new();
+    desk.run("stress --slowest --generator 'seq 9; :' -- false", &[])
+        .is(1, "*run 1 of 20 failed on SEED *RE *");
+    assert_eq!(desk.read("target/stress/failure.slowest.in").lines().count(), 9);
+}

@@ -35,8 +35,8 @@ pub fn run(
     let finding = runnable(workspace, problem, entry, submission).and_then(|file| {
         let problem = Problem::inside(workspace, problem, true, Verb::Check, &[])?;
         let (mut ready, _) =
-            Problem::build_all(workspace, vec![problem.with_solution(graph.program.clone())])?;
-        let problem = ready.pop().context("a helper does not build")?;
+            Problem::build_all(Some(workspace), vec![problem.with_solution(graph.program.clone())])?;
+        let problem = ready.pop().context("a helper does not build")??;
         compare(workspace, &problem, entry, file)
     });
     Ok(match finding {
@@ -85,7 +85,7 @@ fn compare(workspace: &Workspace, problem: &Problem, entry: &Entry, file: PathBu
     let cases = cases_for(workspace, problem, entry)?;
     ensure!(!cases.is_empty(), "there are no cases");
     let settings = &problem.options.settings;
-    let submitted = Judge { solution: Program::Words(vec![file.into()]), settings };
+    let submitted = Judge { solution: Program::of_words([file]), ..problem.judge() };
     let judge = |runner: &Runner, index: usize| {
         let (group, case) = &cases[index];
         let name = case.name(&workspace.testcases());

@@ -37,9 +37,13 @@ impl fmt::Display for ReaderLeft {
 
 /// Writes to standard output.
 pub fn print(text: &str) -> Result<()> {
+    print_bytes(text.as_bytes())
+}
+
+pub fn print_bytes(bytes: &[u8]) -> Result<()> {
     ensure!(!OUTPUT_CLOSED.load(Relaxed), "cannot write output: it is closed");
     clear_progress();
-    match stdout().write_all(text.as_bytes()) {
+    match stdout().write_all(bytes).and_then(|()| stdout().flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => bail!(ReaderLeft),
         written => written.context("cannot write output"),
     }

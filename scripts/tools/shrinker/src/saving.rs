@@ -46,12 +46,21 @@ impl Place {
     pub fn save(&self, input: &Path, pair: &Pair) {
         let _uninterrupted = shutdown::hold();
         let expected = pair.expected.as_deref().unwrap_or_default();
-        for (path, bytes) in [(input, &pair.input[..]), (&input.with_extension("out"), expected)] {
-            if self.fault().is_none()
-                && let Err(error) = fs::write(path, bytes).with_context(unusable(path))
-            {
-                let _ = self.fault.set(format!("{error:#}"));
-            }
+        self.write(input, &pair.input);
+        self.write(&input.with_extension("out"), expected);
+    }
+
+    /// Writes an input whose output nobody knows.
+    pub fn save_input(&self, bytes: &[u8]) {
+        let _uninterrupted = shutdown::hold();
+        self.write(&self.input, bytes);
+    }
+
+    fn write(&self, path: &Path, bytes: &[u8]) {
+        if self.fault().is_none()
+            && let Err(error) = fs::write(path, bytes).with_context(unusable(path))
+        {
+            let _ = self.fault.set(format!("{error:#}"));
         }
     }
 }

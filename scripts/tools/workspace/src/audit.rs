@@ -24,7 +24,7 @@ pub struct Audit<'a> {
 impl<'a> Audit<'a> {
     /// To be called just before Cargo builds the `program`.
     pub fn begin(workspace: &'a Workspace, view: &'a View, profile: &str, program: &str) -> Audit<'a> {
-        let Workspace { root, target } = workspace;
+        let Workspace { root, target, .. } = workspace;
         // Cargo's rule for a program has the paths of the last run that wanted it.
         let last_sources = freshness::named_in(&target.join(profile).join(format!("{program}.d")));
         let is_from_here = last_sources.iter().flatten().any(|file| file.starts_with(root.join("problems")));
@@ -75,7 +75,7 @@ impl<'a> Audit<'a> {
     }
 
     fn is_made(&self, path: &Path) -> bool {
-        let Workspace { root, target } = self.workspace;
+        let Workspace { root, target, .. } = self.workspace;
         path.starts_with(target) && !path.starts_with(root.join("problems"))
     }
 }

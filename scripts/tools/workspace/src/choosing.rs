@@ -1,6 +1,6 @@
 //! What an operand means: a problem, some of its cases, a path to either, or a contest.
 
-use crate::Workspace;
+use crate::{Workspace, languages};
 use anyhow::{Error, Result, anyhow};
 use itertools::Itertools;
 use judge::cases;
@@ -52,6 +52,15 @@ impl Workspace {
     }
 
     fn unknown(&self, name: &str) -> Error {
+        if !name.is_empty()
+            && !name.contains(['/', '.'])
+            && [self.folder(name), self.testcases().join(name)].iter().all(|path| path.is_dir())
+        {
+            return anyhow!(
+                "problems/{name} has no crate, and no main.EXT in a language of {}",
+                languages::FILE
+            );
+        }
         let (complaint, problems) = (format!("unknown problem '{}'", harmless(name)), self.problems(""));
         if are_few(&problems) {
             return self.ask_for_problem(&complaint);

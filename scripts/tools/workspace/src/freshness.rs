@@ -12,7 +12,11 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+/// Where the system's headers are. They are too many to read each time, so their times of change stand for them.
+const SYSTEM: [&str; 4] = ["/usr/include", "/usr/lib", "/Library/Developer", "/Applications/Xcode.app"];
+
 pub struct Product {
+    /// A file or a folder.
     pub file: PathBuf,
     /// The files that it is made of.
     pub sources: Vec<PathBuf>,
@@ -50,8 +54,14 @@ impl Product {
     }
 
     fn digests(&self) -> [String; 2] {
-        let of_file = |file: &PathBuf| digest(fs::read(file).ok());
-        [of_file(&self.file), digest(self.sources.iter().map(of_file).collect_vec())]
+        let of_source = |file: &PathBuf| match SYSTEM.iter().any(|folder| file.starts_with(folder)) {
+            true => {
+                digest(file.metadata().ok().map(|about| (about.ino(), about.ctime(), about.ctime_nsec())))
+            }
+            false => digest(fs::read(file).ok()),
+        };
+        let parts = files_at(&self.file, &[]).into_iter().map(|file| digest(fs::read(file).ok()));
+        [digest(parts.collect_vec()), digest(self.sources.iter().map(of_source).collect_vec())]
     }
 }
 

@@ -8,9 +8,10 @@
 //!
 //! If that file is not there yet, it first has Cargo run the tool with `--install` as the one ARGUMENT.
 
-use crate::Workspace;
+use crate::languages::{self, Languages};
 use crate::options::Options;
 use crate::tools::Tool;
+use crate::{Workspace, read_optional};
 use anyhow::{Result, bail};
 use judge::console;
 use judge::process::{program, shutdown, worker};
@@ -41,16 +42,22 @@ pub fn run_tool(tool: Tool, work: impl FnOnce(&Invocation) -> Result<bool>) {
             return;
         }
         [_, flag, script, root, target, rest @ ..] if flag == "--workspace" => {
-            (script.into(), Some(Workspace { root: root.into(), target: target.into() }), rest.to_vec())
+            let workspace =
+                Workspace { root: root.into(), target: target.into(), languages: Languages::default() };
+            (script.into(), Some(workspace), rest.to_vec())
         }
         [command, rest @ ..] => (command.into(), None, rest.to_vec()),
         [] => Default::default(),
     };
-    let invocation = Invocation { command, workspace, arguments };
+    let mut invocation = Invocation { command, workspace, arguments };
     let _ = console::NAME.set(invocation.command.file_name().unwrap_or_default().to_string_lossy().into());
-    let run = |()| match &invocation.workspace {
+    let run = |()| match &mut invocation.workspace {
         Some(workspace) if invocation.arguments == ["--install"] => tool.install(workspace).map(|_| true),
-        Some(workspace) => replace_if_stale(tool, workspace).and_then(|()| work(&invocation)),
+        Some(workspace) => {
+            replace_if_stale(tool, workspace)?;
+            workspace.languages = Languages::parse(&read_optional(&workspace.root.join(languages::FILE))?)?;
+            work(&invocation)
+        }
         None => work(&invocation),
     };
     match shutdown::on_signal().and_then(run) {

@@ -5,18 +5,23 @@ pub mod cargo;
 pub mod choosing;
 pub mod freshness;
 pub mod invocation;
+pub mod languages;
 pub mod maker;
 pub mod options;
+pub mod package;
 pub mod problem;
+mod recipe;
 pub mod selection;
+pub mod solution;
+pub mod source;
 pub mod submissions;
 pub mod tools;
 pub mod view;
 
 use anyhow::{Context, Result, anyhow};
-use itertools::Itertools;
 use judge::console::harmless;
 use judge::unusable;
+use languages::Languages;
 use serde::de::DeserializeOwned;
 use std::fs;
 use std::io::ErrorKind;
@@ -27,24 +32,10 @@ pub struct Workspace {
     pub root: PathBuf,
     /// Cargo's target folder.
     pub target: PathBuf,
+    pub languages: Languages,
 }
 
 impl Workspace {
-    /// Whether the folder of that name under `problems` has a solution, or has had one.
-    pub fn has(&self, name: &str) -> bool {
-        let folder = self.folder(name);
-        let has_lost_main = || folder.join("Cargo.toml").is_file() && self.testcases().join(name).is_dir();
-        let is_plain_name = !name.is_empty() && !name.starts_with('.') && !name.contains('/');
-        is_plain_name && (folder.join("src/main.rs").is_file() || has_lost_main())
-    }
-
-    /// The problems whose names start so, in order. No other folder is looked into.
-    pub fn problems(&self, start: &str) -> Vec<String> {
-        let entries = self.root.join("problems").read_dir().into_iter().flatten().flatten();
-        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-        names.filter(|name| name.starts_with(start) && self.has(name)).sorted_unstable().collect()
-    }
-
     /// The folder of a problem.
     pub fn folder(&self, name: &str) -> PathBuf {
         self.root.join("problems").join(name)

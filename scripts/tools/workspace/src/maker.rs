@@ -52,7 +52,7 @@ impl<'a> Maker<'a> {
         if !settings.has(Role::Generator) {
             bail!(problem.lacks(Role::Generator));
         }
-        if !settings.has(Role::Reference) && !settings.helper_decides() {
+        if !settings.has(Role::Reference) && !settings.helper_decides() && !problem.options.slowest {
             bail!(problem.lacks(Role::Reference));
         }
         // FNV-1a, which is the same on every machine.
@@ -64,6 +64,9 @@ impl<'a> Maker<'a> {
 
     /// The SIZE of case `index`, from 1 for the first to 100 for the last.
     pub fn size(&self, index: usize) -> usize {
+        if self.problem.options.slowest {
+            return FULL_SIZE;
+        }
         FULL_SIZE - ((FULL_SIZE - 1) * (self.count - 1 - index)).checked_div(self.count - 1).unwrap_or(0)
     }
 
@@ -168,8 +171,13 @@ impl<'a> Maker<'a> {
         input: &Path,
         limits: Limits,
     ) -> Result<Option<Outcome>> {
-        let run = |helper: &Program| runner.run(helper.launch(arguments, limits), input);
-        self.problem.options.settings.helpers.get(&role).map(run).transpose()
+        let settings = &self.problem.options.settings;
+        // A reference may be written for the solution's files, or for the standard streams.
+        let run = |helper: &Program| match helper.launch(arguments, limits) {
+            launch if role == Role::Reference => Ok(settings.files.run(runner, launch, input, true)?.0),
+            launch => runner.run(launch, input),
+        };
+        settings.helpers.get(&role).map(run).transpose()
     }
 }
 

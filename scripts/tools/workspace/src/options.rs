@@ -1,8 +1,9 @@
 //! The options, from the command line or a problem's `options` file.
 
-use anyhow::{Context, Result, bail};
+use crate::{Workspace, read_optional};
+use anyhow::{Context, Result, bail, ensure};
 use judge::console::harmless;
-use judge::process::program::Program;
+use judge::process::program::{Command, Program};
 use judge::verdict::protocol::Protocol;
 use judge::verdict::role::Role;
 use judge::verdict::settings::Settings;
@@ -22,9 +23,13 @@ pub struct Options {
     pub settings: Settings,
     pub jobs: usize,
     pub show: bool,
-    pub runs: usize,
+    runs: Option<usize>,
+    pub slowest: bool,
     pub seed: Option<String>,
     pub cases: Option<PathBuf>,
+    pub package: Option<PathBuf>,
+    /// From the problem's folder.
+    pub solution: Option<PathBuf>,
     /// The problems, or their groups and cases.
     pub operands: Vec<String>,
     /// What follows `--`.
@@ -39,9 +44,12 @@ impl Default for Options {
             settings: Settings::default(),
             jobs: 1,
             show: false,
-            runs: 200,
+            runs: None,
+            slowest: false,
             seed: None,
             cases: None,
+            package: None,
+            solution: None,
             operands: Vec::new(),
             command: Vec::new(),
             judging: Vec::new(),
@@ -50,8 +58,19 @@ impl Default for Options {
 }
 
 impl Options {
-    /// What the file `options` in a problem's folder holds.
-    pub fn stored(text: &str, folder: &Path) -> Result<Options> {
+    /// How many inputs a stress run makes.
+    pub fn runs(&self) -> usize {
+        self.runs.unwrap_or(if self.slowest { 20 } else { 200 })
+    }
+
+    /// What the file `options` of the problem `name` holds.
+    pub fn stored(workspace: &Workspace, name: &str) -> Result<Options> {
+        let folder = workspace.folder(name);
+        let stored = read_optional(&folder.join("options")).and_then(|text| Options::parse(&text, &folder));
+        stored.with_context(|| format!("problems/{name}/options"))
+    }
+
+    fn parse(text: &str, folder: &Path) -> Result<Options> {
         let words = shlex::split(text).context("a quote is not closed")?;
         let words: Vec<OsString> = words.into_iter().map(OsString::from).collect();
         let options = Options::default().with(Verb::Stress, &words, Some(folder))?;
@@ -74,7 +93,7 @@ impl Options {
                 continue;
             }
             let mut given = Given { name: &name, parser: &mut parser, text: None };
-            if verb != Verb::Generate && self.take_judging(&mut given, folder)? {
+            if verb != Verb::Generate && self.take_judging(verb, &mut given, folder)? {
                 self.judging.extend([Some(name.clone().into()), given.text].into_iter().flatten());
             } else if verb == Verb::Generate || !self.take_other(verb, &mut given, folder)? {
                 bail!(complaint);
@@ -89,7 +108,7 @@ impl Options {
     }
 
     /// Takes an option that bears on a verdict. Returns whether it is one.
-    fn take_judging(&mut self, given: &mut Given, folder: Option<&Path>) -> Result<bool> {
+    fn take_judging(&mut self, verb: Verb, given: &mut Given, folder: Option<&Path>) -> Result<bool> {
         match given.name {
             "--time-limit" => self.settings.seconds = given.number("above 0", f64::MIN_POSITIVE)?,
             "--memory-limit" => self.settings.megabytes = given.number("above 0", f64::MIN_POSITIVE)?,
@@ -100,6 +119,10 @@ impl Options {
             "--ignore-case" => self.settings.rules.ignore_case = true,
             "--ignore-space" => self.settings.rules.ignore_space = true,
             "--debug" => self.settings.debug = true,
+            "--input-file" => self.settings.files.input = Some(given.file_name()?),
+            "--output-file" => self.settings.files.output = Some(given.file_name()?),
+            "--solution" => self.solution = Some(given.value()?.into()),
+            "--package" if verb == Verb::Check => self.package = Some(given.value()?.into()),
             "--checker" => self.take_helper(Role::Checker, given, folder)?,
             "--interactor" => self.take_helper(Role::Interactor, given, folder)?,
             "--protocol" => {
@@ -121,7 +144,8 @@ impl Options {
             (Verb::Check, "--cases") if self.cases.is_some() => bail!("--cases is given twice"),
             (Verb::Check, "--cases") => self.cases = Some(given.value()?.into()),
             (Verb::Check, "--show") => self.show = true,
-            (Verb::Stress, "--runs") => self.runs = given.count(999_999_999)?,
+            (Verb::Stress, "--runs") => self.runs = Some(given.count(999_999_999)?),
+            (Verb::Stress, "--slowest") if folder.is_none() => self.slowest = true,
             (Verb::Stress, "--seed") => self.seed = Some(given.value()?.to_string_lossy().into()),
             (Verb::Stress, "--generator") => self.take_helper(Role::Generator, given, folder)?,
             (Verb::Stress, "--reference") => self.take_helper(Role::Reference, given, folder)?,
@@ -132,9 +156,9 @@ impl Options {
     }
 
     fn take_helper(&mut self, role: Role, given: &mut Given, folder: Option<&Path>) -> Result<()> {
-        self.settings
-            .helpers
-            .insert(role, Program::Line { text: given.value()?, folder: folder.map(Path::to_path_buf) });
+        let helper =
+            Program { command: Command::Line(given.value()?), folder: folder.map(Path::to_path_buf) };
+        self.settings.helpers.insert(role, helper);
         Ok(())
     }
 }
@@ -163,6 +187,17 @@ impl Given<'_> {
     fn value(&mut self) -> Result<OsString> {
         self.text = self.parser.value().ok().filter(|text| !text.to_string_lossy().trim().is_empty());
         self.text.clone().context(format!("{} needs a value", self.name))
+    }
+
+    fn file_name(&mut self) -> Result<OsString> {
+        let text = self.value()?;
+        let name = Path::new(&text).strip_prefix(".").unwrap_or(text.as_ref());
+        ensure!(
+            name.file_name() == Some(name.as_ref()),
+            "{}: expected a name with no folder, found {text:?}",
+            self.name
+        );
+        Ok(name.into())
     }
 
     fn number(&mut self, wanted: &str, least: f64) -> Result<f64> {
@@ -195,7 +230,7 @@ mod tests {
     fn the_defaults_are_the_manuals() {
         let options = parse(Verb::Stress, "").unwrap();
         assert_eq!(
-            (options.jobs, options.runs, options.settings.debug, options.show),
+            (options.jobs, options.runs(), options.settings.debug, options.show),
             (1, 200, false, false)
         );
     }
@@ -230,6 +265,11 @@ mod tests {
             (Verb::Check, "--jobs 257", "--jobs: expected a number in 1..256, found '257'"),
             (Verb::Stress, "--runs 0", "--runs: expected a number in 1..999999999, found '0'"),
             (Verb::Check, "--cases a --cases b", "--cases is given twice"),
+            (
+                Verb::Check,
+                "--input-file ../a",
+                "--input-file: expected a name with no folder, found \"../a\"",
+            ),
             (Verb::Check, "p --", "expected a command after --"),
         ] {
             assert_eq!(parse(verb, line).unwrap_err().to_string(), message);

@@ -1,6 +1,7 @@
 //! The cases that one operand, or `--cases`, selects, and the names that they go by.
 
 use crate::choosing::stored_path;
+use crate::package::Package;
 use crate::problem::{Home, Problem};
 use anyhow::{Result, bail};
 use itertools::Itertools;
@@ -15,6 +16,8 @@ const STANDARD_GROUPS: [&str; 3] = ["sample", "edge", "generated"];
 pub enum Selection<'a> {
     /// What `--cases` names.
     Given(&'a Problem, &'a Path),
+    /// The cases of `--package`, or those of them that `--cases` names.
+    Packaged(&'a Problem, &'a Package),
     /// Some of the problem's own cases.
     Stored(&'a Problem, &'a Home),
 }
@@ -22,43 +25,54 @@ pub enum Selection<'a> {
 impl<'a> Selection<'a> {
     pub fn find(problem: &'a Problem) -> Result<(Selection<'a>, Found)> {
         let lenient = problem.options.settings.helper_decides() || problem.options.show;
-        match (&problem.options.cases, &problem.home) {
-            (Some(path), _) if !path.exists() => bail!("--cases: no such folder '{}'", path.display()),
-            (Some(_), Some(Home { selector, testcases, .. }))
-                if selector.contains('/') && !testcases.join(selector).is_dir() =>
+        match (&problem.options.cases, &problem.home, &problem.package) {
+            (Some(path), ..) if !path.exists() => bail!("--cases: no such folder '{}'", path.display()),
+            (cases, Some(Home { selector, testcases, .. }), package)
+                if (cases.is_some() || package.is_some())
+                    && selector.contains('/')
+                    && !testcases.join(selector).is_dir() =>
             {
                 bail!("unknown group '{selector}'")
             }
-            (Some(path), _) => Ok((Selection::Given(problem, path), cases::find(path, lenient)?)),
-            (None, Some(home)) => {
+            (chosen, _, Some(package)) => {
+                let cases = package.cases(chosen.as_deref(), lenient)?;
+                Ok((Selection::Packaged(problem, package), Found { cases, notes: Vec::new() }))
+            }
+            (Some(path), ..) => Ok((Selection::Given(problem, path), cases::find(path, lenient)?)),
+            (None, Some(home), _) => {
                 Ok((Selection::Stored(problem, home), find_stored(problem, home, lenient)?))
             }
-            (None, None) => bail!("expected --cases DIR; see --help"),
+            (None, None, _) => bail!("expected --cases DIR; see --help"),
         }
     }
 
     pub fn name(&self, case: &Case) -> String {
         match self {
             Selection::Given(_, path) => case.name(path),
+            Selection::Packaged(_, package) => case.name(&package.data()),
             Selection::Stored(_, home) => case.name(&home.testcases),
         }
     }
 
     /// The judge of the case of this name.
-    pub fn judge(&self, name: &str) -> Judge<'a> {
+    pub fn judge(&self, case: &Case, name: &str) -> Result<Judge<'a>> {
         let (problem, path) = match self {
-            Selection::Given(problem, _) => {
+            Selection::Given(problem, _) | Selection::Packaged(problem, _) => {
                 (problem, problem.home.as_ref().map_or("", |home| &home.selector))
             }
             Selection::Stored(problem, _) => (problem, name),
         };
-        problem.judge_of(path.split('/').nth(1).unwrap_or_default())
+        let mut judge = problem.judge_of(path.split('/').nth(1).unwrap_or_default());
+        if let Selection::Packaged(_, package) = self {
+            package.adjust(judge.settings.to_mut(), case)?;
+        }
+        Ok(judge)
     }
 
     /// The arguments that select this case alone.
     pub fn arguments<'b>(&'b self, case: &'b Case, name: &'b str) -> Vec<&'b OsStr> {
         match self {
-            Selection::Given(problem, _) => {
+            Selection::Given(problem, _) | Selection::Packaged(problem, _) => {
                 let selector = problem.home.iter().map(|home| home.selector.as_ref());
                 selector.chain(["--cases".as_ref(), case.input.as_os_str()]).collect()
             }
@@ -70,6 +84,10 @@ impl<'a> Selection<'a> {
     pub fn lacks_cases(&self) -> String {
         match self {
             Selection::Given(_, path) => format!("no cases in {}; {}", path.display(), cases::advice(path)),
+            Selection::Packaged(problem, package) => match &problem.options.cases {
+                Some(path) => format!("no cases in {}; looked for NAME.in", path.display()),
+                None => format!("no cases in {0}/sample or {0}/secret", package.data().display()),
+            },
             Selection::Stored(_, Home { name, selector, .. }) if name == selector => {
                 format!("no cases in {name}; save a sample as testcases/{name}/sample/1.in and 1.out")
             }

@@ -82,7 +82,7 @@ impl<'a> View<'a> {
     /// Runs Cargo. The network is used only if something is missing.
     pub fn cargo(&self, verb: &str, arguments: &[impl AsRef<str>]) -> Result<Answer> {
         let run = |more: &[&str]| {
-            let Workspace { root, target } = self.workspace;
+            let Workspace { root, target, .. } = self.workspace;
             // Cargo and rustup look for their settings from the real root.
             let mut cargo = Command::new("cargo");
             cargo.current_dir(root).env("CARGO_TARGET_DIR", target).args([verb, "--quiet"]).args(more);

@@ -59,6 +59,22 @@ pub fn find_loose(folder: &Path, lenient: bool) -> Result<Found> {
     pair_up(folder, entries.filter(|path| !path.is_dir()).sorted_unstable().collect(), lenient)
 }
 
+/// The cases under a `path` in a Kattis package's data, where only `NAME.in` and `NAME.ans` count.
+pub fn find_in_package(path: &Path, lenient: bool) -> Result<Vec<Case>> {
+    let files = if path.is_dir() { walk::files(path)? } else { vec![path.into()] };
+    let is_case = |file: &PathBuf| {
+        let mut folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(path));
+        file.extension() == Some("in".as_ref())
+            && exclusion(path, file).is_none()
+            && !folders.any(|folder| names::has_extension(folder, &["files"]))
+    };
+    let case = |input: PathBuf| match Some(input.with_extension("ans")).filter(|answer| answer.exists()) {
+        None if !lenient => bail!("{} has no expected output (NAME.ans)", input.display()),
+        expected => Ok(Case { input, expected }),
+    };
+    files.into_iter().filter(is_case).sorted_by(|a, b| names::natural_order(a, b)).map(case).collect()
+}
+
 /// Whether the file is named as an input is.
 pub fn is_input(file: &Path) -> bool {
     Style::of(file).is_some()

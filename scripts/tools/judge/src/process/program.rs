@@ -3,57 +3,65 @@
 use super::wire::{Launch, Limits};
 use std::env;
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
+use std::os::unix::{ffi::OsStrExt, fs::PermissionsExt};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Program {
+pub struct Program {
+    pub command: Command,
+    /// Where it runs, if not in the current folder.
+    pub folder: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
     Words(Vec<OsString>),
-    /// It runs in `folder`, if there is one.
-    Line {
-        text: OsString,
-        folder: Option<PathBuf>,
-    },
+    Line(OsString),
 }
 
 impl Program {
+    pub fn of_words<W: Into<OsString>>(words: impl IntoIterator<Item = W>) -> Program {
+        Program { command: Command::Words(words.into_iter().map(W::into).collect()), folder: None }
+    }
+
     /// What follows `--`. One word with spaces in it, which names no file, is a line.
     pub fn from_command(words: &[OsString]) -> Program {
-        let on_path = |word| {
-            env::split_paths(&env::var_os("PATH").unwrap_or_default())
-                .any(|folder| folder.join(word).is_file())
-        };
         match words {
             [word]
                 if word.as_bytes().iter().any(u8::is_ascii_whitespace)
                     && !Path::new(word).exists()
-                    && !on_path(word) =>
+                    && !is_on_path(word) =>
             {
-                Program::Line { text: word.clone(), folder: None }
+                Program { command: Command::Line(word.clone()), folder: None }
             }
-            _ => Program::Words(words.to_vec()),
+            _ => Program::of_words(words),
         }
     }
 
     /// How to start it. The `arguments` stay separate words, whatever they hold.
     pub fn launch(&self, arguments: &[&OsStr], limits: Limits) -> Launch {
-        let (mut words, or_shell, folder) = match self {
-            Program::Words(words) => {
-                (words.iter().map(|word| word.as_bytes().to_vec()).collect(), false, None)
-            }
-            Program::Line { text, folder } => {
-                (words_of(text.as_bytes(), !arguments.is_empty()), true, folder.as_ref())
-            }
+        let mut words = match &self.command {
+            Command::Words(words) => words.iter().map(|word| word.as_bytes().to_vec()).collect(),
+            Command::Line(text) => words_of(text.as_bytes(), !arguments.is_empty()),
         };
         words.extend(arguments.iter().map(|argument| argument.as_bytes().to_vec()));
         Launch {
             words,
-            or_shell,
+            or_shell: matches!(self.command, Command::Line(_)),
             may_trace: false,
-            folder: folder.map(|folder| folder.as_os_str().as_bytes().to_vec()),
+            writes_file: false,
+            folder: self.folder.as_ref().map(|folder| folder.as_os_str().as_bytes().to_vec()),
             limits,
         }
     }
+}
+
+pub fn is_on_path(name: &OsStr) -> bool {
+    env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(name).is_file())
+}
+
+pub fn has_run_bit(file: &Path) -> bool {
+    file.metadata().is_ok_and(|about| about.permissions().mode() & 0o111 != 0)
 }
 
 /// The words that run a line. Plain words need no shell, which would take as long again to start.

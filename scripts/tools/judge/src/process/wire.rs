@@ -44,6 +44,8 @@ pub struct Launch {
     pub folder: Option<Vec<u8>>,
     /// Whether it gets the variables that have Rust print a backtrace. No judge sets them.
     pub may_trace: bool,
+    /// Whether its output goes to a file, so that no file may grow far past the limit on output.
+    pub writes_file: bool,
     pub limits: Limits,
 }
 

@@ -2,6 +2,7 @@
 
 pub mod compare;
 pub mod excerpt;
+pub mod files;
 pub mod mishap;
 pub mod protocol;
 pub mod role;
@@ -15,6 +16,7 @@ use crate::process::program::Program;
 use crate::process::runner::{Outcome, Runner};
 use crate::unusable;
 use anyhow::{Context, Result, bail};
+use std::borrow::Cow;
 use std::fs;
 use std::path::Path;
 use std::time::SystemTime;
@@ -51,7 +53,7 @@ pub struct Speech {
 
 pub struct Judge<'a> {
     pub solution: Program,
-    pub settings: &'a Settings,
+    pub settings: Cow<'a, Settings>,
 }
 
 impl Judge<'_> {
@@ -62,7 +64,7 @@ impl Judge<'_> {
         let before = expected.map(size_and_date).transpose()?;
         let limits = self.settings.limits(before.map_or(0, |(size, _)| size));
         let trial =
-            Trial { solution: &self.solution, settings: self.settings, runner, case, limits, occasion };
+            Trial { solution: &self.solution, settings: &self.settings, runner, case, limits, occasion };
         let judgement = trial.run();
         if let Some(path) = expected
             && size_and_date(path).ok() != before

@@ -1,6 +1,7 @@
 //! All that bears on a verdict, besides the solution and the case.
 
 use super::compare::Rules;
+use super::files::Files;
 use super::protocol::Protocol;
 use super::role::Role;
 use crate::process::program::Program;
@@ -14,12 +15,17 @@ pub const CLOCK_FACTOR: f64 = 3.0;
 pub struct Settings {
     pub seconds: f64,
     pub megabytes: f64,
+    pub output_megabytes: Option<f64>,
     pub helper_seconds: f64,
     /// Whether programs are built with checks, and may print a backtrace.
     pub debug: bool,
     pub rules: Rules,
     pub protocol: Protocol,
     pub helpers: HashMap<Role, Program>,
+    pub files: Files,
+    /// What a package adds to the solution's words, and to those of its checker or interactor.
+    pub arguments: Vec<String>,
+    pub helper_arguments: Vec<String>,
 }
 
 impl Default for Settings {
@@ -27,11 +33,15 @@ impl Default for Settings {
         Settings {
             seconds: 2.0,
             megabytes: 256.0,
+            output_megabytes: None,
             helper_seconds: 30.0,
             debug: false,
             rules: Rules::default(),
             protocol: Protocol::Testlib,
             helpers: HashMap::new(),
+            files: Files::default(),
+            arguments: Vec::new(),
+            helper_arguments: Vec::new(),
         }
     }
 }
@@ -48,7 +58,8 @@ impl Settings {
 
     /// The solution's limits, on a case whose expected output has `expected_size` bytes.
     pub fn limits(&self, expected_size: u64) -> Limits {
-        let output = (2 * expected_size).max(64 << 20);
+        let usual = (2 * expected_size).max(64 << 20);
+        let output = self.output_megabytes.map_or(usual, |megabytes| (megabytes * MB) as u64);
         Limits {
             seconds: self.seconds,
             clock: CLOCK_FACTOR * self.seconds,

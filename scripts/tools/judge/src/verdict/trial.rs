@@ -5,7 +5,7 @@ use super::role::Role;
 use super::settings::{CLOCK_FACTOR, Settings};
 use super::{Judgement, Speech, Verdict, excerpt, mishap};
 use crate::cases::Case;
-use crate::process::program::Program;
+use crate::process::program::{Command, Program};
 use crate::process::runner::{Outcome, Runner, Turn};
 use crate::process::signals;
 use crate::process::wire::{Breach, Exit, Launch, Limits, MB, Manners};
@@ -39,16 +39,27 @@ impl Trial<'_> {
     }
 
     fn launch(&self) -> Launch {
-        Launch { may_trace: self.settings.debug, ..self.solution.launch(&[], self.limits) }
+        let arguments: Vec<_> = self.settings.arguments.iter().map(AsRef::as_ref).collect();
+        Launch { may_trace: self.settings.debug, ..self.solution.launch(&arguments, self.limits) }
+    }
+
+    fn launch_helper(&self, helper: &Program, call: &Call) -> Launch {
+        let more = self.settings.helper_arguments.iter().map(AsRef::as_ref);
+        let arguments: Vec<_> = call.arguments().into_iter().chain(more).collect();
+        helper.launch(&arguments, self.settings.helper_limits())
     }
 
     fn judge_output(&self) -> Result<Judgement> {
-        let solution = self.runner.run(self.launch(), &self.case.input)?;
+        let (solution, has_written) =
+            self.settings.files.run(self.runner, self.launch(), &self.case.input, false)?;
         let mut judgement = self.judge_ending(solution)?;
         if judgement.verdict != Verdict::AC {
             return Ok(judgement);
         }
-        if let Some(opinion) = self.ask_checker(&judgement.solution.output)? {
+        if let Some(name) = self.settings.files.output.as_ref().filter(|_| !has_written) {
+            (judgement.verdict, judgement.cause) =
+                (Verdict::WA, format!("the output file {name:?} is missing"));
+        } else if let Some(opinion) = self.ask_checker(&judgement.solution.output)? {
             hear(&mut judgement, Role::Checker, opinion);
             if judgement.verdict != Verdict::AC && self.checker_rejects_expected()? {
                 judgement.cause += "note: the checker rejects the expected output too, so it may be at fault";
@@ -113,10 +124,11 @@ impl Trial<'_> {
         Ok(judgement)
     }
 
-    fn talk(&self, solution: Launch, interactor: &Program, may_tell_early: bool) -> Result<Talk> {
+    fn talk(&self, mut solution: Launch, interactor: &Program, may_tell_early: bool) -> Result<Talk> {
         let protocol = self.settings.protocol;
         let call = Call::new(protocol, self.runner, self.case, b"")?;
-        let interactor = interactor.launch(&call.arguments(), self.settings.helper_limits());
+        let interactor = self.launch_helper(interactor, &call);
+        self.settings.files.furnish(self.runner, &mut solution)?;
         let manners = Manners { accepted: protocol.accepted(), may_tell_early };
         let ([solution, interactor], turns) = self.runner.converse(solution, interactor, manners)?;
         Ok(Talk { call, solution, interactor, turns })
@@ -124,7 +136,7 @@ impl Trial<'_> {
 
     /// Whether the interactor waits for a solution that says nothing. Then an empty output may be rejected.
     fn listens(&self, interactor: &Program) -> Result<bool> {
-        let silent = Program::Words(vec!["false".into()]).launch(&[], self.settings.helper_limits());
+        let silent = Program::of_words(["false"]).launch(&[], self.settings.helper_limits());
         Ok(self.talk(silent, interactor, false)?.interactor.exit() == Exit::CutShort)
     }
 
@@ -137,7 +149,7 @@ impl Trial<'_> {
         let Some(checker) = self.settings.helpers.get(&Role::Checker) else { return Ok(None) };
         let limits = self.settings.helper_limits();
         let call = Call::new(self.settings.protocol, self.runner, self.case, output)?;
-        let checker = self.runner.run(checker.launch(&call.arguments(), limits), &call.output)?;
+        let checker = self.runner.run(self.launch_helper(checker, &call), &call.output)?;
         call.opinion(Role::Checker, &checker, limits, self.occasion).map(Some)
     }
 
@@ -149,21 +161,24 @@ impl Trial<'_> {
 
     /// The verdict on how the solution ran, whatever it printed.
     fn judge_ending(&self, solution: Outcome) -> Result<Judgement> {
-        if let Program::Line { text, .. } = self.solution
+        if let Command::Line(text) = &self.solution.command
             && mishap::NOT_RUN.contains(&solution.exit())
             && solution.errors.starts_with(b"sh: ")
         {
             bail!("cannot run {text:?}{}", excerpt::last_words(&solution.errors));
         }
         let Limits { seconds, memory, output, .. } = self.limits;
-        let flood = |stream| format!("stopped after {:.0} MB on standard {stream}", output as f64 / MB);
+        let flood = |place| format!("stopped after {:.0} MB {place}", output as f64 / MB);
         let (verdict, cause) = match solution.exit() {
             Exit::Status(0) | Exit::CutShort => (Verdict::AC, String::new()),
             Exit::Broke(Breach::Memory) => {
                 (Verdict::MLE, format!("over the memory limit of {} MB", memory / MB))
             }
-            Exit::Broke(Breach::Output) => (Verdict::OLE, flood("output")),
-            Exit::Broke(Breach::Errors) => (Verdict::OLE, flood("error")),
+            Exit::Broke(Breach::Output) => (
+                Verdict::OLE,
+                flood(if self.settings.files.output.is_some() { "of output" } else { "on standard output" }),
+            ),
+            Exit::Broke(Breach::Errors) => (Verdict::OLE, flood("on standard error")),
             Exit::Broke(Breach::Seconds) => {
                 (Verdict::TLE, format!("over the limit of {seconds} s of processor time"))
             }

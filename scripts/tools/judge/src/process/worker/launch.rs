@@ -7,7 +7,7 @@ use super::stream::{Listener, Side, Stream};
 use crate::process::wire::{Launch, Request};
 use crate::unusable;
 use anyhow::{Context, Result};
-use rustix::process::{Resource, getrlimit, setrlimit};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
@@ -63,10 +63,16 @@ fn spawn(launch: &Launch, input: BorrowedFd) -> io::Result<Child> {
         command.stdin(input.try_clone_to_owned()?).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.process_group(0).spawn()
     };
-    match attempt(OsStr::from_bytes(&launch.words[0]), &[], &launch.words[1..]) {
+    let usual = getrlimit(Resource::Fsize);
+    if launch.writes_file {
+        let _ = setrlimit(Resource::Fsize, Rlimit { current: Some(launch.limits.output + 1), ..usual });
+    }
+    let child = match attempt(OsStr::from_bytes(&launch.words[0]), &[], &launch.words[1..]) {
         Err(_) if launch.or_shell => attempt("sh".as_ref(), &["-c", "\"$@\"", "sh"], &launch.words),
         outcome => outcome,
-    }
+    };
+    let _ = setrlimit(Resource::Fsize, usual);
+    child
 }
 
 /// Lets the stack of the next child grow to its memory limit, or as far as the system allows.

@@ -1,7 +1,9 @@
 //! Compares outputs, and says where they first differ.
 
 mod beside;
+mod kattis;
 
+pub use self::kattis::Kattis;
 use itertools::{EitherOrBoth, Itertools, chain, iproduct};
 use memchr::{memchr_iter, memchr2, memrchr, memrchr3};
 use std::borrow::Cow;
@@ -18,6 +20,8 @@ pub struct Rules {
     pub tolerance: Option<f64>,
     pub ignore_case: bool,
     pub ignore_space: bool,
+    /// A package's rules, which the others loosen.
+    pub kattis: Option<Kattis>,
 }
 
 /// Where two outputs part, with an excerpt of each.
@@ -27,13 +31,19 @@ impl Rules {
     /// The first difference that these rules do not allow, described in three lines.
     pub fn difference(&self, expected: &[u8], found: &[u8]) -> Option<String> {
         let expected = decode(expected);
-        let Difference(place, expected, found) =
-            if self.ignore_space { self.by_token(&expected, found) } else { self.by_line(&expected, found) }?;
+        let Difference(place, expected, found) = match self.kattis {
+            _ if self.ignore_space => self.by_token(&expected, found),
+            Some(kattis) => self.by_token(&expected, found).or_else(|| kattis.by_spacing(&expected, found)),
+            None => self.by_line(&expected, found),
+        }?;
         Some(format!("{place}\n  expected {expected}\n  found    {found}"))
     }
 
     /// For outputs that differ: a line that names the options under which they would not, or nothing.
     pub fn advice(&self, expected: &[u8], found: &[u8]) -> String {
+        if self.kattis.is_some() {
+            return String::new();
+        }
         let expected = decode(expected);
         let same = common_tokens(&expected, found);
         let numbers = USUAL_TOLERANCES.iter().filter(|_| self.tolerance.is_none()).map(|&usual| Some(usual));
@@ -43,6 +53,7 @@ impl Rules {
                 tolerance: tolerance.or(self.tolerance),
                 ignore_case: ignore_case || self.ignore_case,
                 ignore_space: ignore_space || self.ignore_space,
+                kattis: None,
             };
             if looser.difference(&expected[same..], &found[same..]).is_none() {
                 let (what, options): (Vec<_>, Vec<_>) = chain!(
@@ -131,6 +142,7 @@ impl Rules {
                 .map_or_else(|_| token.to_ascii_lowercase(), |text| text.to_lowercase().into())
         };
         expected == found
+            || self.kattis.is_some_and(|kattis| kattis.agree(expected, found))
             || self.ignore_case && lower_case(expected) == lower_case(found)
             || self.tolerance.is_some_and(|tolerance| close(expected, found, tolerance))
     }
@@ -198,8 +210,11 @@ fn common_tokens(a: &[u8], b: &[u8]) -> usize {
     memrchr3(b' ', b'\t', b'\n', &a[..common_length(a, b)]).map_or(0, |blank| blank + 1)
 }
 
+fn number(token: &[u8]) -> Option<f64> {
+    str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite())
+}
+
 fn close(expected: &[u8], found: &[u8], tolerance: f64) -> bool {
-    let number = |token| str::from_utf8(token).ok()?.parse::<f64>().ok().filter(|value| value.is_finite());
     let (Some(a), Some(b)) = (number(expected), number(found)) else { return false };
     let is_integer = |token: &[u8]| !token.iter().any(|byte| b".eE".contains(byte));
     if is_integer(expected) && is_integer(found) {

@@ -1,7 +1,7 @@
 use super::Rules;
 use itertools::Itertools;
 
-const EXACT: Rules = Rules { tolerance: None, ignore_case: false, ignore_space: false };
+const EXACT: Rules = Rules { tolerance: None, ignore_case: false, ignore_space: false, kattis: None };
 
 /// The difference on one line, or nothing.
 fn shown(rules: Rules, expected: impl AsRef<[u8]>, found: impl AsRef<[u8]>) -> String {

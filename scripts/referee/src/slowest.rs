@@ -1,0 +1,73 @@
+//! Runs a solution on the largest random inputs, and keeps the one that takes longest.
+
+use crate::stress;
+use anyhow::Result;
+use judge::process::wire::{Ending, MB};
+use judge::process::{pool, runner::Runner};
+use judge::verdict::{Judgement, Verdict};
+use judge::{console, report};
+use shrinker::saving::Place;
+use std::ops::ControlFlow;
+use std::time::SystemTime;
+use workspace::freshness::digest;
+use workspace::invocation::Invocation;
+use workspace::maker::Made;
+use workspace::options::Options;
+use workspace::problem::Problem;
+
+/// Returns whether every run kept within the limits. The first that does not ends the hunt.
+pub fn run(invocation: &Invocation, problem: &Problem, given: &Options) -> Result<bool> {
+    let (start, runs) = (SystemTime::now(), problem.options.runs());
+    let (maker, _) = stress::begin(problem)?;
+    let attempt = |runner: &Runner, index| {
+        let made = maker.make(runner, index)?;
+        Ok((shrinker::judge(problem, runner, &made.pair, &made.occasion)?, made))
+    };
+    let (mut kept, mut all) = (None::<(Judgement, Made)>, Vec::new());
+    let outcome = pool::in_order(problem.options.jobs, runs, attempt, |index, (judgement, made)| {
+        console::progress(&format!("run {} of {runs}", index + 1));
+        let (ending, has_failed) = (judgement.solution.ending, judgement.verdict != Verdict::AC);
+        all.push((ending, made.occasion.clone(), digest(&made.pair.input)));
+        if has_failed
+            || kept.as_ref().is_none_or(|(slowest, _)| ending.seconds >= slowest.solution.ending.seconds)
+        {
+            kept = Some((judgement, made));
+        }
+        Ok(if has_failed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    });
+    // What was found is saved, even if a helper has failed since.
+    let Some((judgement, made)) = kept else { return outcome.map(|_| true) };
+    let name = stress::name_of(problem);
+    let place = Place::claim(&invocation.target().join("stress"), &format!("{name}.slowest"), start);
+    place.save_input(&made.pair.input);
+
+    let highest = |figure: fn(&Ending) -> f64| {
+        let runs = all.iter().map(|(ending, occasion, _)| (figure(ending), &**occasion));
+        runs.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
+    };
+    let ((seconds, slowest), (bytes, largest)) = (highest(|run| run.seconds), highest(|run| run.memory));
+    let mut lines =
+        format!("highest time   {seconds:7.3} s {slowest}\nhighest memory {:7.1} MB{largest}\n", bytes / MB);
+    let has_passed = judgement.verdict == Verdict::AC;
+    if !has_passed {
+        lines += &format!("run {} of {runs} failed{}\n", all.len(), made.occasion);
+        lines += &report::in_brief(name, &judgement, None);
+    }
+    if let Some(fault) = place.fault() {
+        console::note(&format!("the input was not saved: {fault}"));
+    } else {
+        lines += &format!(
+            "the {} input is in {}\n",
+            if has_passed { "slowest" } else { "failing" },
+            place.input.display()
+        );
+        let mut selection = stress::selection(problem, &place.input);
+        selection.push("--show".as_ref());
+        lines += &invocation.rerun(&selection, given);
+    }
+    console::print(&lines)?;
+    if all.len() > 1 && all.iter().all(|(_, _, input)| *input == all[0].2) {
+        console::note(shrinker::MONOTONOUS);
+    }
+    outcome.map(|_| has_passed)
+}

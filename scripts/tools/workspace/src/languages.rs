@@ -1,0 +1,74 @@
+//! The table `scripts/languages.toml`, which describes its own form.
+
+use crate::read_toml;
+use anyhow::Result;
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+pub const FILE: &str = "scripts/languages.toml";
+const PLACEHOLDERS: [&str; 6] = ["source", "sources", "build", "includes", "class", "heap"];
+
+#[derive(Default)]
+pub struct Languages(Vec<Language>);
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Language {
+    pub extensions: Vec<String>,
+    pub build: Option<Words>,
+    pub debug: Option<Words>,
+    pub run: Words,
+}
+
+/// A command with placeholders in it.
+#[derive(Clone, Hash, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Words(pub Vec<String>);
+
+impl TryFrom<String> for Words {
+    type Error = String;
+
+    fn try_from(line: String) -> Result<Words, String> {
+        let words = shlex::split(&line).ok_or("a quote is not closed")?;
+        let named = line.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+        let mut named =
+            named.filter(|name| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase()));
+        match named.find(|name| !PLACEHOLDERS.contains(name)) {
+            Some(name) => Err(format!("there is no {{{name}}}; choose from {}", PLACEHOLDERS.join(" "))),
+            None if words.is_empty() => Err("expected a command".into()),
+            None => Ok(Words(words)),
+        }
+    }
+}
+
+impl Words {
+    pub fn mention(&self, placeholder: &str) -> bool {
+        self.0.iter().any(|word| word.contains(placeholder))
+    }
+}
+
+impl Languages {
+    pub fn parse(text: &str) -> Result<Languages> {
+        let table: BTreeMap<String, Language> = read_toml(FILE, text)?;
+        let mut owners = BTreeMap::new();
+        for (name, language) in &table {
+            for extension in &language.extensions {
+                if let Some(other) = owners.insert(extension.trim_start_matches('.'), name) {
+                    anyhow::bail!("{FILE}: both [{other}] and [{name}] have the extension {extension:?}");
+                }
+            }
+        }
+        Ok(Languages(table.into_values().collect()))
+    }
+
+    pub fn of(&self, file: &Path) -> Option<&Language> {
+        self.0.iter().find(|language| language.has(file))
+    }
+}
+
+impl Language {
+    pub fn has(&self, file: &Path) -> bool {
+        self.extensions.iter().any(|own| file.extension() == Some(own.trim_start_matches('.').as_ref()))
+    }
+}

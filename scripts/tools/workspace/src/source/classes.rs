@@ -1,0 +1,93 @@
+//! Finds the classes that matter in a Java source, whatever its file is called.
+
+use itertools::Itertools;
+use std::path::Path;
+
+pub struct Classes {
+    /// The one that the file must be named for.
+    pub namesake: String,
+    /// The full name of the one that has `main`.
+    pub starter: String,
+}
+
+struct Class<'a> {
+    name: &'a str,
+    is_public: bool,
+    has_main: bool,
+}
+
+impl Classes {
+    pub fn of(text: &str, file: &Path) -> Classes {
+        let code = without_comments(text);
+        let (mut depth, mut classes, mut package) = (0, Vec::<Class>::new(), None);
+        for piece in code.split_inclusive(['{', '}']) {
+            let words = piece.split(|mark: char| !mark.is_alphanumeric() && !"_$.".contains(mark));
+            let words = words.filter(|word| !word.is_empty()).collect_vec();
+            let after = |keywords: &[&str]| {
+                words.windows(2).find(|pair| keywords.contains(&pair[0])).map(|pair| pair[1])
+            };
+            if depth == 0 {
+                package = package.or(after(&["package"]));
+                let name = after(&["class", "interface", "enum", "record"]);
+                classes.extend(name.map(|name| Class {
+                    name,
+                    is_public: words.contains(&"public"),
+                    has_main: false,
+                }));
+            } else if let (1, Some(class)) = (depth, classes.last_mut()) {
+                class.has_main |= words.windows(2).any(|pair| pair == ["void", "main"]);
+            }
+            depth += if piece.ends_with('{') { 1 } else { -1 };
+        }
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let namesake = classes.iter().find(|class| class.is_public).map_or(&*stem, |class| class.name);
+        let likeliest = classes
+            .iter()
+            .rev()
+            .max_by_key(|class| (class.has_main, class.name == namesake, class.name == "Main"));
+        let starter = package.into_iter().chain([likeliest.map_or(namesake, |class| class.name)]).join(".");
+        Classes { namesake: namesake.into(), starter }
+    }
+}
+
+/// The code of a language like C, with a space for each comment, string and character.
+fn without_comments(mut text: &str) -> String {
+    const FENCES: [(&str, &str); 5] =
+        [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+    let mut code = String::new();
+    let mut closer = None;
+    while let Some(next) = text.chars().next() {
+        let mut length = next.len_utf8();
+        match (closer, FENCES.iter().find(|(opener, _)| text.starts_with(opener))) {
+            (Some(end), _) if text.starts_with(end) => (closer, length) = (None, str::len(end)),
+            (Some("\"" | "'"), _) if next == '\\' => {
+                length += text[1..].chars().next().map_or(0, char::len_utf8)
+            }
+            (Some(_), _) => {}
+            (None, Some(&(opener, end))) => {
+                (closer, length) = (Some(end), opener.len());
+                code.push(' ');
+            }
+            (None, None) => code.push(next),
+        }
+        text = &text[length..];
+    }
+    code
+}
+
+#[test]
+fn the_classes_are_found_whatever_else_the_file_holds() {
+    for (text, namesake, starter) in [
+        ("public final class A { static void main() {} }", "A", "A"),
+        ("class Io { char c = '{'; } class B { void main() {} }", "file", "B"),
+        ("// public class X {\n/* it's */ class B { String s = \"\\\"{\"; void main() {} }", "file", "B"),
+        (
+            "package a.b; class Io { void main() {} } public class C { public class D {} void main() {} }",
+            "C",
+            "a.b.C",
+        ),
+    ] {
+        let classes = Classes::of(text, Path::new("file.java"));
+        assert_eq!((&*classes.namesake, &*classes.starter), (namesake, starter));
+    }
+}
