@@ -11,7 +11,7 @@ use judge::report;
 use judge::verdict::{Judge, Verdict};
 use std::fs;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use workspace::Workspace;
 use workspace::options::Verb;
 use workspace::problem::Problem;
@@ -34,17 +34,45 @@ pub fn run(
 ) -> Result<String> {
     let finding = runnable(workspace, problem, entry, submission).and_then(|file| {
         let problem = Problem::inside(workspace, problem, true, Verb::Check, &[])?;
-        let (mut ready, _) =
-            Problem::build_all(Some(workspace), vec![problem.with_solution(graph.program.clone())])?;
-        let problem = ready.pop().context("a helper does not build")??;
-        compare(workspace, &problem, entry, file)
+        let problem = built(workspace, problem.with_solution(graph.program.clone()))?;
+        let differs = |_, original| original == Verdict::AC;
+        compare(workspace, &problem, entry, Program::of_words([file]), differs)
     });
+    conclude(finding, |name| format!("the one file fails {name}, which the crate passes"))
+}
+
+/// The same for a `solution` that is submitted as it is, and what has been built of it `alone`.
+/// A crash that it has only alone is for want of a module.
+pub fn run_alone(
+    workspace: &Workspace,
+    problem: &str,
+    entry: &Entry,
+    solution: &Path,
+    alone: Program,
+) -> Result<String> {
+    let problem =
+        Problem::inside(workspace, problem, true, Verb::Check, &["--solution".into(), solution.into()]);
+    let finding = problem.and_then(|problem| built(workspace, problem)).and_then(|problem| {
+        let differs = |file, original| match file {
+            Verdict::RE => original != Verdict::RE,
+            _ => original == Verdict::AC,
+        };
+        compare(workspace, &problem, entry, alone, differs)
+    });
+    conclude(finding, |name| {
+        format!("the file fails {name} only when it stands alone, as it will on the judge")
+    })
+}
+
+fn built(workspace: &Workspace, problem: Problem) -> Result<Problem> {
+    Problem::build_all(Some(workspace), vec![problem])?.0.pop().context("a helper does not build")?
+}
+
+fn conclude(finding: Result<Finding>, complaint: impl Fn(&str) -> String) -> Result<String> {
     Ok(match finding {
         Ok(Finding::Differs(name, report)) => {
             console::detail(&report);
-            bail!(
-                "the one file fails {name}, which the crate passes; to print it all the same, add --no-check"
-            );
+            bail!("{}; to print it all the same, add --no-check", complaint(&name));
         }
         Ok(Finding::Judged(count, failures)) => match failures.first() {
             Some(first) => {
@@ -81,18 +109,25 @@ fn runnable(workspace: &Workspace, problem: &str, entry: &Entry, submission: &Su
     Ok(examples.join("main"))
 }
 
-fn compare(workspace: &Workspace, problem: &Problem, entry: &Entry, file: PathBuf) -> Result<Finding> {
+/// Where the `file` gets WA or RE, its verdict and the original's tell whether it `differs`.
+fn compare(
+    workspace: &Workspace,
+    problem: &Problem,
+    entry: &Entry,
+    file: Program,
+    differs: fn(Verdict, Verdict) -> bool,
+) -> Result<Finding> {
     let cases = cases_for(workspace, problem, entry)?;
     ensure!(!cases.is_empty(), "there are no cases");
     let settings = &problem.options.settings;
-    let submitted = Judge { solution: Program::of_words([file]), ..problem.judge() };
+    let submitted = Judge { solution: file, ..problem.judge() };
     let judge = |runner: &Runner, index: usize| {
         let (group, case) = &cases[index];
         let name = case.name(&workspace.testcases());
         let occasion = format!(" on {name}");
         let judgement = submitted.judge(runner, case, &occasion)?;
         let differs = matches!(judgement.verdict, Verdict::WA | Verdict::RE)
-            && problem.judge_of(group).judge(runner, case, &occasion)?.verdict == Verdict::AC;
+            && differs(judgement.verdict, problem.judge_of(group).judge(runner, case, &occasion)?.verdict);
         let report = differs.then(|| report::in_brief(&name, &judgement, Some((case, settings.rules))));
         Ok((name, judgement.verdict, report))
     };

@@ -2,6 +2,7 @@
 //!
 //! `crates` learns from Cargo what the program is made of, and `judges` what the judge has. `draft`
 //! joins the crates by way of the `passes`, `submission` finishes the file, and `check` runs it.
+//! A solution in another language goes `verbatim`.
 
 mod check;
 mod crates;
@@ -12,6 +13,7 @@ mod plan;
 mod rustc;
 mod submission;
 mod syntax;
+mod verbatim;
 
 use anyhow::{Context, Result, bail};
 use crates::Graph;
@@ -21,7 +23,8 @@ use judge::process::shutdown;
 use judges::Judges;
 use lexopt::{Arg, Parser};
 use workspace::invocation::{Invocation, run_tool};
-use workspace::options::unknown;
+use workspace::options::{Options, unknown};
+use workspace::solution::Solution;
 use workspace::submissions::{DEFAULT, Submissions};
 use workspace::{Workspace, tools};
 
@@ -50,7 +53,12 @@ fn dispatch(invocation: &Invocation) -> Result<()> {
     let problem = workspace.select_one(problem)?;
     // rustup and rustfmt look for their settings from here.
     std::env::set_current_dir(&workspace.root)?;
-    console::print(&bundle(workspace, &problem, operands.get(1).map_or(DEFAULT, |judge| judge), must_check)?)
+    console::print_bytes(&bundle(
+        workspace,
+        &problem,
+        operands.get(1).map_or(DEFAULT, |judge| judge),
+        must_check,
+    )?)
 }
 
 /// A problem whose submissions cannot be read is named after the others have been listed.
@@ -67,7 +75,7 @@ fn list(workspace: &Workspace) -> Result<()> {
     outcome
 }
 
-fn bundle(workspace: &Workspace, problem: &str, name: &str, must_check: bool) -> Result<String> {
+fn bundle(workspace: &Workspace, problem: &str, name: &str, must_check: bool) -> Result<Vec<u8>> {
     let folder = workspace.folder(problem);
     let (submissions, judges) = (Submissions::read(&folder)?, Judges::read(&workspace.root)?);
     if submissions.to(name).is_none() && !judges.names().contains(name) {
@@ -76,17 +84,38 @@ fn bundle(workspace: &Workspace, problem: &str, name: &str, must_check: bool) ->
     }
     let (entry, judge) = (submissions.entry(name), judges.builder_of(name));
 
-    let mut graph = Graph::build(workspace, problem)?;
-    if let Some(source) = &entry.source {
-        graph.crates[0].root = folder.join(source);
-    }
-    let submission = submission::make(&graph, &judge, problem)?;
-    let outcome = match must_check {
-        true => check::run(workspace, problem, &entry, &graph, &submission)?,
-        false => "the file was not checked".into(),
+    // Options that cannot be read keep a crate from its check only.
+    let options = Options::stored(workspace, problem).or_else(|fault| {
+        let text = workspace::read_optional(&folder.join("options")).unwrap_or_default();
+        if text.contains("--solution") { Err(fault) } else { Ok(Options::default()) }
+    })?;
+    let own_source = submissions.to(name).filter(|_| name != DEFAULT).and_then(|entry| entry.source.as_ref());
+    let solution = match own_source {
+        Some(source) if source.extension() == Some("rs".as_ref()) => Solution::Crate,
+        Some(source) => Solution::File(folder.join(source)),
+        None => workspace.solution(problem, &options)?,
     };
+    let (bytes, outcome) = match solution {
+        Solution::File(file) => {
+            let (bytes, alone) = verbatim::build(workspace, &file, &options.settings)?;
+            (bytes, must_check.then(|| check::run_alone(workspace, problem, &entry, &file, alone)))
+        }
+        Solution::Crate => {
+            let mut graph = Graph::build(workspace, problem)?;
+            if let Some(source) = &entry.source {
+                graph.crates[0].root = folder.join(source);
+            }
+            let submission = submission::make(&graph, &judge, problem)?;
+            let outcome = must_check.then(|| check::run(workspace, problem, &entry, &graph, &submission));
+            (submission.text.into_bytes(), outcome)
+        }
+    };
+    let outcome = outcome.unwrap_or(Ok("the file was not checked".into()))?;
     // Ctrl-C makes the check fail, and then this waits for the end.
     drop(shutdown::hold());
-    console::note(&format!("{outcome}; it has {} bytes", submission.text.len()));
-    Ok(submission.text)
+    if let Some(limit) = judge.size_limit.filter(|&limit| bytes.len() > limit) {
+        console::note(&format!("warning: the file is over the size limit of {name}, which is {limit} bytes"));
+    }
+    console::note(&format!("{outcome}; it has {} bytes", bytes.len()));
+    Ok(bytes)
 }

@@ -129,9 +129,6 @@ fn with_notices(plan: &Plan, body: &str, modules: &[(&Crate, String)]) -> Result
 /// Judges change, so what we know of their limits never stops a submission.
 fn broken_limits(judge: &Judge, compiler: &Compiler, text: &str) -> Vec<String> {
     let mut warnings = Vec::new();
-    if let Some(limit) = judge.size_limit.filter(|&limit| text.len() > limit) {
-        warnings.push(format!("the file is over the size limit of {}, which is {limit} bytes", judge.name));
-    }
     if let Some(Version(rust)) = &judge.rust {
         for diagnostic in compiler.newer_than(text, rust) {
             let described = diagnostic.describe(text);

@@ -33,7 +33,7 @@ impl Trial {
         let trial = Trial { folder: root.join("problems").join(&name), name };
         trial.write("Cargo.toml", &manifest(&trial.name, edition, dependencies)).write("src/main.rs", main);
         trial.write("../../Cargo.toml", "[workspace]\nmembers = ['problems/*']\nresolver = '2'");
-        for file in ["Cargo.lock", "scripts/judges.toml", ".rustfmt.toml"] {
+        for file in ["Cargo.lock", "scripts/judges.toml", "scripts/languages.toml", ".rustfmt.toml"] {
             trial.write(&format!("../../{file}"), &fs::read_to_string(format!("{PROJECT}/{file}")).unwrap());
         }
         trial
