@@ -1,17 +1,18 @@
 #!/bin/sh
-# Usage: new.sh NAME...
-#        new.sh --listen [--keep] [--port N]
-#        new.sh --warm
+# Usage: new.sh [--template DIR] NAME...
+#        new.sh [--template DIR] --listen [--keep] [--port N]
+#        new.sh [--template DIR] --warm
 #
-# Starts problems of your own, all or none. Each gets the crate problems/NAME, a
+# Starts problems of your own, all or none. Each gets problems/NAME, a
 # copy of scripts/template, and the folder testcases/NAME/sample for its cases.
 # NAME is a letter, then letters, digits, `-` and `_`, as in abc300-a.
 #
-#   --listen    take a problem or a whole contest, with samples and limits, from
-#               the browser extension Competitive Companion
-#   --keep      go on listening until Ctrl-C
-#   --port N    where to listen, on localhost (10043)
-#   --warm      build now all that a contest will need, and start no problem
+#   --template DIR  copy this folder instead; it may hold a main.cpp or the like
+#   --listen        take a problem or a whole contest, with samples and limits,
+#                   from the browser extension Competitive Companion
+#   --keep          go on listening until Ctrl-C
+#   --port N        where to listen, on localhost (10043)
+#   --warm          build now all that a contest will need, and start no problem
 set -eu
 . "$(dirname -- "$(readlink -f -- "$0")")/lib/common.sh"
 

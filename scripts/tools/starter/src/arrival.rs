@@ -2,6 +2,7 @@
 
 use crate::message::Message;
 use crate::origin::Origin;
+use crate::template::Template;
 use crate::{names, start};
 use anyhow::{Context, Result};
 use itertools::Itertools;
@@ -14,14 +15,15 @@ use workspace::{Workspace, read_optional};
 
 pub struct Arrivals<'a> {
     workspace: &'a Workspace,
+    template: &'a Template,
     /// The title that each problem has come under in this run. One that was stored without a title
     /// can answer to no second one.
     titles: HashMap<String, Option<String>>,
 }
 
 impl<'a> Arrivals<'a> {
-    pub fn new(workspace: &'a Workspace) -> Arrivals<'a> {
-        Arrivals { workspace, titles: HashMap::new() }
+    pub fn new(workspace: &'a Workspace, template: &'a Template) -> Arrivals<'a> {
+        Arrivals { workspace, template, titles: HashMap::new() }
     }
 
     /// Returns the problem's name, and the lines that say what was done.
@@ -30,14 +32,18 @@ impl<'a> Arrivals<'a> {
             let done = self.complete(&name, message, Vec::new())?;
             (name, done, false)
         } else if let Some(name) = self.started_by_name(message) {
-            start::add_options(self.workspace, &name, message)?;
+            start::add_options(self.workspace, self.template, &name, message)?;
             let done = self.complete(&name, message, vec!["its address and limits".into()])?;
             (name, done, true)
         } else {
             let name = names::free(self.workspace, &message.origin().name());
-            start::by_message(self.workspace, &name, message)?;
+            start::by_message(self.workspace, self.template, &name, message)?;
             let title: String = harmless(&message.title).chars().take(60).collect();
-            let done = format!("{title}, with {}; write problems/{name}/src/main.rs", samples(message));
+            let done = format!(
+                "{title}, with {}; write {}",
+                samples(message),
+                start::solution_of(self.workspace, &name)
+            );
             (name, done, true)
         };
         self.titles.insert(name.clone(), message.origin().title);

@@ -3,6 +3,7 @@
 use crate::arrival::Arrivals;
 use crate::message::Message;
 use crate::start;
+use crate::template::Template;
 use anyhow::{Context, Result, anyhow, ensure};
 use judge::console::{self, harmless};
 use judge::process::shutdown;
@@ -17,7 +18,7 @@ use workspace::Workspace;
 const MOST_BYTES: usize = 16 << 20;
 
 /// If it `keeps` listening, only a signal ends it.
-pub fn run(workspace: &Workspace, port: u16, keeps: bool) -> Result<()> {
+pub fn run(workspace: &Workspace, template: &Template, port: u16, keeps: bool) -> Result<()> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
         .map_err(|error| anyhow!("cannot listen on port {port}: {error}; choose another with --port"))?;
     let (address, (sender, messages)) = (listener.local_addr()?, mpsc::channel());
@@ -31,14 +32,14 @@ pub fn run(workspace: &Workspace, port: u16, keeps: bool) -> Result<()> {
         )),
         Err(_) => {}
     }
-    start::rehearse(workspace, false)?;
+    start::rehearse(workspace, template, false)?;
     console::print(&format!(
         "waiting on {address} for Competitive Companion; open a problem or a contest, and click its button\n"
     ))?;
 
     // For each batch, its size and the problems that have come.
     let mut batches = HashMap::<String, (usize, HashSet<String>)>::new();
-    let (mut arrivals, mut next) = (Arrivals::new(workspace), messages.recv().ok());
+    let (mut arrivals, mut next) = (Arrivals::new(workspace, template), messages.recv().ok());
     while let Some((message, request)) = next {
         let (name, lines) = {
             let _uninterrupted = shutdown::hold();

@@ -14,6 +14,7 @@ mod template;
 use anyhow::{Context, Result, bail, ensure};
 use judge::console;
 use lexopt::{Arg, Parser};
+use template::Template;
 use workspace::invocation::{Invocation, run_tool};
 use workspace::options::unknown;
 use workspace::{Workspace, tools};
@@ -27,6 +28,7 @@ fn main() {
 fn dispatch(invocation: &Invocation) -> Result<()> {
     let workspace = invocation.workspace.as_ref().context("this is the tool behind scripts/new.sh")?;
     let (mut names, mut listens, mut keeps, mut port) = (Vec::new(), false, false, None);
+    let (mut chosen, mut warms) = (None, false);
     let mut parser = Parser::from_args(&invocation.arguments);
     while let Some(argument) = parser.next()? {
         match argument {
@@ -42,31 +44,39 @@ fn dispatch(invocation: &Invocation) -> Result<()> {
                         .with_context(|| format!("--port: expected a number in 0..65535, found {text:?}"))?,
                 );
             }
-            Arg::Long("warm") if invocation.arguments.len() == 1 => return warm(workspace),
-            Arg::Long("warm") => bail!("--warm stands alone"),
+            Arg::Long("template") => {
+                chosen = Some(parser.value().ok().context("--template needs a value")?.into())
+            }
+            Arg::Long("warm") => warms = true,
             other => bail!(unknown(&other)),
         }
     }
+    let template = &Template::new(workspace, chosen)?;
+    if warms {
+        ensure!(names.is_empty() && !listens && !keeps && port.is_none(), "--warm stands alone");
+        return warm(workspace, template);
+    }
     if listens {
         ensure!(names.is_empty(), "--listen takes no NAME, as the browser gives the names");
-        return listen::run(workspace, port.unwrap_or(PORT), keeps);
+        return listen::run(workspace, template, port.unwrap_or(PORT), keeps);
     }
     ensure!(port.is_none(), "--port needs --listen");
     ensure!(!keeps, "--keep needs --listen");
     ensure!(!names.is_empty(), "expected a NAME; see --help");
-    start::by_name(workspace, &names)?;
+    start::by_name(workspace, template, &names)?;
     for name in names {
+        let solution = start::solution_of(workspace, &name);
         console::print(&format!(
-            "write the solution in problems/{name}/src/main.rs\n\
+            "write the solution in {solution}\n\
              save a sample as testcases/{name}/sample/1.in and 1.out, then run: check.sh {name}\n"
         ))?;
     }
     Ok(())
 }
 
-fn warm(workspace: &Workspace) -> Result<()> {
+fn warm(workspace: &Workspace, template: &Template) -> Result<()> {
     tools::REFEREE.install(workspace)?;
     tools::BUNDLER.install(workspace)?;
-    start::rehearse(workspace, true)?;
+    start::rehearse(workspace, template, true)?;
     console::print("the tools and the template's crates are built\n")
 }

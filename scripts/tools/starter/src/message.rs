@@ -2,8 +2,10 @@
 
 use crate::origin::Origin;
 use judge::console::harmless;
+use judge::process::program::quote;
 use judge::verdict::role::Role;
 use serde::Deserialize;
+use std::path::Path;
 use workspace::problem::how_to_add;
 
 #[derive(Deserialize)]
@@ -65,8 +67,21 @@ impl Message {
         let options = [
             ("--time-limit", number(self.time_limit.map(|time| time / 1e3))),
             ("--memory-limit", number(self.memory_limit)),
+            ("--input-file", self.file_of(&self.input).map(|name| quote([name]))),
+            ("--output-file", self.file_of(&self.output).map(|name| quote([name]))),
         ];
         options.into_iter().filter_map(|(option, value)| Some((option, value?))).collect()
+    }
+
+    /// The name of the channel's file, if check.sh can judge with that.
+    fn file_of<'a>(&self, channel: &'a Option<Channel>) -> Option<&'a str> {
+        let name = channel
+            .as_ref()
+            .filter(|channel| channel.kind == "file" && !self.interactive)?
+            .file
+            .as_deref()?;
+        let is_plain = Path::new(name).file_name() == Some(name.as_ref()) && harmless(name) == name;
+        (is_plain && !name.trim().is_empty() && name != "--").then_some(name)
     }
 
     /// What the user must see to, for the problem `name`.
@@ -76,7 +91,9 @@ impl Message {
             remarks.push(format!("{name} is interactive; {}", how_to_add(name, Role::Interactor)));
         }
         for (channel, verb, stream) in [(&self.input, "reads", "input"), (&self.output, "writes", "output")] {
-            if let Some(Channel { file, .. }) =
+            if let Some(file) = self.file_of(channel) {
+                remarks.push(format!("{name} {verb} the file {file}, on its judge and in check.sh"));
+            } else if let Some(Channel { file, .. }) =
                 channel.as_ref().filter(|channel| !channel.kind.starts_with("std"))
             {
                 let file = harmless(file.as_deref().unwrap_or("of its own"));

@@ -1,41 +1,45 @@
 //! Puts new problems into the workspace. Each is moved in whole, and taken out again unless all is well.
 
 use crate::message::Message;
-use crate::{names, template};
+use crate::names;
+use crate::template::Template;
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use judge::process::shutdown;
 use judge::unusable;
 use std::fs;
 use std::path::{Path, PathBuf};
+use workspace::options::Options;
+use workspace::solution::Solution;
 use workspace::view::View;
-use workspace::{Workspace, read_optional};
+use workspace::{Workspace, languages, read_optional};
 
 /// What has been added to the workspace. Dropping this takes it all away again.
 struct Additions<'a> {
     workspace: &'a Workspace,
+    template: &'a Template,
     folders: Vec<PathBuf>,
 }
 
-pub fn by_name(workspace: &Workspace, names: &[String]) -> Result<()> {
+pub fn by_name(workspace: &Workspace, template: &Template, names: &[String]) -> Result<()> {
     let mut taken = names::Taken::find(workspace);
     names.iter().try_for_each(|name| taken.claim(name))?;
     let _uninterrupted = shutdown::hold();
-    let mut additions = Additions::new(workspace);
+    let mut additions = Additions::new(workspace, template);
     for name in names {
-        additions.add_crate(name, |_| Ok(()))?;
+        additions.add_folder(name, |_| Ok(()))?;
         additions.add_cases(name)?;
     }
-    verify(workspace, &names[0])?;
+    verify(workspace, template, &names[0])?;
     additions.keep();
     Ok(())
 }
 
 /// Takes a moment only, as Cargo is not asked. So the template must have been rehearsed.
-pub fn by_message(workspace: &Workspace, name: &str, message: &Message) -> Result<()> {
-    let mut additions = Additions::new(workspace);
+pub fn by_message(workspace: &Workspace, template: &Template, name: &str, message: &Message) -> Result<()> {
+    let mut additions = Additions::new(workspace, template);
     write_samples(&additions.add_cases(name)?, message)?;
-    additions.add_crate(name, |folder| write_options(folder, message, |_| true))?;
+    additions.add_folder(name, |folder| write_options(folder, message, |_| true))?;
     additions.keep();
     Ok(())
 }
@@ -51,10 +55,10 @@ pub fn write_samples(folder: &Path, message: &Message) -> Result<()> {
 }
 
 /// Gives a problem that was started by name its origin, and each option that its owner has not chosen.
-pub fn add_options(workspace: &Workspace, name: &str, message: &Message) -> Result<()> {
+pub fn add_options(workspace: &Workspace, template: &Template, name: &str, message: &Message) -> Result<()> {
     let folder = workspace.folder(name);
     let own = read_optional(&folder.join("options"))?;
-    let template = read_optional(&workspace.root.join("scripts/template/options")).unwrap_or_default();
+    let template = read_optional(&template.folder.join("options")).unwrap_or_default();
     let chosen = own.lines().filter(|line| !template.lines().contains(line)).join("\n");
     let words = shlex::split(&chosen).unwrap_or_default();
     write_options(&folder, message, |option| !words.iter().any(|word| word.split('=').next() == Some(option)))
@@ -73,13 +77,13 @@ fn write_options(folder: &Path, message: &Message, wanted: impl Fn(&str) -> bool
 }
 
 /// Starts a problem, perhaps builds it, and takes it away again.
-pub fn rehearse(workspace: &Workspace, builds: bool) -> Result<()> {
+pub fn rehearse(workspace: &Workspace, template: &Template, builds: bool) -> Result<()> {
     let name = names::free(workspace, "rehearsal");
     let mut remains = shutdown::hold();
-    let mut additions = Additions::new(workspace);
-    additions.add_crate(&name, |_| Ok(()))?;
-    verify(workspace, &name)?;
-    if builds {
+    let mut additions = Additions::new(workspace, template);
+    additions.add_folder(&name, |_| Ok(()))?;
+    verify(workspace, template, &name)?;
+    if builds && workspace.folder(&name).join("Cargo.toml").is_file() {
         // A build is long enough to be interrupted.
         remains.folders.push(workspace.folder(&name));
         drop(remains);
@@ -90,18 +94,17 @@ pub fn rehearse(workspace: &Workspace, builds: bool) -> Result<()> {
 }
 
 impl<'a> Additions<'a> {
-    fn new(workspace: &'a Workspace) -> Additions<'a> {
-        Additions { workspace, folders: Vec::new() }
+    fn new(workspace: &'a Workspace, template: &'a Template) -> Additions<'a> {
+        Additions { workspace, template, folders: Vec::new() }
     }
 
     /// `adjust` gets the copy of the template before it is moved in.
-    fn add_crate(&mut self, name: &str, adjust: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    fn add_folder(&mut self, name: &str, adjust: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
         let root = &self.workspace.root;
         let staging =
             tempfile::tempdir_in(root).with_context(|| format!("cannot write in {}", root.display()))?;
         let (copy, folder) = (staging.path().join(name), self.workspace.folder(name));
-        template::copy(self.workspace, name, &copy)?;
-        ensure!(copy.join("Cargo.toml").is_file(), "scripts/template has no Cargo.toml");
+        self.template.copy(name, &copy)?;
         adjust(&copy)?;
         fs::rename(&copy, &folder).with_context(unusable(&folder))?;
         self.folders.push(folder);
@@ -123,12 +126,33 @@ impl<'a> Additions<'a> {
     }
 }
 
-/// Has Cargo read the new crate, and fetch what it depends on.
-fn verify(workspace: &Workspace, name: &str) -> Result<()> {
+/// The path of a problem's solution from the root.
+pub fn solution_of(workspace: &Workspace, name: &str) -> String {
+    let file = match workspace.solution(name, &Options::stored(workspace, name).unwrap_or_default()) {
+        Ok(Solution::File(file)) => file,
+        _ => workspace.folder(name).join("src/main.rs"),
+    };
+    file.strip_prefix(&workspace.root).unwrap_or(&file).display().to_string()
+}
+
+/// Looks for the new problem's solution. Cargo reads a crate, and fetches what it depends on.
+fn verify(workspace: &Workspace, template: &Template, name: &str) -> Result<()> {
+    let (template, folder) = (&template.name, workspace.folder(name));
+    if !folder.join("Cargo.toml").is_file() {
+        let solution = workspace.solution(name, &Options::stored(workspace, name)?);
+        let is_a_file =
+            matches!(solution.with_context(|| format!("a copy of {template}"))?, Solution::File(_));
+        ensure!(
+            is_a_file,
+            "{template} has no Cargo.toml, and no main.EXT in a language of {}",
+            languages::FILE
+        );
+        return Ok(());
+    }
     let order = workspace.order(name, false);
     let described = View::of(workspace, &[&order.folder])?.cargo("metadata", &["--format-version=1"])?;
-    ensure!(described.succeeded, "Cargo cannot read a copy of scripts/template: {}", described.complaint());
-    ensure!(order.package == name, "scripts/template/Cargo.toml must say name = \"PROBLEM_NAME\"");
+    ensure!(described.succeeded, "Cargo cannot read a copy of {template}: {}", described.complaint());
+    ensure!(order.package == name, "{template}/Cargo.toml must say name = \"PROBLEM_NAME\"");
     Ok(())
 }
 

@@ -217,6 +217,24 @@ fn interaction_and_named_files_are_told_of() {
         printed.contains("examples/abc1-a-interactor.rs") && printed.contains("abc1-b writes the file b.out")
     );
     assert_eq!(project.path("testcases/abc1-a/sample").read_dir().unwrap().count(), 0);
+    assert!(project.read("problems/abc1-b/options").contains("--output-file b.out"));
+}
+
+#[test]
+fn a_template_need_not_be_a_crate() {
+    let project = Project::new();
+    project.write("scripts/languages.toml", "shell = { extensions = ['sh'], run = 'sh {source}' }");
+    project.write("mine/main.sh", "# PROBLEM_NAME").write("notes/ideas.md", "");
+    let [mine, notes] = ["mine", "notes"].map(|name| project.path(name).display().to_string());
+    project.refuses(&["--template", &notes, "a"], "has no Cargo.toml, and no main.EXT");
+    project.refuses(&["--template", "absent", "a"], "--template: no such folder 'absent'");
+    let (status, printed) = finish(project.start(&["--template", &mine, "a"]));
+    assert!(status == 0 && printed.contains("problems/a/main.sh"), "{printed}");
+
+    let (listener, port) = project.listen_with(&["--port", "0", "--template", &mine]);
+    post(port, JSON, &problem("b", 1).to_string());
+    assert!(finish(listener).1.contains("write problems/abc1-b/main.sh"));
+    assert_eq!(project.read("problems/abc1-b/main.sh"), "# abc1-b");
 }
 
 #[test]
