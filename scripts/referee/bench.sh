@@ -38,6 +38,21 @@ row 'stress.sh, 1,000 passing runs' ./judged /dev/null 'a shell loop with `cmp`'
 JOBS=2
 row 'the same with `--jobs 2`' ./judged /dev/null 'that loop' ./bare /dev/null 0.6
 
+cat >main.cpp <<'END'
+#include <bits/stdc++.h>
+int main() { long long n; std::cin >> n; std::cout << n << "\n"; }
+END
+if g++ -O2 main.cpp -o built; then
+    edit='echo "// $$" >>main.cpp'
+    program judged "$edit"' && exec "$root/scripts/check.sh" --cases cases/0.in -- main.cpp'
+    program bare "$edit && g++ -O2 -std=gnu++2b -DONLINE_JUDGE main.cpp -o built && exec ./built"
+    row 'check.sh after an edit of C++' ./judged /dev/null '`g++` and a run' ./bare cases/0.in 1.15
+    program judged 'exec "$root/scripts/check.sh" --cases cases/0.in -- main.cpp'
+    program bare 'exec "$root/scripts/check.sh" --cases cases/0.in -- ./built'
+    ./judged >/dev/null
+    row 'the same with no edit' ./judged /dev/null 'the check of its binary' ./bare /dev/null 1.5
+fi
+
 start_problem trial-edit
 echo 1 1 >project/testcases/trial-edit/sample/1.in
 echo 1 >project/testcases/trial-edit/sample/1.out
