@@ -213,3 +213,12 @@ fn what_plain_cargo_has_built_is_used_unless_it_is_stale() {
     backdate(&desk, "problems/a/src/main.rs", &main_that_prints("3"));
     check(&desk, "a").is(1, "WA *found    \"3\"*");
 }
+
+#[test]
+fn a_crate_that_a_judge_has_and_a_problem_lacks_gets_the_command_that_adds_it() {
+    let desk = workspace();
+    desk.write("scripts/judges.toml", "site.crates = { ac-library-rs = '0.2.0', text_io = '0.1' }");
+    add_problem(&desk, "a", "", "ac_library::f(text_io::f(), other::f())");
+    add_problem(&desk, "b", "", "other::f()");
+    check(&desk, "").is(2, "*: cargo add -p a *ac-library-rs@0.2.0*").is(2, "*text_io@0.1*").lacks("-p b");
+}

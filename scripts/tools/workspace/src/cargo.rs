@@ -94,7 +94,15 @@ impl Workspace {
         };
         let collect = |order: &&Order| {
             let files = order.targets.iter().map(|target| self.find(&artifacts, order, target));
-            let Some(files) = files.collect::<Option<Vec<_>>>() else { return Ok(None) };
+            let Some(files) = files.collect::<Option<Vec<_>>>() else {
+                if let Some(command) = self.missing_crates(&order.folder, &order.package, &answer.errors) {
+                    console::note(&format!(
+                        "a judge has what {} lacks; add it with: {command}",
+                        order.package
+                    ));
+                }
+                return Ok(None);
+            };
             let programs = files.into_iter().map(copy).try_collect()?;
             let messages = if batch.len() == 1 { answer.output.clone() } else { String::new() };
             Ok(Some(Built { programs, messages }))

@@ -7,6 +7,7 @@ pub mod freshness;
 pub mod invocation;
 pub mod languages;
 pub mod maker;
+mod missing;
 pub mod options;
 pub mod package;
 pub mod problem;
@@ -26,6 +27,9 @@ use serde::de::DeserializeOwned;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+
+/// The table of online judges, from the root.
+pub const JUDGES: &str = "scripts/judges.toml";
 
 pub struct Workspace {
     /// The checkout, by its real path.
