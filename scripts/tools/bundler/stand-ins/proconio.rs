@@ -5,8 +5,6 @@ use std::io::{stdin, BufReader, Stdin};
 use std::sync::atomic::{AtomicPtr, Ordering};
 use std::sync::{Mutex, MutexGuard, Once};
 
-pub use crate::input as input_interactive;
-
 #[macro_export]
 macro_rules! input {
     (from $source:expr, $($fields:tt)*) => {
@@ -19,6 +17,11 @@ macro_rules! input {
         $crate::bind_fields!(&mut *source, [] $($fields)*);
         drop(source);
     };
+}
+
+#[macro_export]
+macro_rules! input_interactive {
+    ($($fields:tt)*) => { $crate::input! { $($fields)* } };
 }
 
 #[macro_export]

@@ -1,22 +1,23 @@
 //! Writes out what proconio's `#[fastout]` does, for a judge that lacks it.
 
 use crate::syntax::edit::Edits;
-use crate::syntax::{self, find_attribute, span};
+use crate::syntax::{self, span};
 use anyhow::Result;
-use syn::{AttrStyle, Item};
+use syn::punctuated::Punctuated;
+use syn::{AttrStyle, Attribute, Item, Meta, Token};
 
-const BUFFERING: &str = "
-    // Output is buffered until this function returns.
-    let fastout_stdout = std::io::stdout();
-    let mut fastout_buffer = std::io::BufWriter::new(fastout_stdout.lock());
-    macro_rules! print {
+const REMARK: &str = "\n    // Output is buffered until this function returns.\n";
+const BUFFERING: [&str; 4] = [
+    "let fastout_stdout = std::io::stdout();",
+    "let mut fastout_buffer = std::io::BufWriter::new(fastout_stdout.lock());",
+    "macro_rules! print {
         ($($text:tt)*) => { std::io::Write::write_fmt(&mut fastout_buffer, format_args!($($text)*)).unwrap() };
-    }
-    macro_rules! println {
-        () => { print!(\"\\n\") };
-        ($($text:tt)*) => { print!(\"{}\\n\", format_args!($($text)*)) };
-    }
-";
+    }",
+    r#"macro_rules! println {
+        () => { print!("\n") };
+        ($($text:tt)*) => { print!("{}\n", format_args!($($text)*)) };
+    }"#,
+];
 
 pub fn expand(source: &str) -> Result<String> {
     let (tree, mut edits) = (syntax::parse(source)?, Edits::new(source));
@@ -35,12 +36,27 @@ pub fn expand(source: &str) -> Result<String> {
         }
     }
     for (attributes, body) in functions {
-        if let Some(attribute) = find_attribute(attributes, "fastout") {
+        if let Some(guard) = attributes.iter().find_map(|attribute| take(attribute, source, &mut edits)) {
             let last_inner =
                 attributes.iter().rfind(|attribute| matches!(attribute.style, AttrStyle::Inner(_)));
-            edits.remove(span(attribute));
-            edits.insert(last_inner.map_or(span(body).start + 1, |inner| span(inner).end), BUFFERING);
+            let lines = BUFFERING.map(|statement| format!("    {guard}{statement}\n")).concat();
+            let start = last_inner.map_or(span(body).start + 1, |inner| span(inner).end);
+            edits.insert(start, format!("{REMARK}{lines}"));
         }
     }
     Ok(edits.finish())
+}
+
+/// Removes `fastout` from the attribute, if it is there. Returns the `#[cfg]` that it stood under, or nothing.
+fn take(attribute: &Attribute, source: &str, edits: &mut Edits) -> Option<String> {
+    let is_fastout = |meta: &Meta| meta.path().segments.last().is_some_and(|last| last.ident == "fastout");
+    if is_fastout(&attribute.meta) {
+        edits.remove(span(attribute));
+        return Some(String::new());
+    }
+    let parts = attribute.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated).ok()?;
+    let fastout =
+        parts.iter().skip(1).find(|part| attribute.path().is_ident("cfg_attr") && is_fastout(part))?;
+    edits.remove_code(if parts.len() == 2 { span(attribute) } else { span(fastout) });
+    Some(format!("#[cfg({})] ", &source[span(&parts[0])]))
 }

@@ -119,6 +119,17 @@ fn fastout_keeps_its_buffering_on_every_way_out() {
     trial.both_print("2", "inner\n22\nouter\n2 1\n0\n1\n");
 }
 
+#[test]
+fn macro_use_and_a_conditional_fastout_work() {
+    let main = r#"#[macro_use] extern crate proconio;
+        #[cfg_attr(unix, proconio::fastout)] fn on(n: u8) { println!("{}", n); eprintln!("first"); }
+        #[cfg_attr(windows, inline, proconio::fastout)] fn off(n: u8) { println!("{}", n); eprintln!("last"); }
+        fn main() { input_interactive! { n: u8 } on(n); off(read_value!(u8)); }"#;
+    let trial = Trial::new("macro-use", "2018", PROCONIO, main);
+    submit_anywhere(&trial);
+    trial.both_print("1\n2\n", "first\n1\n2\nlast\n");
+}
+
 fn with_judge_io(name: &str, fields: &str, then: &str) -> Trial {
     let main = format!(
         "use proconio::input;\nfn main() {{ judge_io::run(\"p\", |io| {{ input! {{ {fields} }} {then} }}) }}"
