@@ -19,6 +19,11 @@ expect 0 'the tools and the template*' script new --warm
 find copy | sort >after
 expect 0 '' diff before after
 expect 0 '' test -x "$scratch/target/release/rehearsal" -a -x "$scratch/target/installed/bundler"
+cp -R copy/scripts/template copy/problems/offline
+sed 's/PROBLEM_NAME/offline/' copy/scripts/template/Cargo.toml >copy/problems/offline/Cargo.toml
+echo 'superslice = "1"' >>copy/problems/offline/Cargo.toml
+expect 0 'bundle.sh: warning: the file was not checked: there are no cases; *' \
+    sh -c 'CARGO_NET_OFFLINE=true copy/scripts/bundle.sh offline atcoder >/dev/null'
 expect 0 'AC *' script check egg-drop/sample/1
 sed '/^.workspace.package/,/^$/s/^version = .*/version = "0.1.7"/' "$project/Cargo.toml" >copy/Cargo.toml
 expect 0 'referee 0.1.7' script check --version

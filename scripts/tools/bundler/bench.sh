@@ -19,7 +19,8 @@ fn main() {
 END
 echo 4 7 1 3 1 >project/testcases/trial-bundle/sample/1.in
 echo 2 4 >project/testcases/trial-bundle/sample/1.out
-program bundled 'exec project/scripts/bundle.sh trial-bundle codeforces >bundled.rs 2>/dev/null'
+program bundled "echo '// an edit' >>$main"'
+exec project/scripts/bundle.sh trial-bundle codeforces >bundled.rs 2>/dev/null'
 program compiled 'exec rustc -O --edition 2024 -A warnings bundled.rs -o bundled.exe'
 ./bundled
-row 'bundle.sh on an itertools solution' ./bundled /dev/null '`rustc -O` on its file' ./compiled /dev/null 10
+row 'bundle.sh after an edit of an itertools solution' ./bundled /dev/null '`rustc -O` on its file' ./compiled /dev/null 4

@@ -1,19 +1,22 @@
 //! Joins a program and the libraries that it needs into one text that compiles.
 
 use crate::crates::Crate;
-use crate::passes::relocate::{self, Library, Move};
+use crate::memory;
+use crate::passes::prune_unused::Inspection;
+use crate::passes::relocate::{Library, Move};
 use crate::passes::{expand_fastout, inline_modules, migrate_edition, reach, settle_cfg};
 use crate::plan::{JUDGE_IO, PROCONIO, Plan, Texts};
 use crate::rustc::{self, Compiler};
-use crate::syntax;
+use crate::syntax::{self, scopes::Scopes};
 use anyhow::Result;
 use cargo_metadata::Edition;
 use itertools::Itertools;
+use judge::process::shutdown;
 use std::collections::{BTreeMap, BTreeSet};
 use syn::{AttrStyle, ImplItem, Item, Type, Visibility};
 
 pub struct Draft<'a> {
-    pub source: String,
+    pub source: Inspection,
     pub compiler: Compiler,
     /// The newest edition that any of it was written in, as far as the judge has that.
     pub written_in: Edition,
@@ -24,11 +27,78 @@ pub struct Draft<'a> {
 
 impl<'a> Plan<'a> {
     pub fn draft(&self) -> Result<Draft<'a>> {
-        let texts = self.load_all()?;
-        let harness = harness(&texts[&0])?;
-        let reached = reach::shorten(self.graph, &texts, &harness);
+        let mut texts = self.load_all()?;
+        settle_cfg::settle_exported(&mut texts, &self.graph.crates)?;
+        let compiler = self.compiler(&texts, harness(&texts[&0])?);
+        let mut pending = Vec::new();
+        for (&index, text) in &mut texts {
+            match self.migrate_once(index, text, &compiler)? {
+                Some(migrated) => *text = migrated,
+                None => pending.push(index),
+            }
+        }
+        let join = |texts| self.join(texts, &pending, compiler.clone());
         // Following names can miss what a macro does. The compiler then says so, and everything goes in.
-        reached.and_then(|reached| self.join(reached, &harness)).or_else(|_| self.join(texts, &harness))
+        reach::shorten(self.graph, &texts, &compiler.harness).and_then(join).or_else(|fault| {
+            let mut draft = join(texts)?;
+            draft.warnings.push(format!("the file may be larger than it need be; when shortened, {fault}"));
+            Ok(draft)
+        })
+    }
+
+    /// Does now the work that is needed only once for each of other authors' crates. Returns their compiler.
+    pub fn warm(&self) -> Compiler {
+        let compiler = self.compiler(&[(0, String::new())].into(), String::new());
+        let crates = self.graph.crates.iter().enumerate().filter(|(index, _)| !self.outside.contains(index));
+        for (index, krate) in crates.filter(|(_, krate)| !krate.is_own && self.is_used_at_run_time(krate)) {
+            // A crate that cannot go into a file is named once a solution uses it.
+            let _ = self.load(krate).and_then(|text| self.migrate_once(index, &text, &compiler));
+        }
+        compiler
+    }
+
+    /// Whether it is more than a part of a procedural macro.
+    fn is_used_at_run_time(&self, krate: &Crate) -> bool {
+        let crates = &self.graph.crates;
+        let uses =
+            |user: &&Crate| user.dependencies.iter().any(|&(_, index)| std::ptr::eq(&crates[index], krate));
+        krate.is_own
+            || !krate.is_procedural && crates.iter().filter(uses).any(|user| self.is_used_at_run_time(user))
+    }
+
+    /// The judge's, with no crates yet.
+    fn compiler(&self, texts: &Texts, harness: String) -> Compiler {
+        let cfgs = self.judge.cfg_options().into_iter();
+        let folders = self.graph.search_paths.iter().map(|path| rustc::option("-Ldependency=", path));
+        let edition = self.judge.edition.unwrap_or(self.newest_edition(texts));
+        Compiler { program: None, edition, options: cfgs.chain(folders).collect(), harness }
+    }
+
+    fn newest_edition(&self, texts: &Texts) -> Edition {
+        let crates = texts.keys().map(|&index| &self.graph.crates[index]);
+        // A module's paths cannot be mended in the 2015 edition.
+        crates
+            .filter(|krate| !self.has_stand_in(krate))
+            .map(|krate| krate.edition)
+            .fold(Edition::E2018, Ord::max)
+    }
+
+    /// All of another author's crate, in the file's edition. One that does not compile whole, like the
+    /// user's own, is migrated only once it is shortened.
+    fn migrate_once(&self, index: usize, text: &str, compiler: &Compiler) -> Result<Option<String>> {
+        let krate = &self.graph.crates[index];
+        if krate.is_own || migrate_edition::lints(self, index, compiler.edition).is_empty() {
+            return Ok(None);
+        }
+        let migrated =
+            memory::recall(&self.graph.target, (krate, text, compiler.edition, &self.judge.cfg), || {
+                let mut texts = [(index, text.into())].into();
+                let outcome = migrate_edition::migrate(self, &mut texts, &[index], compiler);
+                // Ctrl-C makes rustc fail, and then this waits for the end.
+                drop(shutdown::hold());
+                Ok(outcome.map(|_| texts.into_values().collect()).unwrap_or_default())
+            })?;
+        Ok(Some(migrated).filter(|text| !text.is_empty()))
     }
 
     /// A library that nothing names is not even read.
@@ -69,7 +139,8 @@ impl<'a> Plan<'a> {
                 (_, false) => include_str!("../stand-ins/proconio.rs"),
             }));
         }
-        let mut text = inline_modules::load(&krate.root, krate)?;
+        let load = || inline_modules::load(&krate.root, krate);
+        let mut text = if krate.is_own { load() } else { memory::recall(&self.graph.target, krate, load) }?;
         if !self.has_real_proconio() && text.contains("fastout") {
             text = expand_fastout::expand(&text)?;
         }
@@ -81,18 +152,11 @@ impl<'a> Plan<'a> {
         Ok(text)
     }
 
-    fn join(&self, mut texts: Texts, harness: &str) -> Result<Draft<'a>> {
+    /// The crates that are `pending` are still in their own editions.
+    fn join(&self, mut texts: Texts, pending: &[usize], mut compiler: Compiler) -> Result<Draft<'a>> {
         let crates = &self.graph.crates;
-        let editions = texts.keys().map(|&index| &crates[index]).filter(|krate| !self.has_stand_in(krate));
-        // A module's paths cannot be mended in the 2015 edition.
-        let newest = editions.map(|krate| krate.edition).fold(Edition::E2018, Ord::max);
-        let edition = self.judge.edition.unwrap_or(newest);
-
-        let cfgs = self.judge.cfg.iter().map(|name| format!("--cfg={name}").into());
-        let folders = self.graph.search_paths.iter().map(|path| rustc::option("-Ldependency=", path));
-        let mut compiler =
-            Compiler { edition, options: cfgs.chain(folders).collect(), harness: harness.into() };
-        let warnings = migrate_edition::migrate(self, &mut texts, &compiler)?;
+        let pending = pending.iter().copied().filter(|index| texts.contains_key(index)).collect_vec();
+        let mut warnings = migrate_edition::migrate(self, &mut texts, &pending, &compiler)?;
 
         // The judge knows its crates by their own names.
         let mut renamings = BTreeSet::new();
@@ -114,7 +178,8 @@ impl<'a> Plan<'a> {
             let used = crates[*index].dependencies.iter();
             let used = used.filter_map(|(name, index)| Some((name.clone(), libraries.get(index)?)));
             let own = libraries.get(index);
-            let moved = Move { own, libraries: used.collect() }.apply(text)?;
+            let (moved, doubts) = Move { own, libraries: used.collect() }.apply(text)?;
+            warnings.extend(doubts.iter().map(|doubt| format!("{}: {doubt}", crates[*index].package)));
             match own {
                 Some(Library { module, .. }) => {
                     modules += &format!("\nmod {module} {{\n{}}}\n", syntax::indent(moved.trim_start())?)
@@ -122,24 +187,29 @@ impl<'a> Plan<'a> {
                 None => program = moved,
             }
         }
-        let source = arrange(program, &modules)?;
-        rustc::refuse_errors(&compiler.check(&source, &[], &[])?.report, &source)?;
+        let source = Inspection::of(arrange(program, &modules)?, &compiler)?;
+        let written_in = self.newest_edition(&texts).min(compiler.edition);
         let modules =
             libraries.into_iter().map(|(index, library)| (&crates[index], library.module)).collect();
-        Ok(Draft { source, compiler, written_in: newest.min(edition), modules, warnings })
+        Ok(Draft { source, compiler, written_in, modules, warnings })
     }
 
     /// A module for each library in the file, under its own name unless that is taken.
     fn name_libraries(&self, texts: &Texts) -> Result<BTreeMap<usize, Library>> {
-        let mut taken = relocate::local_names(&syntax::parse(&texts[&0])?.items);
-        taken.extend(self.outside.iter().map(|&index| self.graph.crates[index].name.clone()));
-        let mut libraries = BTreeMap::new();
+        let (crates, mut libraries) = (&self.graph.crates, BTreeMap::new());
         for (&index, text) in texts.iter().skip(1) {
-            let mut module = self.graph.crates[index].name.clone();
-            while !taken.insert(module.clone()) {
-                module += "_crate";
+            libraries.insert(index, Library::new(crates[index].name.clone(), text)?);
+        }
+        let has_namesake = |name: &str| {
+            let used = crates[0].dependencies.iter().filter(|(other, _)| other == name);
+            used.filter_map(|(_, index)| libraries.get(index)).any(|library| library.has_module(name))
+        };
+        let mut taken = Scopes::of(&syntax::parse(&texts[&0])?, &has_namesake).top().names.clone();
+        taken.extend(self.outside.iter().map(|&index| crates[index].name.clone()));
+        for library in libraries.values_mut() {
+            while !taken.insert(library.module.clone()) {
+                library.module += "_crate";
             }
-            libraries.insert(index, Library { module, macros: relocate::exported_macros(text)? });
         }
         Ok(libraries)
     }

@@ -5,10 +5,9 @@ use anyhow::Result;
 use cargo_metadata::Edition;
 use serde::Deserialize;
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::Path;
-use workspace::{read_optional, read_toml};
-
-const FILE: &str = "scripts/judges.toml";
+use workspace::{JUDGES, read_optional, read_toml};
 
 pub struct Judges(BTreeMap<String, Judge>);
 
@@ -23,7 +22,7 @@ pub struct Judge {
     pub edition: Option<Edition>,
     pub cfg: Vec<String>,
     pub size_limit: Option<usize>,
-    crates: BTreeMap<String, Version>,
+    pub crates: BTreeMap<String, Version>,
 }
 
 /// One to three numbers, as in `0.14`.
@@ -45,7 +44,7 @@ impl TryFrom<String> for Version {
 
 impl Judges {
     pub fn read(root: &Path) -> Result<Judges> {
-        read_toml(FILE, &read_optional(&root.join(FILE))?).map(Judges)
+        read_toml(JUDGES, &read_optional(&root.join(JUDGES))?).map(Judges)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -61,6 +60,10 @@ impl Judges {
 }
 
 impl Judge {
+    pub fn cfg_options(&self) -> Vec<OsString> {
+        self.cfg.iter().map(|name| format!("--cfg={name}").into()).collect()
+    }
+
     /// Whether it has that crate, at a version that Cargo would call compatible.
     pub fn supplies(&self, krate: &Crate) -> bool {
         !krate.is_own
@@ -68,6 +71,13 @@ impl Judge {
                 .crates
                 .get(&krate.package)
                 .is_some_and(|Version(own)| series(own) == series(&krate.version))
+    }
+}
+
+impl Version {
+    /// Whether it is that `full` version, as far as it goes.
+    pub fn covers(&self, full: &str) -> bool {
+        full.strip_prefix(&self.0).is_some_and(|rest| !rest.starts_with(|next: char| next.is_ascii_digit()))
     }
 }
 

@@ -1,15 +1,18 @@
 //! Makes one file for an online judge of a problem's crate and its libraries, and judges that file.
 //!
 //! `crates` learns from Cargo what the program is made of, and `judges` what the judge has. `draft`
-//! joins the crates by way of the `passes`, `submission` finishes the file, and `check` runs it.
-//! A solution in another language goes `verbatim`.
+//! joins the crates by way of the `passes`, and `submission` finishes the file. `limits` builds it
+//! on a `replica` of the judge, and `check` runs it. A solution in another language goes `verbatim`.
 
 mod check;
 mod crates;
 mod draft;
 mod judges;
+mod limits;
+mod memory;
 mod passes;
 mod plan;
+mod replica;
 mod rustc;
 mod submission;
 mod syntax;
@@ -37,11 +40,12 @@ fn main() {
 
 fn dispatch(invocation: &Invocation) -> Result<()> {
     let workspace = invocation.workspace.as_ref().context("this is the tool behind scripts/bundle.sh")?;
-    let (mut operands, mut must_check) = (Vec::new(), true);
+    let (mut operands, mut must_check, mut warms) = (Vec::new(), true, false);
     let mut parser = Parser::from_args(&invocation.arguments);
     while let Some(argument) = parser.next()? {
         match argument {
             Arg::Long("list") if invocation.arguments.len() == 1 => return list(workspace),
+            Arg::Long("warm") if invocation.arguments.len() <= 2 => warms = true,
             Arg::Long("no-check") => must_check = false,
             Arg::Value(operand) if operands.len() < 2 => {
                 operands.push(operand.to_string_lossy().into_owned())
@@ -53,12 +57,20 @@ fn dispatch(invocation: &Invocation) -> Result<()> {
     let problem = workspace.select_one(problem)?;
     // rustup and rustfmt look for their settings from here.
     std::env::set_current_dir(&workspace.root)?;
-    console::print_bytes(&bundle(
-        workspace,
-        &problem,
-        operands.get(1).map_or(DEFAULT, |judge| judge),
-        must_check,
-    )?)
+    if warms {
+        return warm(workspace, &problem);
+    }
+    let judge = operands.get(1).map_or(DEFAULT, |judge| judge);
+    console::print_bytes(&bundle(workspace, &problem, judge, must_check)?)
+}
+
+fn warm(workspace: &Workspace, problem: &str) -> Result<()> {
+    let judges = Judges::read(&workspace.root)?;
+    if let Solution::Crate = workspace.solution(problem, &Options::stored(workspace, problem)?)? {
+        let graph = Graph::build(workspace, problem)?;
+        judges.names().chain([DEFAULT]).for_each(|name| submission::warm(&graph, &judges.builder_of(name)));
+    }
+    Ok(())
 }
 
 /// A problem whose submissions cannot be read is named after the others have been listed.

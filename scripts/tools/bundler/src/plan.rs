@@ -20,7 +20,13 @@ pub struct Plan<'a> {
 /// The text of each crate that goes into the file, by its index. The program's is 0.
 pub type Texts = BTreeMap<usize, String>;
 
-impl Plan<'_> {
+impl<'a> Plan<'a> {
+    /// Leaves to the judge what it has.
+    pub fn new(graph: &'a Graph, judge: &'a Judge) -> Plan<'a> {
+        let supplied = (0..graph.crates.len()).filter(|&index| judge.supplies(&graph.crates[index]));
+        Plan { graph, judge, outside: supplied.collect(), is_short: false }
+    }
+
     /// Whether a short text of ours takes the crate's place. Those mean the same in every edition.
     pub fn has_stand_in(&self, krate: &Crate) -> bool {
         krate.name == PROCONIO && !krate.is_own || krate.name == JUDGE_IO && self.is_short

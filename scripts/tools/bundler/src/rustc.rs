@@ -1,6 +1,6 @@
 //! Calls rustc, Clippy and rustfmt.
 
-use crate::syntax::Span;
+use crate::syntax::{self, Span};
 use anyhow::{Context, Result, bail};
 use cargo_metadata::Edition;
 use cargo_metadata::diagnostic::{self, Applicability, DiagnosticLevel, DiagnosticSpan};
@@ -26,6 +26,8 @@ pub struct Diagnostic {
 
 #[derive(Clone)]
 pub struct Compiler {
+    /// Another rustc than the user's own.
+    pub program: Option<PathBuf>,
     pub edition: Edition,
     /// The judge's `cfg`s, and the crates at hand.
     pub options: Vec<OsString>,
@@ -41,11 +43,18 @@ pub struct Compiled {
 
 impl Compiler {
     /// Checks the types, and warns of the `lints` alone, whatever the source says of them.
-    pub fn check(&self, source: &str, lints: &[&str], options: &[&str]) -> Result<Compiled> {
-        let mut rustc = rustc();
-        rustc.args(["--emit=metadata", "--cap-lints=allow"]).args(options);
+    pub fn check(&self, source: &str, lints: &[&str]) -> Result<Compiled> {
+        let mut rustc = self.rustc();
+        rustc.args(["--emit=metadata", "--cap-lints=allow"]);
         rustc.args(lints.iter().map(|lint| format!("--force-warn={lint}")));
         self.compile(rustc, source, &scratch()?)
+    }
+
+    /// The errors in its names alone, which are found in a third of the time.
+    pub fn resolve(&self, source: &str) -> Result<Vec<Diagnostic>> {
+        let mut rustc = self.rustc();
+        rustc.args(["--emit=dep-info", "--cap-lints=allow"]);
+        Ok(self.compile(rustc, source, &scratch()?)?.report)
     }
 
     /// Makes the program `main`, as a judge does.
@@ -55,7 +64,7 @@ impl Compiler {
 
     /// The same, in a `folder` from which the source may include other files.
     pub fn build_in(&self, source: &str, folder: &Path) -> Result<Compiled> {
-        let mut rustc = rustc();
+        let mut rustc = self.rustc();
         rustc.arg("-O");
         self.compile(rustc, source, folder)
     }
@@ -76,6 +85,10 @@ impl Compiler {
         };
         let report = lint().map(|compiled| compiled.report).unwrap_or_default();
         report.into_iter().filter(|diagnostic| diagnostic.code == TOO_NEW).collect()
+    }
+
+    fn rustc(&self) -> Command {
+        self.program.as_ref().map_or_else(rustc, Command::new)
     }
 
     fn compile(&self, mut compiler: Command, source: &str, folder: &Path) -> Result<Compiled> {
@@ -120,10 +133,8 @@ impl Diagnostic {
 
     /// The message, and the line of `source` that it is about.
     pub fn describe(&self, source: &str) -> String {
-        let number =
-            self.spans.first().and_then(|span| Some(source.get(..span.start)?.matches('\n').count()));
-        match number.and_then(|number| source.lines().nth(number)) {
-            Some(line) => format!("{}, at `{}`", self.message, line.trim()),
+        match self.spans.first().filter(|span| source.is_char_boundary(span.start)) {
+            Some(span) => format!("{}, at `{}`", self.message, syntax::line_at(source, span.start)),
             None => self.message.clone(),
         }
     }

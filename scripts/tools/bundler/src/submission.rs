@@ -2,11 +2,12 @@
 
 use crate::crates::{Crate, Graph, notice};
 use crate::draft::Draft;
-use crate::judges::{Judge, Version};
-use crate::passes::prune_unused;
+use crate::judges::Judge;
+use crate::passes::{prune_unused, settle_cfg};
 use crate::plan::{JUDGE_IO, PROCONIO, Plan};
+use crate::replica::Replica;
 use crate::rustc::{self, Compiler};
-use crate::syntax;
+use crate::{limits, syntax};
 use anyhow::{Result, bail};
 use cargo_metadata::Edition;
 use itertools::Itertools;
@@ -25,13 +26,21 @@ pub struct Submission {
 }
 
 pub fn make(graph: &Graph, judge: &Judge, problem: &str) -> Result<Submission> {
-    let supplied = (0..graph.crates.len()).filter(|&index| judge.supplies(&graph.crates[index]));
-    let mut plan = Plan { graph, judge, outside: supplied.collect(), is_short: false };
+    let mut plan = Plan::new(graph, judge);
     let draft = match shortened(&mut plan) {
         Some(draft) => draft,
         None => plan.draft().or_else(|error| without_misfits(&plan, problem, error))?,
     };
     finish(&plan, draft, problem)
+}
+
+/// Does now what the first submission of such a crate to that judge would have to wait for.
+pub fn warm(graph: &Graph, judge: &Judge) {
+    let (plan, replica) = (Plan::new(graph, judge), Replica::of(judge, &graph.target));
+    let compiler = plan.warm();
+    if let Err(fault) = replica.fetch().and_then(|()| replica.compiler(&plan, &compiler)) {
+        console::note(&format!("warning: cannot get the crates of {}: {fault}", judge.name));
+    }
 }
 
 /// judge-io's stand-in serves only its own fields, and the compiler can tell whether they are all.
@@ -79,7 +88,7 @@ fn without_misfits<'a>(plan: &Plan<'a>, problem: &str, error: anyhow::Error) -> 
 
 fn finish(plan: &Plan, draft: Draft, problem: &str) -> Result<Submission> {
     let Draft { source, compiler, written_in, modules, mut warnings } = draft;
-    let is_joined = source.lines().count() > syntax::read(&plan.graph.crates[0].root)?.lines().count();
+    let is_joined = source.lines() > syntax::read(&plan.graph.crates[0].root)?.lines().count();
     let pruned = prune_unused::prune(source, &compiler)?;
     let lines = |text: &str| text.lines().filter(|line| !line.trim().is_empty()).count();
     let body = match rustc::format(&pruned, compiler.edition) {
@@ -100,13 +109,13 @@ fn finish(plan: &Plan, draft: Draft, problem: &str) -> Result<Submission> {
     }
     text += &format!("\n{}", with_notices(plan, body.trim(), &modules)?);
 
-    let built = std::thread::scope(|scope| {
-        let build = scope.spawn(|| compiler.build(&text));
-        warnings.extend(broken_limits(plan.judge, &compiler, &text));
-        build.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })?;
-    rustc::refuse_errors(&built.report, &text)?;
-    warnings.iter().for_each(|warning| console::note(&format!("warning: {warning}")));
+    let unknown = "a feature is taken to be off, as a macro hides whose or which it is";
+    let places = settle_cfg::open_features(&text)?.into_iter();
+    warnings.extend(places.map(|at| format!("{unknown}, at `{}`", syntax::line_at(&text, at))));
+
+    let (built, more) = limits::build(plan, &Replica::of(plan.judge, &plan.graph.target), &compiler, &text)?;
+    warnings.extend(more);
+    warnings.iter().unique().for_each(|warning| console::note(&format!("warning: {warning}")));
     Ok(Submission { text, program: built.folder.join("main"), compiler })
 }
 
@@ -124,17 +133,4 @@ fn with_notices(plan: &Plan, body: &str, modules: &[(&Crate, String)]) -> Result
         }
     }
     Ok(format!("{}\n{notices}", syntax::with_tabs(body, &parts)?))
-}
-
-/// Judges change, so what we know of their limits never stops a submission.
-fn broken_limits(judge: &Judge, compiler: &Compiler, text: &str) -> Vec<String> {
-    let mut warnings = Vec::new();
-    if let Some(Version(rust)) = &judge.rust {
-        for diagnostic in compiler.newer_than(text, rust) {
-            let described = diagnostic.describe(text);
-            let fault = described.split_once(" but ").map_or(&*described, |(_, fault)| fault);
-            warnings.push(format!("{} has Rust {rust}, but {fault}", judge.name));
-        }
-    }
-    warnings.into_iter().unique().collect()
 }

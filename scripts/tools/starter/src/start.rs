@@ -9,6 +9,7 @@ use judge::process::shutdown;
 use judge::unusable;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use workspace::options::Options;
 use workspace::solution::Solution;
 use workspace::view::View;
@@ -89,6 +90,9 @@ pub fn rehearse(workspace: &Workspace, template: &Template, builds: bool) -> Res
         drop(remains);
         let built = workspace.build(&[false, true].map(|debug| workspace.order(&name, debug)))?;
         ensure!(built.iter().all(Option::is_some), "the template does not build");
+        let mut bundle = Command::new("sh");
+        bundle.arg(workspace.root.join("scripts/bundle.sh")).args(["--warm", &name]);
+        ensure!(bundle.status()?.success(), "bundle.sh cannot prepare the template's crates");
     }
     Ok(())
 }

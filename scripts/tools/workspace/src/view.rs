@@ -28,7 +28,7 @@ pub struct View<'a> {
     _lock: File,
 }
 
-/// What Cargo has printed, with the real paths in it.
+/// What Cargo has printed.
 pub struct Answer {
     pub succeeded: bool,
     pub output: String,
@@ -79,27 +79,21 @@ impl<'a> View<'a> {
         Ok(view)
     }
 
-    /// Runs Cargo. The network is used only if something is missing.
+    /// Runs Cargo on this view. Its answer has the real paths in it.
     pub fn cargo(&self, verb: &str, arguments: &[impl AsRef<str>]) -> Result<Answer> {
-        let run = |more: &[&str]| {
+        let Answer { succeeded, output, errors } = Answer::of(|| {
             let Workspace { root, target, .. } = self.workspace;
             // Cargo and rustup look for their settings from the real root.
             let mut cargo = Command::new("cargo");
-            cargo.current_dir(root).env("CARGO_TARGET_DIR", target).args([verb, "--quiet"]).args(more);
+            cargo.current_dir(root).env("CARGO_TARGET_DIR", target).args([verb, "--quiet"]);
             cargo.arg("--manifest-path").arg(self.mirrored(root).join("Cargo.toml"));
             if verb == "build" && stderr().is_terminal() && console::may_colour() {
                 cargo.arg("--color=always");
             }
-            let ended =
-                cargo.args(arguments.iter().map(AsRef::as_ref)).output().context("cannot run cargo")?;
-            let text = |bytes| self.unmirrored(&String::from_utf8_lossy(bytes));
-            let (output, errors) = (text(&ended.stdout), text(&ended.stderr));
-            anyhow::Ok(Answer { succeeded: ended.status.success(), output, errors })
-        };
-        let answer = run(&["--offline"])?;
-        let needs_network =
-            !answer.succeeded && answer.output.is_empty() && answer.errors.contains("offline");
-        if needs_network { run(&[]) } else { Ok(answer) }
+            cargo.args(arguments.iter().map(AsRef::as_ref));
+            cargo
+        })?;
+        Ok(Answer { succeeded, output: self.unmirrored(&output), errors: self.unmirrored(&errors) })
     }
 
     /// The path that Cargo knows a real one by.
@@ -138,6 +132,21 @@ impl<'a> View<'a> {
 }
 
 impl Answer {
+    /// Runs that command of Cargo's. The network is used only if something is missing.
+    pub fn of(cargo: impl Fn() -> Command) -> Result<Answer> {
+        let run = |more: &[&str]| {
+            let ended = cargo().args(more).output().context("cannot run cargo")?;
+            let [output, errors] =
+                [ended.stdout, ended.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into());
+            anyhow::Ok(Answer { succeeded: ended.status.success(), output, errors })
+        };
+        let answer = run(&["--offline"])?;
+        let lacks_crate =
+            ["offline", "failed to select a version"].iter().any(|sign| answer.errors.contains(sign));
+        let needs_network = !answer.succeeded && answer.output.is_empty() && lacks_crate;
+        if needs_network { run(&[]) } else { Ok(answer) }
+    }
+
     /// Cargo's error on one line.
     pub fn complaint(&self) -> String {
         let is_excerpt = |line: &str| {

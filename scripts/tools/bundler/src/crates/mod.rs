@@ -13,7 +13,7 @@ use workspace::Workspace;
 use workspace::cargo::Order;
 use workspace::view::View;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Crate {
     /// As Rust spells it.
     pub name: String,
@@ -29,6 +29,8 @@ pub struct Crate {
     pub edition: Edition,
     /// Those that it has on a judge.
     pub features: BTreeSet<String>,
+    /// Those that the user's own manifests ask of it by name.
+    pub asked: BTreeSet<String>,
     /// The names that its build script turns on for `cfg`.
     pub cfgs: BTreeSet<String>,
     /// What `env!` gives.
@@ -43,6 +45,7 @@ pub struct Crate {
     pub compiled: PathBuf,
 }
 
+#[derive(Default)]
 pub struct Graph {
     /// The problem's binary, and then every library that it uses, however indirectly.
     pub crates: Vec<Crate>,
@@ -50,6 +53,8 @@ pub struct Graph {
     pub search_paths: BTreeSet<PathBuf>,
     /// The problem's program, as check.sh judges it.
     pub program: PathBuf,
+    /// Cargo's target folder.
+    pub target: PathBuf,
 }
 
 impl Graph {
@@ -76,7 +81,7 @@ impl Graph {
         }
         let files = facts.artifacts.iter().flat_map(|artifact| &artifact.filenames);
         let search_paths = files.filter_map(|file| Some(file.parent()?.into())).collect();
-        Ok(Graph { crates, search_paths, program })
+        Ok(Graph { crates, search_paths, program, target: workspace.target.clone() })
     }
 }
 
@@ -118,7 +123,11 @@ impl Facts {
             variables.insert("OUT_DIR".into(), script.out_dir.to_string());
             variables.extend(script.env.clone());
         }
+        let own = self.metadata.packages.iter().filter(|other| other.source.is_none());
+        let uses =
+            own.flat_map(|other| &other.dependencies).filter(|used| used.name == package.name.as_str());
         Crate {
+            asked: uses.flat_map(|used| used.features.clone()).collect(),
             name: target.name.replace('-', "_"),
             package: package.name.to_string(),
             version: package.version.to_string(),

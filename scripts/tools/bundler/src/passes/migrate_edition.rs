@@ -1,10 +1,11 @@
 //! Rewrites each crate that is older than the file's edition, so that it means the same there.
 //!
 //! The crate is compiled by itself, in its own edition. rustc's migration lints say what must change.
+//! A newer crate is compiled in the file's edition, where the same lints say what may go otherwise.
 
-use super::relocate;
+use super::{probe_guards, relocate};
 use crate::plan::{Plan, Texts};
-use crate::rustc::{self, Compiler, Diagnostic};
+use crate::rustc::{self, Compiled, Compiler, Diagnostic};
 use crate::syntax;
 use crate::syntax::{Span, edit::Edits};
 use anyhow::Result;
@@ -20,7 +21,15 @@ const LINTS: [(Edition, &str); 3] = [
 ];
 /// The lints that tell of a change in when something is dropped. They do not always have a fix.
 const DROP_ORDER: [&str; 3] =
-    ["tail_expr_drop_order", "if_let_rescope", "rust_2021_incompatible_closure_captures"];
+    ["tail_expr_drop_order", probe_guards::LINT, "rust_2021_incompatible_closure_captures"];
+/// The other lints that tell of code that builds in two editions, with two meanings.
+const OTHER_MEANING: [&str; 5] = [
+    "array_into_iter",
+    "boxed_slice_into_iter",
+    "rust_2021_incompatible_or_patterns",
+    "rust_2021_prelude_collisions",
+    "rust_2024_prelude_collisions",
+];
 /// What the 2024 edition refuses, though it means the same.
 const NOW_DENIED: &str = "static_mut_refs";
 /// How often a crate is compiled at most. A fix that overlaps another waits for the next round.
@@ -35,37 +44,92 @@ struct Migration<'a> {
     warnings: Vec<String>,
 }
 
-/// Returns a warning for each change of meaning in the user's own code that rustc has no fix for.
-pub fn migrate(plan: &Plan, texts: &mut Texts, compiler: &Compiler) -> Result<Vec<String>> {
-    let indexes = texts.keys().copied().collect_vec();
+/// Migrates the crates that are `pending`. Returns a warning for each change of meaning in the user's own code
+/// that rustc has no fix for.
+pub fn migrate(
+    plan: &Plan,
+    texts: &mut Texts,
+    pending: &[usize],
+    compiler: &Compiler,
+) -> Result<Vec<String>> {
     let mut migration = Migration { plan, texts, compiler, compiled: HashMap::new(), warnings: Vec::new() };
-    for index in indexes {
-        if !migration.lints(index).is_empty() {
+    for &index in pending {
+        if !lints(plan, index, compiler.edition).is_empty() {
             migration.compile(index)?;
         }
     }
     Ok(migration.warnings)
 }
 
-impl Migration<'_> {
-    fn lints(&self, index: usize) -> Vec<&'static str> {
-        let krate = &self.plan.graph.crates[index];
-        let is_crossed = |edition| krate.edition < edition && edition <= self.compiler.edition;
-        let crossed =
-            LINTS.iter().filter(|&&(edition, _)| is_crossed(edition) && !self.plan.has_stand_in(krate));
-        crossed.map(|&(_, lint)| lint).collect()
-    }
+/// The lints for the editions between a crate's and the file's.
+pub fn lints(plan: &Plan, index: usize, file: Edition) -> Vec<&'static str> {
+    let krate = &plan.graph.crates[index];
+    // Nothing can be done about another author's newer crate.
+    let older = if krate.is_own { krate.edition.min(file) } else { krate.edition };
+    let is_crossed = |edition| older < edition && edition <= krate.edition.max(file);
+    let crossed = LINTS.iter().filter(|&&(edition, _)| is_crossed(edition) && !plan.has_stand_in(krate));
+    crossed.map(|&(_, lint)| lint).collect()
+}
 
+impl Migration<'_> {
     /// Migrates the crate, after those that it uses. Returns the file that its users are compiled with.
     fn compile(&mut self, index: usize) -> Result<PathBuf> {
         if let Some(file) = self.compiled.get(&index) {
             return Ok(file.clone());
         }
-        let (crates, lints) = (&self.plan.graph.crates, self.lints(index));
+        let (krate, file) = (&self.plan.graph.crates[index], self.compiler.edition);
+        let (compiler, lints) = (self.compiler_of(index)?, lints(self.plan, index, file));
+        let text = self.texts.entry(index).or_default();
+        let mut doubts = Vec::new();
+        if krate.edition < Edition::E2021 && file >= Edition::E2021 && !lints.is_empty() {
+            *text = with_narrow_patterns(text)?;
+            doubts.extend(exported_with_into_iter(text)?.iter().map(|name| {
+                format!("{name}! calls into_iter(), which on an array now gives values; iter() is safe")
+            }));
+        }
+
+        let may_fix = krate.edition < file;
+        let (source, checked) = fix(text, may_fix, |text| compiler.check(text, &lints))?;
+        let preface = format!("its {} edition is built as {file}", krate.edition);
+        let is_doubt = |lint: &&Diagnostic| {
+            let code = &&*lint.code;
+            (DROP_ORDER.contains(code) || OTHER_MEANING.contains(code)) && (!may_fix || lint.fixes.is_empty())
+        };
+        doubts.extend(
+            checked
+                .report
+                .iter()
+                .filter(is_doubt)
+                .map(|lint| format!("{preface}: {}", lint.describe(&source))),
+        );
+        // Generic code sets these off for types that it may never get, and only its author can mend it.
+        if krate.is_own {
+            if lints.contains(&LINTS[2].1) {
+                let check = |text: &str| Ok(compiler.check(text, &[probe_guards::LINT])?.report);
+                let change = "only before 2024 does `if let` hold its temporary values through `else`";
+                let lines = probe_guards::find(text, check)?;
+                doubts.extend(lines.iter().map(|line| format!("{preface}: {change}, at `{line}`")));
+            }
+            self.warnings.extend(doubts.iter().map(|doubt| format!("{}: {doubt}", krate.package)));
+        }
+        if file >= Edition::E2024 && checked.report.iter().any(|lint| lint.code == NOW_DENIED) {
+            text.insert_str(0, &format!("#![allow({NOW_DENIED})]\n"));
+        }
+        let file = checked.folder.join(format!("lib{}.rmeta", krate.name));
+        self.compiled.insert(index, file.clone());
+        Ok(file)
+    }
+
+    /// What compiles the crate by itself, in the older of the two editions.
+    fn compiler_of(&mut self, index: usize) -> Result<Compiler> {
+        let crates = &self.plan.graph.crates;
         let krate = &crates[index];
-        let mut compiler = Compiler { edition: krate.edition, ..self.compiler.clone() };
+        let mut compiler =
+            Compiler { edition: krate.edition.min(self.compiler.edition), ..self.compiler.clone() };
         for (name, other) in &krate.dependencies {
-            let file = match self.texts.contains_key(other) {
+            // Cargo has built another author's crate as it is meant, and the user's own perhaps with `local`.
+            let differs = crates[*other].is_own || self.plan.has_stand_in(&crates[*other]);
+            let file = match differs && self.texts.contains_key(other) {
                 true => self.compile(*other)?,
                 false => crates[*other].compiled.clone(),
             };
@@ -75,48 +139,45 @@ impl Migration<'_> {
             self.compiled.values().map(|file| rustc::option("-Ldependency=", &file.with_file_name("")));
         compiler.options.extend(folders);
         // Two crates may have one name.
-        let (name, mark) = (format!("--crate-name={}", krate.name), format!("-Cmetadata=part{index}"));
-        let mut options = vec![&*name, &*mark];
+        compiler.options.extend(
+            [format!("--crate-name={}", krate.name), format!("-Cmetadata=part{index}")].map(Into::into),
+        );
         if index != 0 {
             compiler.harness.clear();
-            options.push("--crate-type=lib");
+            compiler.options.push("--crate-type=lib".into());
         }
-
-        let text = self.texts.entry(index).or_default();
-        let mut checked = compiler.check(text, &lints, &options)?;
-        for round in 1.. {
-            rustc::refuse_errors(&checked.report, text)?;
-            let (fixed, is_complete) = apply_fixes(text, &checked.report);
-            let source = std::mem::replace(text, fixed);
-            if is_complete || round == ROUNDS {
-                // Generic code sets these off for types that it may never get, and only its author can mend it.
-                let is_unfixed =
-                    |lint: &&Diagnostic| DROP_ORDER.contains(&&*lint.code) && lint.fixes.is_empty();
-                let unfixed = checked.report.iter().filter(|lint| krate.is_own && is_unfixed(lint));
-                self.warnings.extend(
-                    unfixed.map(|lint| format!("{}: {}", krate.package, lint.describe(&source))).unique(),
-                );
-                break;
-            }
-            checked = compiler.check(text, &lints, &options)?;
-        }
-        if self.compiler.edition >= Edition::E2024
-            && checked.report.iter().any(|lint| lint.code == NOW_DENIED)
-        {
-            text.insert_str(0, &format!("#![allow({NOW_DENIED})]\n"));
-        }
-        if krate.is_own && krate.edition < Edition::E2021 && self.compiler.edition >= Edition::E2021 {
-            self.warnings.extend(exported_with_into_iter(text)?.iter().map(|name| {
-                let package = &krate.package;
-                format!(
-                    "{package}: {name}! calls into_iter(), which on an array now gives values; iter() is safe"
-                )
-            }));
-        }
-        let file = checked.folder.join(format!("lib{}.rmeta", krate.name));
-        self.compiled.insert(index, file.clone());
-        Ok(file)
+        Ok(compiler)
     }
+}
+
+/// Makes the fixes that `check` advises, if it may. Returns the text that was checked last, and what came of that.
+fn fix(
+    text: &mut String,
+    may_fix: bool,
+    check: impl Fn(&str) -> Result<Compiled>,
+) -> Result<(String, Compiled)> {
+    let mut round = 1;
+    loop {
+        let checked = check(text)?;
+        rustc::refuse_errors(&checked.report, text)?;
+        let (fixed, is_complete) = apply_fixes(text, if may_fix { &checked.report } else { &[] });
+        let source = std::mem::replace(text, fixed);
+        if is_complete || round == ROUNDS {
+            return Ok((source, checked));
+        }
+        round += 1;
+    }
+}
+
+/// From 2021 on, a macro's `pat` takes `a | b` whole. The lint misses the calls in other crates.
+fn with_narrow_patterns(source: &str) -> Result<String> {
+    let mut edits = Edits::new(source);
+    syntax::each_token(source, |place| {
+        if place.reads(-3, "$") && place.reads(-1, ": pat") {
+            edits.replace(place.span(0, 0), "pat_param");
+        }
+    })?;
+    Ok(edits.finish())
 }
 
 /// The exported macros that still call `into_iter`. The lints miss a macro that only other crates call.

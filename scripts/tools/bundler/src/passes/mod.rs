@@ -19,6 +19,8 @@ pub mod expand_fastout;
 
 pub mod reach;
 
+mod probe_guards;
+
 pub mod migrate_edition;
 
 pub mod relocate;

@@ -1,6 +1,8 @@
 //! Removes what nothing uses, as rustc reports it. It knows the types, so it finds what `reach` cannot.
 
-use crate::rustc::{Compiler, Diagnostic, UNUSED};
+use super::reach;
+use crate::rustc::{self, Compiler, Diagnostic, UNUSED};
+use crate::syntax::effects::{CALLED_BY_STD, Effects};
 use crate::syntax::extents::Extents;
 use crate::syntax::{self, span};
 use crate::syntax::{Span, edit::Edits};
@@ -21,46 +23,65 @@ struct Piece {
     span: Span,
 }
 
-/// Asks the compiler for errors, and for what is never used.
-struct Inspector<'a> {
-    compiler: &'a Compiler,
+/// A source that compiles, and what the compiler says is never used in it.
+pub struct Inspection {
+    source: String,
+    report: Vec<Diagnostic>,
     /// rustc takes whatever is `pub` at the top of a file for used, so that is hidden from it.
     hides_pub: bool,
 }
 
-impl Inspector<'_> {
-    fn check(&self, source: &str) -> Result<Vec<Diagnostic>> {
-        let source = if self.hides_pub { &syntax::without_top_pub(source)? } else { source };
-        Ok(self.compiler.check(source, &UNUSED, &[])?.report)
+impl Inspection {
+    /// Fails with the source's first error.
+    pub fn of(source: String, compiler: &Compiler) -> Result<Inspection> {
+        let mut first = Inspection::new(source, true, compiler)?;
+        if first.errors().next().is_some() && syntax::without_top_pub(&first.source)? != first.source {
+            // A `pub use` in a module may need what it names to be `pub`.
+            first = Inspection::new(first.source, false, compiler)?;
+        }
+        rustc::refuse_errors(&first.report, &first.source).map(|()| first)
+    }
+
+    fn new(source: String, hides_pub: bool, compiler: &Compiler) -> Result<Inspection> {
+        let shown = if hides_pub { &syntax::without_top_pub(&source)? } else { &source };
+        Ok(Inspection { report: compiler.check(shown, &UNUSED)?.report, source, hides_pub })
+    }
+
+    fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.report.iter().filter(|diagnostic| diagnostic.is_error)
+    }
+
+    pub fn lines(&self) -> usize {
+        self.source.lines().count()
     }
 }
 
-/// The source compiles, and so does the result.
-pub fn prune(mut source: String, compiler: &Compiler) -> Result<String> {
-    let compiler = &mut Inspector { compiler, hides_pub: true };
-    let mut report = compiler.check(&source)?;
-    if report.iter().any(|diagnostic| diagnostic.is_error) {
-        // A `pub use` in a module may need what it names to be `pub`.
-        compiler.hides_pub = false;
-        report = compiler.check(&source)?;
-    }
+/// The result compiles too.
+pub fn prune(mut best: Inspection, compiler: &Compiler) -> Result<String> {
     // What rustc calls unused, and yet cannot do without, such as a struct that is named but never made.
-    let mut needed = methods_in_macros(&source)?;
+    let mut needed = methods_in_macros(&best.source)?;
     loop {
-        let (pruned, removed) = remove_unused(&source, &report, &needed)?;
+        let (pruned, removed) = remove_unused(&best, &needed, false)?;
         if removed.is_empty() {
-            return Ok(source);
+            return Ok(best.source);
         }
-        let (pruned, new_report) = remove_orphans(pruned, compiler)?;
-        let errors = new_report.iter().filter(|diagnostic| diagnostic.is_error).collect_vec();
-        if errors.is_empty() {
-            (source, report) = (pruned, new_report);
+        let next = remove_orphans(pruned, best.hides_pub, compiler)?;
+        if next.errors().next().is_none() {
+            best = next;
             continue;
         }
-        let words = errors
-            .iter()
-            .flat_map(|error| error.message.split(|c: char| !c.is_alphanumeric() && c != '_'))
-            .collect_vec();
+        // A macro may implement a trait that has gone. Once its imports are gone, `reach` takes both away.
+        let (bare, imports) = remove_unused(&best, &needed, true)?;
+        if !imports.is_empty() {
+            let reached = reach::shorten_file(bare, &compiler.harness)?;
+            let other = Inspection::new(reached, best.hides_pub, compiler)?;
+            if other.errors().next().is_none() {
+                best = other;
+                continue;
+            }
+        }
+        let is_apart = |mark: char| !mark.is_alphanumeric() && mark != '_';
+        let words = next.errors().flat_map(|error| error.message.split(is_apart)).collect_vec();
         let missed = removed.iter().filter(|name| words.contains(&name.as_str())).cloned().collect_vec();
         needed.extend(if missed.is_empty() { removed } else { missed });
     }
@@ -68,16 +89,18 @@ pub fn prune(mut source: String, compiler: &Compiler) -> Result<String> {
 
 /// One round of removals, and the names that went.
 fn remove_unused(
-    source: &str,
-    report: &[Diagnostic],
+    Inspection { source, report, .. }: &Inspection,
     needed: &BTreeSet<String>,
+    imports_only: bool,
 ) -> Result<(String, Vec<String>)> {
     let (file, mut edits) = (syntax::parse(source)?, Edits::new(source));
+    let effects = Effects::in_source(source)?;
     let mentions = syntax::names(source)?.into_iter().counts();
     let is_unmentioned = |name: &str| mentions.get(name) == Some(&1);
     // rustc has not seen what the judge's side of a `cfg` uses. That may use a trait without naming it.
     let unseen = conditional_names(source, &file)?;
-    let may_go = |name: &str| !needed.contains(name) && !unseen.contains(name);
+    let is_unseen = |name: &str| unseen.contains(name) || !unseen.is_empty() && CALLED_BY_STD.contains(&name);
+    let may_go = |name: &str| !needed.contains(name) && !is_unseen(name);
     let may_be_unseen_trait = |name: &str| !unseen.is_empty() && !name.starts_with(char::is_lowercase);
     let is_reported = |at: &Span| {
         report.iter().flat_map(|diagnostic| &diagnostic.spans).any(|span| span.contains(&at.start))
@@ -87,12 +110,15 @@ fn remove_unused(
     for item in syntax::items(&file) {
         if let Item::Use(item) = item {
             let is_doomed = |import: &syntax::Import| {
-                is_reported(&import.span) && may_go(&import.name) && !may_be_unseen_trait(&import.name)
+                // For a glob that brings traits, rustc points at the path before the star.
+                let path = source[..import.span.start].strip_suffix("::").filter(|_| import.name == "*");
+                let at = path.map_or(import.span.clone(), |path| path.len() - 1..path.len());
+                is_reported(&at) && may_go(&import.name) && !may_be_unseen_trait(&import.name)
             };
             removed.extend(syntax::imports(item).into_iter().filter(is_doomed).map(|import| import.name));
             syntax::remove_imports(&mut edits, item, &is_doomed);
         }
-        let pieces = pieces(item);
+        let pieces = if imports_only { Vec::new() } else { pieces(item) };
         let has_unseen_member = pieces.iter().any(|piece| unseen.contains(&piece.name));
         for Piece { name, name_span, span } in pieces {
             // rustc never reports an exported macro, an empty module or an empty `impl`.
@@ -105,13 +131,18 @@ fn remove_unused(
                 Item::Impl(block) if block.items.is_empty() => block.trait_.is_none(),
                 _ => is_reported(&name_span),
             };
-            if is_unused && may_go(&name) {
+            if is_unused && may_go(&name) && !has_effect(&effects, item, &source[span.clone()]) {
                 edits.remove_code(span);
                 removed.push(name);
             }
         }
     }
     Ok((edits.finish(), removed))
+}
+
+/// Whether a `piece` of the item counts although it is never used. A macro's rules count only where it is called.
+fn has_effect(effects: &Effects, item: &Item, piece: &str) -> bool {
+    !matches!(item, Item::Macro(_)) && syntax::lex(piece).is_ok_and(|code| effects.are_in(code))
 }
 
 /// The names in code that only some judges compile, and in the macros that it calls.
@@ -159,19 +190,23 @@ fn is_private_import(item: &Item) -> bool {
     matches!(item, Item::Use(item) if matches!(item.vis, Visibility::Inherited))
 }
 
-/// Removes the imports and the `impl`s of things that are gone. Also gives the report on the result.
-fn remove_orphans(mut source: String, compiler: &Inspector) -> Result<(String, Vec<Diagnostic>)> {
+/// Removes the imports and the `impl`s of things that are gone.
+fn remove_orphans(source: String, hides_pub: bool, compiler: &Compiler) -> Result<Inspection> {
+    let mut source = without_orphans(&source, &compiler.resolve(&source)?)?;
     loop {
-        let report = compiler.check(&source)?;
-        let mended = without_orphans(&source, &syntax::parse(&source)?, &report);
-        if mended == source {
-            return Ok((source, report));
+        let inspection = Inspection::new(source, hides_pub, compiler)?;
+        source = without_orphans(&inspection.source, &inspection.report)?;
+        if source == inspection.source {
+            return Ok(inspection);
         }
-        source = mended;
     }
 }
 
-fn without_orphans(source: &str, file: &File, report: &[Diagnostic]) -> String {
+fn without_orphans(source: &str, report: &[Diagnostic]) -> Result<String> {
+    if !report.iter().any(|diagnostic| diagnostic.is_error) {
+        return Ok(source.into());
+    }
+    let (file, effects) = (&syntax::parse(source)?, Effects::in_source(source)?);
     let has_error = |within: &Span, is_kind: &dyn Fn(&str) -> bool| {
         let errors = report.iter().filter(|diagnostic| diagnostic.is_error && is_kind(&diagnostic.code));
         errors.flat_map(|error| &error.spans).any(|span| span.start < within.end && within.start < span.end)
@@ -186,7 +221,9 @@ fn without_orphans(source: &str, file: &File, report: &[Diagnostic]) -> String {
                 let head = block.trait_.as_ref().map_or(span(&block.self_ty), |(_, path, _)| span(path)).start
                     ..span(&block.self_ty).end;
                 // These are the codes for a name that cannot be found.
-                if has_error(&head, &|code| ["E0405", "E0412", "E0425", "E0433"].contains(&code)) {
+                if has_error(&head, &|code| ["E0405", "E0412", "E0425", "E0433"].contains(&code))
+                    && !block.items.iter().any(|member| has_effect(&effects, item, &source[span(member)]))
+                {
                     edits.remove_code(span(block));
                 }
                 for member in block
@@ -201,7 +238,7 @@ fn without_orphans(source: &str, file: &File, report: &[Diagnostic]) -> String {
             _ => {}
         }
     }
-    edits.finish()
+    Ok(edits.finish())
 }
 
 /// The item itself and its members, as far as they can be removed.

@@ -1,5 +1,6 @@
 //! Mends a crate's paths for the one file, in which each library is a module at the top.
 
+use crate::syntax::scopes::Scopes;
 use crate::syntax::{self, BEFORE_PATHS, Place, find_attribute, span};
 use crate::syntax::{Span, edit::Edits};
 use anyhow::Result;
@@ -19,11 +20,17 @@ const CRATE_ATTRIBUTES: [&str; 9] = [
     "doc",
 ];
 
+/// The macros of `std` that a library may well have its own of.
+const STANDARD_MACROS: &str = "assert assert_eq assert_ne dbg debug_assert debug_assert_eq debug_assert_ne eprint \
+    eprintln format matches panic print println todo unimplemented unreachable vec write writeln";
+
 /// A library that has become a module.
 pub struct Library {
     pub module: String,
     /// The names of its `#[macro_export]` macros.
-    pub macros: Vec<String>,
+    macros: Vec<String>,
+    /// The names of its public modules, however deep.
+    inner_modules: Vec<String>,
 }
 
 /// Where one crate ends up.
@@ -34,27 +41,25 @@ pub struct Move<'a> {
     pub libraries: BTreeMap<String, &'a Library>,
 }
 
-/// The names of the macros that a library exports.
-pub fn exported_macros(source: &str) -> Result<Vec<String>> {
-    Ok(exports(&syntax::parse(source)?).map(|(name, _)| name.to_string()).collect())
-}
+impl Library {
+    /// The library with that `source`, whose `module` is yet to be made unique.
+    pub fn new(module: String, source: &str) -> Result<Library> {
+        let file = syntax::parse(source)?;
+        let public_module = |item: &Item| match item {
+            Item::Mod(item) if matches!(item.vis, syn::Visibility::Public(_)) => Some(item.ident.to_string()),
+            _ => None,
+        };
+        let inner_modules = syntax::items(&file).into_iter().filter_map(public_module).collect();
+        Ok(Library {
+            module,
+            macros: exports(&file).map(|(name, _)| name.to_string()).collect(),
+            inner_modules,
+        })
+    }
 
-/// The names of the modules and types that stand in `items` or are imported there. Each of them
-/// hides a crate of the same name.
-pub fn local_names(items: &[Item]) -> BTreeSet<String> {
-    let names = |item: &Item| match item {
-        Item::Mod(module) => vec![module.ident.to_string()],
-        Item::Use(item) => {
-            // `use name::name;` brings in a function, or it would be ambiguous.
-            let imports = syntax::imports(item).into_iter();
-            imports
-                .filter(|import| import.path.first() != Some(&import.name))
-                .map(|import| import.name)
-                .collect()
-        }
-        _ => Vec::new(),
-    };
-    items.iter().flat_map(names).collect()
+    pub fn has_module(&self, name: &str) -> bool {
+        self.inner_modules.iter().any(|inner| inner == name)
+    }
 }
 
 /// The macros that a library exports, each with its name.
@@ -67,12 +72,22 @@ pub fn exports(file: &File) -> impl Iterator<Item = (&syn::Ident, &ItemMacro)> {
     })
 }
 
-impl Move<'_> {
-    pub fn apply(mut self, source: &str) -> Result<String> {
+/// What a crate's `extern crate` items have told.
+#[derive(Default)]
+struct Externs<'a> {
+    /// The libraries whose macros may be called with no path.
+    with_macros: Vec<&'a Library>,
+    /// Each other name for a crate that is not in the file, with its path from the top.
+    aliases: BTreeMap<String, String>,
+    /// `std` will do for that.
+    has_alloc: bool,
+}
+
+impl<'a> Move<'a> {
+    /// Returns the text, and a warning for each call in it whose meaning is in doubt.
+    pub fn apply(mut self, source: &str) -> Result<(String, Vec<String>)> {
         let (file, mut edits) = (syntax::parse(source)?, Edits::new(source));
-        // The macros that are called with no path, and the libraries that they come from.
-        let mut macro_homes: Vec<_> = self.own.into_iter().collect();
-        let has_alloc = self.take_extern_crates(&file, &mut macro_homes, &mut edits);
+        let externs = self.take_extern_crates(&file, &mut edits);
         let reexports = self.rename_exports(&file, &mut edits);
         for attribute in &file.attrs {
             let is = |name: &str| attribute.path().is_ident(name);
@@ -83,19 +98,9 @@ impl Move<'_> {
             }
         }
 
-        // Each module or macro, the innermost last, with the names that hide crates there.
-        let mut scopes = vec![(0..source.len(), local_names(&file.items))];
-        for item in syntax::items(&file) {
-            match item {
-                Item::Mod(module) => {
-                    scopes.extend(module.content.iter().map(|(_, items)| (span(item), local_names(items))))
-                }
-                Item::Macro(_) => scopes.push((span(item), BTreeSet::new())),
-                _ => {}
-            }
-        }
-        let own_macros: Vec<_> = syntax::items(&file).into_iter().filter_map(private_macro).collect();
-
+        let has_namesake =
+            |name: &str| self.libraries.get(name).is_some_and(|library| library.has_module(name));
+        let (scopes, mut warnings) = (Scopes::of(&file, &has_namesake), Vec::new());
         syntax::each_token(source, |place| {
             let Some(name) = place.name() else { return };
             let here = place.span(0, 0);
@@ -109,29 +114,72 @@ impl Move<'_> {
                     edits.replace(start..here.end, format!("in crate::{module}"));
                 }
             } else if name == "alloc"
-                && has_alloc
+                && externs.has_alloc
                 && place.precedes_colons()
                 && (opens_path(place) || is_rooted(place))
             {
                 edits.replace(here, "std");
-            } else if opens_path(place) && place.is_call() && !own_macros.contains(&name) {
-                let home = macro_homes.iter().find(|home| home.macros.contains(&name));
+            } else if opens_path(place) && place.is_call() {
+                let home = self.macro_home(&name, here.start, &scopes, &externs, &mut warnings);
                 home.iter().for_each(|home| edits.insert(here.start, format!("crate::{}::", home.module)));
-            } else if let Some((span, path)) = self.library_path(place, &name, &scopes) {
+            } else if let Some((span, path)) = self.library_path(place, &name, &scopes, &externs) {
                 edits.replace(span, path);
             }
         })?;
-        Ok(edits.finish() + &reexports)
+        Ok((edits.finish() + &reexports, warnings))
     }
 
-    /// The new path for the name at `place`, if that is a library's and needs one.
+    /// The library whose exported macro is meant by a call of that bare `name`, unless an import says so.
+    fn macro_home(
+        &self,
+        name: &str,
+        at: usize,
+        scopes: &Scopes,
+        externs: &Externs<'a>,
+        warnings: &mut Vec<String>,
+    ) -> Option<&'a Library> {
+        let namesakes =
+            scopes.macros.iter().filter(|other| other.item.ident.as_ref().is_some_and(|own| own == name));
+        let is_exported = |item| find_attribute(item, "macro_export").is_some();
+        let own = self.own.filter(|own| own.macros.iter().any(|other| other == name));
+        let imported =
+            externs.with_macros.iter().copied().find(|home| home.macros.iter().any(|other| other == name));
+        own.or(imported)?;
+
+        // In a macro's rules, a name means what it does where that macro is called.
+        if let Some(caller) =
+            scopes.macros.iter().map(|other| other.item).find(|item| span(item).contains(&at))
+        {
+            let attribute = find_attribute(&caller.attrs, "macro_export");
+            let is_local = attribute.is_some_and(|attribute| attribute.meta.require_list().is_ok());
+            if is_local && own.is_some() {
+                return own;
+            } else if !STANDARD_MACROS.split(' ').any(|standard| standard == name) {
+                return own
+                    .or(imported)
+                    .filter(|_| namesakes.clone().all(|other| is_exported(&other.item.attrs)));
+            } else if own.is_some() {
+                let caller = caller.ident.as_ref()?;
+                warnings.push(format!(
+                    "{caller}! calls {name}!; say whose, with $crate::{name}! or std::{name}!"
+                ));
+            }
+        }
+        match namesakes.rev().find(|other| other.reach.contains(&at)) {
+            Some(latest) => own.filter(|_| is_exported(&latest.item.attrs)),
+            None => imported.filter(|_| !scopes.at(at).names.contains(name)),
+        }
+    }
+
+    /// The new path for the name at `place`, if that is a crate's and needs one.
     fn library_path(
         &self,
         place: Place,
         name: &str,
-        scopes: &[(Span, BTreeSet<String>)],
+        scopes: &Scopes,
+        externs: &Externs,
     ) -> Option<(Span, String)> {
-        let module = &self.libraries.get(name)?.module;
+        let module = self.libraries.get(name).map(|library| &library.module).or(externs.aliases.get(name))?;
         let is_imported = place.reads(-1, "use") || is_rooted(place) && place.reads(-3, "use");
         if !place.precedes_colons() && !is_imported {
             return None;
@@ -143,30 +191,27 @@ impl Move<'_> {
             return Some((place.span(-2, 0), path));
         }
         let here = place.span(0, 0);
-        let (depth, (_, hiding)) =
-            scopes.iter().enumerate().rfind(|(_, (span, _))| span.contains(&here.start))?;
-        let is_beside_module = self.own.is_none() && depth == 0 && name == module;
-        (opens_path(place) && !hiding.contains(name) && !is_beside_module).then_some((here, path))
+        let scope = scopes.at(here.start);
+        let is_beside_module = self.own.is_none() && scope.is_top && name == module;
+        (opens_path(place) && !scope.names.contains(name) && !is_beside_module).then_some((here, path))
     }
 
-    /// Removes each `extern crate` of a library, and learns its alias and whether it brings macros.
-    /// Returns whether there was one of `alloc`, for which `std` will do.
-    fn take_extern_crates<'b>(
-        &mut self,
-        file: &File,
-        macro_homes: &mut Vec<&'b Library>,
-        edits: &mut Edits,
-    ) -> bool
-    where
-        Self: 'b,
-    {
-        let mut has_alloc = false;
+    /// Removes each `extern crate` of a library, and learns what all of them bring.
+    fn take_extern_crates(&mut self, file: &File, edits: &mut Edits) -> Externs<'a> {
+        let mut externs = Externs::default();
+        let prefix = self.own.map_or(String::new(), |own| format!("{}::", own.module));
+        let mut keep_alias = |item: &syn::ItemExternCrate| {
+            externs
+                .aliases
+                .extend(item.rename.iter().map(|(_, name)| (name.to_string(), format!("{prefix}{name}"))))
+        };
         for item in &file.items {
             match item {
                 Item::ExternCrate(item)
                     if item.ident == "alloc" || item.ident == "std" && self.own.is_some() =>
                 {
-                    has_alloc |= item.ident == "alloc";
+                    externs.has_alloc |= item.ident == "alloc";
+                    keep_alias(item);
                     let name = item.rename.as_ref().map_or(&item.ident, |(_, alias)| alias);
                     // The library's macros may say `$crate::alloc`.
                     match &item.vis {
@@ -176,9 +221,18 @@ impl Move<'_> {
                 }
                 Item::ExternCrate(item) => {
                     let named = self.libraries.get(&item.ident.to_string()).copied();
-                    let Some(library) = named.or(self.own.filter(|_| item.ident == "self")) else { continue };
+                    let Some(library) = named.or(self.own.filter(|_| item.ident == "self")) else {
+                        // Only at the very top does a name reach every module, or `#[macro_use]` work.
+                        if self.own.is_some() {
+                            keep_alias(item);
+                            let macro_use =
+                                find_attribute(&item.attrs, "macro_use").filter(|_| item.ident == "core");
+                            macro_use.into_iter().for_each(|attribute| edits.remove(span(attribute)));
+                        }
+                        continue;
+                    };
                     self.libraries.extend(item.rename.iter().map(|(_, alias)| (alias.to_string(), library)));
-                    macro_homes.extend(find_attribute(&item.attrs, "macro_use").map(|_| library));
+                    externs.with_macros.extend(find_attribute(&item.attrs, "macro_use").map(|_| library));
                     edits.remove_code(span(item));
                 }
                 // At the top of the file, `use library;` would clash with the module.
@@ -188,7 +242,7 @@ impl Move<'_> {
                 _ => {}
             }
         }
-        has_alloc
+        externs
     }
 
     /// An exported macro lands at the top of the file, where its name may be taken. So it gets the
@@ -211,15 +265,6 @@ impl Move<'_> {
     }
 }
 
-/// The name of a macro that is defined here and not exported.
-fn private_macro(item: &Item) -> Option<String> {
-    let Item::Macro(item) = item else { return None };
-    item.ident
-        .as_ref()
-        .filter(|_| find_attribute(&item.attrs, "macro_export").is_none())
-        .map(ToString::to_string)
-}
-
 /// Whether the name at `place` is the first of its path, and neither a member nor a macro's variable.
 fn opens_path(place: Place) -> bool {
     let is_variable = place.reads(-1, "$");
@@ -238,16 +283,9 @@ fn is_rooted(place: Place) -> bool {
 /// Whether the `crate` at `place` is that of a `pub(crate)`, and means the library. In an exported
 /// macro, it means the caller's crate.
 fn is_own_visibility(place: Place) -> bool {
-    let is_exported = |rules: &Place| {
-        let attributes = (2..)
-            .map(|count| -2 * count)
-            .map_while(|offset| rules.group(offset).filter(|_| rules.reads(offset - 1, "#")));
-        rules.reads(-3, "macro_rules !")
-            && attributes.into_iter().any(|attribute| attribute.to_string().contains("macro_export"))
-    };
     place.parent.is_some_and(|brackets| brackets.reads(-1, "pub"))
         && !place.reads(-1, "$")
-        && !place.around().any(is_exported)
+        && place.exporter().is_none()
 }
 
 #[cfg(test)]
@@ -257,10 +295,10 @@ mod tests {
 
     /// The source as the program, or as the library `own`, when it uses `lib`, also known as `alias`.
     fn moved(source: &str, is_library: bool) -> String {
-        let own = Library { module: "own".into(), macros: exported_macros(source).unwrap() };
-        let lib = Library { module: "lib".into(), macros: vec!["m".into()] };
+        let own = Library::new("own".into(), source).unwrap();
+        let lib = Library::new("lib".into(), "#[macro_export] macro_rules! m {}").unwrap();
         let libraries = [("lib".into(), &lib), ("alias".into(), &lib)].into();
-        let text = Move { own: is_library.then_some(&own), libraries }.apply(source).unwrap();
+        let (text, _) = Move { own: is_library.then_some(&own), libraries }.apply(source).unwrap();
         text.split_whitespace().join(" ")
     }
 
@@ -307,6 +345,10 @@ mod tests {
                 "fn f() { crate::lib::m!(crate::lib::a, m != b, c::m!()) }",
             ),
             ("#[macro_use] extern crate lib; macro_rules! m {} m!();", "macro_rules! m {} m!();"),
+            (
+                "#[macro_use] extern crate lib; mod a { macro_rules! m {} m!(); } mod b { use c::m; m!(); } m!();",
+                "mod a { macro_rules! m {} m!(); } mod b { use c::m; m!(); } crate::lib::m!();",
+            ),
             (
                 "extern crate lib; extern crate other; m!(); use alloc::a;",
                 "extern crate other; m!(); use alloc::a;",

@@ -2,24 +2,86 @@
 //! What depends on the judge's machine or options, such as `target_os`, is left for the judge.
 
 use crate::crates::Crate;
+use crate::plan::Texts;
 use crate::syntax::extents::Extents;
 use crate::syntax::{self, Place};
 use crate::syntax::{Span, edit::Edits};
 use anyhow::Result;
 use itertools::Itertools;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use std::collections::{HashMap, HashSet};
 
 /// The names that are off wherever a submission is built to be judged.
 const OFF: [&str; 7] = ["test", "doctest", "doc", "docsrs", "debug_assertions", "miri", "clippy"];
 
+/// An exported macro takes its caller's features, so those stay open until `settle_exported`.
 pub fn settle(source: &str, krate: &Crate) -> Result<String> {
+    settle_by(source, &|exporter| if exporter.is_some() { Vec::new() } else { vec![krate] })
+}
+
+/// Settles what is in each exported macro, as far as the crates that call it agree.
+pub fn settle_exported(texts: &mut Texts, crates: &[Crate]) -> Result<()> {
+    let cfgs = crates.iter().filter(|krate| krate.is_own).flat_map(|krate| &krate.cfgs);
+    let conditions = cfgs.filter_map(|cfg| cfg.split('=').next()).chain(["feature"]).collect_vec();
+    let is_open =
+        |text: &str| text.contains("macro_export") && conditions.iter().any(|name| text.contains(name));
+    let open = texts.iter().filter(|(_, text)| is_open(text));
+    let open = open.map(|(&index, _)| index).collect_vec();
+    if open.is_empty() {
+        return Ok(());
+    }
+    // What each crate calls by itself, and what each exported macro does.
+    let (mut direct, mut inner) = (Vec::new(), HashMap::<String, Vec<String>>::new());
+    for (&index, text) in &*texts {
+        syntax::each_token(text, |place| {
+            let Some(name) = place.name().filter(|_| place.is_call() || place.reads(1, "as")) else { return };
+            match place.exporter() {
+                Some(exporter) => inner.entry(exporter).or_default().push(name),
+                None => direct.push((index, name)),
+            }
+        })?;
+    }
+    let mut calls = HashSet::new();
+    while let Some((index, name)) = direct.pop() {
+        if calls.insert((index, name.clone())) {
+            direct.extend(inner.get(&name).into_iter().flatten().map(|called| (index, called.clone())));
+        }
+    }
+    let callers = |exporter: Option<String>| {
+        let calls = calls.iter().filter(|(_, name)| Some(name) == exporter.as_ref());
+        calls.map(|&(index, _)| &crates[index]).collect()
+    };
+    for index in open {
+        texts.insert(index, settle_by(&texts[&index], &callers)?);
+    }
+    Ok(())
+}
+
+/// The places in the finished file that still ask for a feature. The judge will take it to be off.
+pub fn open_features(source: &str) -> Result<Vec<usize>> {
+    let mut places = Vec::new();
+    syntax::each_token(source, |place| {
+        let has_value = matches!(place.get(2), Some(TokenTree::Literal(_))) || place.reads(2, "$");
+        if place.reads(0, "feature =") && has_value && (place.at == 0 || place.reads(-1, ",")) {
+            places.push(place.span(0, 0).start);
+        }
+    })?;
+    Ok(places)
+}
+
+/// `builders` gives the crates that compile what is in the exported macro of some name, or in none.
+fn settle_by<'a>(source: &str, builders: &dyn Fn(Option<String>) -> Vec<&'a Crate>) -> Result<String> {
     if !["cfg", "test]", "bench]", "doc ="].iter().any(|word| source.contains(word)) {
         return Ok(source.into());
     }
     let (mut edits, extents) = (Edits::new(source), Extents::of(&syntax::parse(source)?));
     syntax::each_token(source, |place| {
+        if !["#", "cfg", "cfg_attr"].iter().any(|start| place.reads(0, start)) {
+            return;
+        }
+        let crates = &builders(place.exporter());
         if let Some((call, arguments)) = place.standard_call("cfg") {
-            if let Some(holds) = settle_first(arguments, krate, &mut edits) {
+            if let Some(holds) = settle_first(arguments, crates, &mut edits) {
                 edits.replace(call, holds.to_string());
             }
         } else if place.reads(0, "cfg") || place.reads(0, "cfg_attr") {
@@ -27,38 +89,41 @@ pub fn settle(source: &str, krate: &Crate) -> Result<String> {
             let is_condition = place.around().any(|brackets| is_attribute(brackets) || is_call(brackets))
                 && !place.is_member();
             if let Some(arguments) = place.group(1).filter(|_| is_condition) {
-                settle_first(arguments.stream(), krate, &mut edits);
+                settle_first(arguments.stream(), crates, &mut edits);
             }
         } else if let Some(attribute) = Attribute::at(place) {
-            attribute.settle(source, krate, &extents, &mut edits);
+            attribute.settle(source, crates, &extents, &mut edits);
         }
     })?;
     // A `cfg_attr` may have brought in another.
     let settled = edits.finish();
-    if settled != source && source.contains("cfg_attr") { settle(&settled, krate) } else { Ok(settled) }
+    if settled != source && source.contains("cfg_attr") { settle_by(&settled, builders) } else { Ok(settled) }
 }
 
-fn settle_first(arguments: TokenStream, krate: &Crate, edits: &mut Edits) -> Option<bool> {
-    settle_condition(split(arguments).first()?, krate, edits)
+fn settle_first(arguments: TokenStream, crates: &[&Crate], edits: &mut Edits) -> Option<bool> {
+    settle_condition(split(arguments).first()?, crates, edits)
 }
 
 /// Returns whether the condition holds, unless that depends on the judge or on a macro's variable.
 /// A judge knows nothing of features or build scripts, so each part that is known becomes `all()`,
 /// which holds, or `any()`, which does not.
-fn settle_condition(condition: &[TokenTree], krate: &Crate, edits: &mut Edits) -> Option<bool> {
+fn settle_condition(condition: &[TokenTree], crates: &[&Crate], edits: &mut Edits) -> Option<bool> {
+    let agreed =
+        |test: &dyn Fn(&Crate) -> bool| crates.iter().map(|krate| test(krate)).all_equal_value().ok();
+    let is_set = |cfg: String| agreed(&|krate| krate.cfgs.contains(&cfg)).filter(|&is_set| is_set);
     let holds = match condition {
         [TokenTree::Ident(name)] if OFF.iter().any(|off| name == off) => false,
-        [TokenTree::Ident(name)] => krate.cfgs.contains(&name.to_string()).then_some(true)?,
+        [TokenTree::Ident(name)] => is_set(name.to_string())?,
         [TokenTree::Ident(name), TokenTree::Punct(_), TokenTree::Literal(value)] => {
             let value = syn::parse_str::<syn::LitStr>(&value.to_string()).ok()?.value();
             match name == "feature" {
-                true => krate.features.contains(&value),
-                false => krate.cfgs.contains(&format!("{name}={value:?}")).then_some(true)?,
+                true => agreed(&|krate| krate.features.contains(&value))?,
+                false => is_set(format!("{name}={value:?}"))?,
             }
         }
         [TokenTree::Ident(name), TokenTree::Group(list)] => {
             let parts =
-                split(list.stream()).iter().map(|part| settle_condition(part, krate, edits)).collect_vec();
+                split(list.stream()).iter().map(|part| settle_condition(part, crates, edits)).collect_vec();
             // One part can settle the whole; otherwise all must be known.
             let settled_by = |decisive| match parts.contains(&Some(decisive)) {
                 true => Some(decisive),
@@ -113,10 +178,10 @@ impl<'a> Attribute<'a> {
         })
     }
 
-    fn settle(self, source: &str, krate: &Crate, extents: &Extents, edits: &mut Edits) {
+    fn settle(self, source: &str, crates: &[&Crate], extents: &Extents, edits: &mut Edits) {
         let name = Place { tokens: &self.tokens, at: 0, parent: None };
         let arguments = name.group(1).map(|list| split(list.stream())).unwrap_or_default();
-        let holds = || settle_condition(arguments.first()?, krate, &mut Edits::new(source));
+        let holds = || settle_condition(arguments.first()?, crates, &mut Edits::new(source));
         let is_test = self.tokens.len() == 1 && (name.reads(0, "test") || name.reads(0, "bench"));
         let is_off = is_test || name.reads(0, "cfg") && holds() == Some(false);
         if self.place.around().any(|brackets| is_call(brackets) || is_rules(brackets)) {

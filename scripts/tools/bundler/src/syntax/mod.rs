@@ -1,9 +1,11 @@
 //! Ways to find things in Rust source: as tokens, which reach inside macros, and as items.
 
 pub mod edit;
+pub mod effects;
 pub mod extents;
 pub mod gaps;
 mod place;
+pub mod scopes;
 
 pub use self::place::{BEFORE_PATHS, Place, each_token, each_token_in};
 
@@ -39,6 +41,12 @@ pub fn lex(source: &str) -> Result<TokenStream> {
 
 pub fn span(node: &impl Spanned) -> Span {
     node.span().byte_range()
+}
+
+/// The line that holds that byte, without its indentation.
+pub fn line_at(source: &str, byte: usize) -> &str {
+    let start = source[..byte].rfind('\n').map_or(0, |end| end + 1);
+    source[start..].lines().next().unwrap_or_default().trim()
 }
 
 pub fn find_attribute<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a Attribute> {

@@ -83,6 +83,17 @@ impl<'a> Place<'a> {
         self.reads(1, "!") && self.group(2).is_some()
     }
 
+    /// The name of the exported macro in whose rules it stands.
+    pub fn exporter(&self) -> Option<String> {
+        let is_exported = |rules: &&Place| {
+            let offsets = (2..).map(|count| -2 * count);
+            let mut attributes = offsets.map_while(|at| rules.group(at).filter(|_| rules.reads(at - 1, "#")));
+            rules.reads(-3, "macro_rules !")
+                && attributes.any(|attribute| attribute.to_string().contains("macro_export"))
+        };
+        self.around().find(is_exported)?.shifted(-1)?.name()
+    }
+
     /// What stands before the `::` that leads to it.
     pub fn previous_segment(&self) -> Option<Place<'a>> {
         let joined = if self.is_branch() { self.parent? } else { self };

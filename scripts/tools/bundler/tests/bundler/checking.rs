@@ -2,6 +2,7 @@
 
 use super::{Trial, assert_holds, succeed};
 use std::fs;
+use std::process::Command;
 
 fn with_case(name: &str, main: &str, expected: &str) -> Trial {
     let trial = Trial::new(name, "2024", "[lints.rust]\nunexpected_cfgs = 'allow'", main);
@@ -135,3 +136,30 @@ fn needs_python_a_module_that_the_judge_would_lack_is_refused() {
     trial.write("own.py", "print(1)");
     assert_holds(&trial.refusal("default"), &["only when it stands alone"], &[]);
 }
+
+#[test]
+fn newer_syntax_is_named_unless_the_judges_rust_can_be_asked() {
+    let main = "fn main() { if let Some(n) = Some(1) && n > 0 { print!(\"{n}\") } }
+        #[cfg(unset)] fn f() { match a { _ if let B { c: 1..=2 } = d() => {} } } #[cfg(unset)] fn main() { f() }";
+    let trial = with_case("syntax", main, "1");
+    trial.write("../../scripts/judges.toml", "old.rust = '1.2'\nnew.rust = '1.94'");
+    let guard = "has Rust 1.94, but a guard with `if let` needs 1.95, at `#[cfg(unset)] fn f()";
+    assert_holds(&trial.bundle_and_notes("new").1, &[guard], &["chain", "Some(n)"]);
+    assert_holds(&trial.bundle_and_notes("old").1, &["a chain of `let` needs 1.88"], &[]);
+
+    // This stands for a rustup with Rust 1.2, which has no 2024 edition.
+    let list = format!("echo 1.20.0-x /absent; echo \"1.2.0-x (default) {}\"", trial.folder.display());
+    trial.write("bin/rustup", &format!("#!/bin/sh\n{list}"));
+    trial.write("bin/rustc-1.2", "#!/bin/sh\nexec rustc $(echo \"$@\" | sed s/2024/2021/)");
+    succeed(Command::new("sh").args(["-c", INSTALL]).current_dir(trial.folder.join("bin")));
+    let path = format!("{}:{}", trial.folder.join("path").display(), std::env::var("PATH").unwrap());
+    let notes = String::from_utf8(trial.command("old").env("PATH", path).output().unwrap().stderr).unwrap();
+    assert_holds(
+        &notes,
+        &["does not build on the versions that old has: let chains", "passes 1 of 1"],
+        &["needs"],
+    );
+}
+
+/// A child makes the programs, since a file that is open for writing in any thread cannot be run.
+const INSTALL: &str = "mkdir ../path && install rustup ../path && install rustc-1.2 rustc";

@@ -61,14 +61,14 @@ impl Trial {
 
     #[track_caller]
     fn bundle(&self, judge: &str) -> String {
-        succeed(&mut self.command(judge))
+        self.bundle_and_notes(judge).0
     }
 
     #[track_caller]
     fn bundle_and_notes(&self, judge: &str) -> (String, String) {
         let Output { status, stdout, stderr } = self.command(judge).output().unwrap();
         let notes = String::from_utf8(stderr).unwrap();
-        assert!(status.success(), "{notes}");
+        assert!(status.success() && !notes.contains("larger than it need be"), "{notes}");
         (String::from_utf8(stdout).unwrap(), notes)
     }
 

@@ -90,3 +90,23 @@ fn a_crate_that_cannot_go_in_is_named() {
     assert_holds(&source, &["serde::Deserialize"], &["mod "]);
     assert_holds(&notes, &["warning: serde cannot go into the file"], &[]);
 }
+
+#[test]
+fn the_file_is_tried_on_the_judges_own_versions() {
+    let main =
+        |call| format!("fn main() {{ print!(\"{{}}\", itertools::Either::<u8, u8>::Left(1).{call}) }}");
+    let trial = Trial::new("exact", "2024", "itertools = '0.14'", &main("is_left_and(|n| n == 1)"));
+    let warning =
+        "warning: the file does not build on the versions that atcoder has: no method named `is_left_and`";
+    let (source, notes) = trial.write_case("sample/1", "true").bundle_and_notes("atcoder");
+    assert_holds(&(notes + &source), &[warning, "passes 1 of 1", "fn main"], &[]);
+    let (_, notes) = trial.write("src/main.rs", &main("is_left()")).bundle_and_notes("atcoder");
+    assert_holds(&notes, &["passes 1 of 1"], &["warning"]);
+}
+
+#[test]
+fn an_unused_glob_adds_nothing() {
+    let main =
+        "use num_traits::*; fn main() { print!(\"{}\", u8::max(1, String::from(\"ab\").len() as u8)) }";
+    carried("num-traits = '0.2'", main, "2", 1);
+}

@@ -1,6 +1,6 @@
 //! Small crates, each run as a crate and as a file. Both must print what the row says, and end alike.
 
-use super::{PROCONIO, Trial, manifest};
+use super::{PROCONIO, Trial, assert_holds, manifest};
 
 /// A program in one edition, the library `own` in another, and what it prints.
 fn same(name: &str, (edition, main): (&str, &str), (own_edition, own): (&str, &str), printed: &str) {
@@ -110,6 +110,46 @@ table! {
         }",
         "true";
 
+    a_librarys_own_vec_counts_only_where_it_is_in_scope: "2024",
+        "fn main() { print!(\"{:?}\", (own::before(), own::a::f(), own::b::f(), own::c::f(), own::d::f(), own::vec![1])) }",
+        "2021",
+        "pub fn before() -> u8 { b::f()[0] }
+        pub mod a { #[macro_export] macro_rules! vec { ($x:expr) => { [$x + 1] } } pub fn f() -> [u8; 1] { vec![1] } }
+        pub mod b { pub fn f() -> Vec<u8> { vec![1] } }
+        pub mod c { use crate::vec; pub fn f() -> [u8; 1] { vec![1] } }
+        #[macro_use] mod leaky { #[macro_export] macro_rules! format { ($x:expr) => { 7 } } }
+        pub mod d { pub fn f() -> u8 { format!(\"\") } }",
+        "(1, [2], [1], [2], 7, [2])";
+
+    a_method_that_only_write_names_stays: "2024",
+        "use std::io::Write; fn main() { let mut out = own::Out; write!(out, \"x\").unwrap(); out.flush().unwrap() }",
+        "2024",
+        "use std::{fmt::Arguments, io::*}; pub struct Out;
+        impl Out { pub fn write_fmt(&mut self, _: Arguments) -> Result<()> { print!(\"own\"); Ok(()) } }
+        impl Write for Out { fn write(&mut self, b: &[u8]) -> Result<usize> { Ok(b.len()) } fn flush(&mut self) -> Result<()> { Ok(()) } }",
+        "own";
+
+    an_impl_counts_in_a_function_that_is_never_called: "2024",
+        "#![allow(unused, non_local_definitions)] struct A; fn idle() { impl Drop for A { fn drop(&mut self) { print!(\"a\") } } }
+        fn main() { let _all = (A, own::B); }",
+        "2024",
+        "#![allow(unused, non_local_definitions)] pub struct B; struct Idle;
+        macro_rules! loud { ($t:ty) => { impl Drop for $t { fn drop(&mut self) { print!(\"b\") } } } }
+        impl Idle { fn f() { loud!(B); } }",
+        "ab";
+
+    a_crate_may_have_a_module_of_its_own_name: "2024",
+        "use own::own; mod a { pub fn f() -> u8 { use own::own; own::N } } fn main() { print!(\"{}\", own::N + a::f() + ::own::N) }",
+        "2024", "pub mod own { pub const N: u8 = 1; } pub const N: u8 = 10;", "12";
+
+    a_library_may_rename_a_crate_of_the_standard_library: "2024", "fn main() { print!(\"{}\", own::a::f()) }", "2021",
+        "extern crate core as kernel; extern crate alloc as heap; const TWO: u8 = kernel::u8::MIN + 2;
+        pub mod a { use kernel::cmp; pub fn f() -> u8 { cmp::max(*heap::boxed::Box::new(1), ::kernel::cmp::min(super::TWO, 3)) } }",
+        "2";
+
+    an_old_macros_pattern_stops_at_a_bar: "2024", "fn main() { print!(\"{}\", own::count!(1 | 2)) }", "2018",
+        "#[macro_export] macro_rules! count { ($p:pat) => { 1 }; ($($t:tt)*) => { 2 } }", "2";
+
     a_panic_unwinds: "2024", "fn main() { std::panic::set_hook(Box::new(|_| ())); print!(\"{}\", std::panic::catch_unwind(own::f).is_err()) }",
         "2024", "pub fn f() { panic!() }", "true";
 }
@@ -174,4 +214,45 @@ fn an_old_macro_that_no_lint_can_see_into_gets_a_warning() {
     trial.write("own/Cargo.toml", &manifest("own", "2018", "")).write("own/src/lib.rs", own);
     let (_, notes) = trial.bundle_and_notes("default");
     assert!(notes.contains("warning: own: first! calls into_iter()") && !notes.contains("safe!"), "{notes}");
+}
+
+#[test]
+fn an_exported_macro_takes_its_callers_features() {
+    let features = "own.path = 'own'\n[features]\ndefault = ['x']\nx = []\ny = []";
+    let trial = Trial::new("callers", "2024", features, "fn main() { own::outer!(); own::f() }");
+    let own = r#"#[macro_export] macro_rules! outer { () => { $crate::inner!() } }
+        #[macro_export] macro_rules! inner { () => {{ #[cfg(feature = "x")] print!("x"); print!("{}", cfg!(feature = "y")) }} }
+        #[macro_export] macro_rules! other { () => { print!(" {}", cfg!(feature = "y")) } }
+        pub fn f() { other!() }"#;
+    trial.write("own/Cargo.toml", &manifest("own", "2024", "[features]\ndefault = ['y']\nx = []\ny = []"));
+    trial.write("own/src/lib.rs", own).submit("rustc");
+    trial.both_print("", "xfalse true");
+
+    // Now its callers differ.
+    let (_, notes) =
+        trial.write("src/main.rs", "fn main() { own::other!(); own::f() }").bundle_and_notes("default");
+    assert_holds(&notes, &["warning: a feature is taken to be off", "cfg!(feature = \"y\")"], &[]);
+}
+
+#[test]
+fn what_may_mean_something_else_in_the_file_is_named() {
+    let main = r#"macro_rules! has { ($f:literal) => { cfg!(feature = $f) } }
+        fn main() {
+            let m = std::cell::RefCell::new(Vec::new());
+            let n = if let Some(&v) = m.borrow().first() { v } else { m.borrow_mut().push(1); 1 };
+            let other = if let Some(v) = [1].iter().map(|x| x + 1).max() { v } else { 0 };
+            let has = has!("x");
+            own::trace!(n + other, has);
+        }"#;
+    let own = r#"#[macro_export] macro_rules! print { ($($t:tt)*) => {} }
+        #[macro_export] macro_rules! trace { ($a:expr, $b:expr) => { print!("{}{}", $a, $b) } }"#;
+    let trial = Trial::new("doubts", "2024", "own.path = 'own'\n[features]\nx = []", main);
+    trial.write("own/Cargo.toml", &manifest("own", "2021", "")).write("own/src/lib.rs", own);
+    let warnings = [
+        "trial-doubts: its 2024 edition is built as 2021: ",
+        "at `let n = if let Some(&v) = m.borrow().first()",
+        "at `cfg!(feature = $f)`",
+        "own: trace! calls print!; say whose",
+    ];
+    assert_holds(&trial.bundle_and_notes("kattis").1, &warnings, &["let other"]);
 }

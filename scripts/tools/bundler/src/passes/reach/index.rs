@@ -9,7 +9,7 @@ use quote::ToTokens;
 use std::collections::{BTreeMap, HashMap};
 use syn::ext::IdentExt;
 use syn::visit::{self, Visit};
-use syn::{Attribute, Generics, ImplItem, Item, ItemUse, TraitItem, Visibility};
+use syn::{Generics, ImplItem, Item, ItemUse, TraitItem, Visibility};
 
 /// A node's place in the index.
 pub type Id = usize;
@@ -17,8 +17,6 @@ pub type Path = Vec<String>;
 
 /// With a crate's index after it, this takes the place of `$crate`.
 pub const DEFINING_CRATE: &str = "__crate_";
-/// The attributes with which an item has an effect although nothing names it.
-const LINKED: [&str; 6] = ["global_allocator", "no_mangle", "export_name", "used", "link_section", "unsafe"];
 
 pub enum Kind {
     /// With `#[macro_use]`, its macros outlive it.
@@ -134,18 +132,14 @@ impl<'a> Index<'a> {
     pub fn add_item(&mut self, site: Site, item: Item) {
         let code = item.to_token_stream();
         let span = span(&code);
-        let value = |attributes: &[Attribute], name: &Ident| {
-            let is_linked = LINKED.iter().any(|mark| find_attribute(attributes, mark).is_some());
-            if is_linked || name == "_" { Kind::Fixture } else { Kind::Value }
-        };
         let (kind, name, visibility) = match item {
             Item::Struct(item) => (Kind::Type, item.ident, item.vis),
             Item::Enum(item) => (Kind::Type, item.ident, item.vis),
             Item::Union(item) => (Kind::Type, item.ident, item.vis),
             Item::Type(item) => (Kind::Alias(paths_in(&item.generics, &item.ty, None)), item.ident, item.vis),
-            Item::Fn(item) => (value(&item.attrs, &item.sig.ident), item.sig.ident, item.vis),
-            Item::Const(item) => (value(&item.attrs, &item.ident), item.ident, item.vis),
-            Item::Static(item) => (value(&item.attrs, &item.ident), item.ident, item.vis),
+            Item::Fn(item) => (Kind::Value, item.sig.ident, item.vis),
+            Item::Const(item) => (Kind::Value, item.ident, item.vis),
+            Item::Static(item) => (Kind::Value, item.ident, item.vis),
             Item::Mod(item) => {
                 let kind = Kind::Module { leaks_macros: find_attribute(&item.attrs, "macro_use").is_some() };
                 let module = self.add(site, kind, span, TokenStream::new());

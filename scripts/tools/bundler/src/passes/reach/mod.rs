@@ -5,6 +5,7 @@
 //!
 //! - An `impl` stays if all the types and traits in its head do. So `Drop` and operators stay with their type.
 //! - Types are unknown here, so a method stays if its name occurs in any code that stays.
+//! - What has an effect by itself stays with its crate, as does a function that holds an `impl Drop`.
 //! - A trait stays, with its imports, if it is in scope and one of its methods is named.
 //! - A call of a macro stays if anything that it expands to does, or if `expand` cannot tell what that is.
 //!   What stays of no call is cut out of the macro's rules, where `cutout` finds that safe.
@@ -13,14 +14,18 @@ mod cutout;
 mod expand;
 mod index;
 mod resolve;
+#[cfg(test)]
+mod tests;
 
-use self::index::{Id, Index, Kind, Path, plain};
+use self::index::{Id, Index, Kind, Node, Path, plain};
 use self::resolve::Found;
-use crate::crates::Graph;
+use crate::crates::{Crate, Graph};
 use crate::plan::Texts;
 use crate::syntax::edit::Edits;
+use crate::syntax::effects::{CALLED_BY_STD, Effects};
 use crate::syntax::{self, Place};
 use anyhow::Result;
+use cargo_metadata::Edition;
 use itertools::Itertools;
 use proc_macro2::{TokenStream, TokenTree};
 use std::collections::{HashMap, HashSet};
@@ -43,6 +48,13 @@ pub fn shorten(graph: &Graph, texts: &Texts, harness: &str) -> Result<Texts> {
 
     let kept = texts.iter().filter(|(krate, _)| walk.stays[index.tops[krate]]);
     Ok(kept.map(|(&krate, text)| (krate, without_the_rest(&index, &walk.stays, krate, text))).collect())
+}
+
+/// The same for a file that the crates have been joined in.
+pub fn shorten_file(source: String, harness: &str) -> Result<String> {
+    let graph =
+        Graph { crates: vec![Crate { edition: Edition::E2018, ..Crate::default() }], ..Graph::default() };
+    Ok(shorten(&graph, &[(0, source)].into(), harness)?.into_values().collect())
 }
 
 fn without_the_rest(index: &Index, stays: &[bool], krate: usize, text: &str) -> String {
@@ -74,6 +86,12 @@ struct Rule {
     then: Found,
 }
 
+impl Rule {
+    fn keeping(id: Id, nodes: Vec<Vec<Id>>, words: Vec<Word>) -> Rule {
+        Rule { nodes, words, then: Found { targets: vec![id], ..Found::default() } }
+    }
+}
+
 struct Walk<'a> {
     index: &'a Index<'a>,
     stays: Vec<bool>,
@@ -95,15 +113,20 @@ struct Walk<'a> {
 impl<'a> Walk<'a> {
     fn new(index: &'a Index) -> Walk<'a> {
         let mut rules = (0..index.nodes.len()).filter_map(|id| rule_for(index, id)).collect_vec();
+        let rules_of = |node: &Node| match &node.kind {
+            Kind::Macro { rules, .. } => Some((node.name.clone(), rules.clone())),
+            _ => None,
+        };
+        let effects = Effects::of(&index.nodes.iter().filter_map(rules_of).collect_vec());
+        for (id, node) in index.nodes.iter().enumerate().filter(|(_, node)| effects.are_in(node.code.clone()))
+        {
+            rules.push(Rule::keeping(id, vec![vec![index.tops[&node.site.krate]]], Vec::new()));
+        }
         // What stays in a macro's rules comes of every call.
         for (&id, &cutout) in &index.origins {
             let site = index.nodes[id].site;
             let nodes = [cutout, site.parent].into_iter().chain(site.call).map(|id| vec![id]).collect();
-            rules.push(Rule {
-                nodes,
-                words: Vec::new(),
-                then: Found { targets: vec![id], ..Found::default() },
-            });
+            rules.push(Rule::keeping(id, nodes, Vec::new()));
         }
         let (unread, words, followed, called, entered, opened) = Default::default();
         Walk {
@@ -128,9 +151,10 @@ impl<'a> Walk<'a> {
                     self.read(node.site.module, node.code.clone());
                 }
             }
+            let is_named = |word: &Word| self.words.contains(word) || CALLED_BY_STD.contains(&&*word.0);
             let holds = |rule: &mut Rule| {
                 rule.nodes.iter().all(|choices| choices.iter().any(|&id| self.stays[id]))
-                    && (rule.words.is_empty() || rule.words.iter().any(|word| self.words.contains(word)))
+                    && (rule.words.is_empty() || rule.words.iter().any(is_named))
             };
             let due = self.rules.extract_if(.., holds).collect_vec();
             if due.is_empty() {
@@ -295,7 +319,7 @@ fn rule_for(index: &Index, id: Id) -> Option<Rule> {
     } else {
         Vec::new()
     };
-    Some(Rule { nodes, words, then: Found { targets: vec![id], ..Found::default() } })
+    Some(Rule::keeping(id, nodes, words))
 }
 
 /// For each of the paths that surely leads to a type or a trait at hand, the nodes that it may mean.

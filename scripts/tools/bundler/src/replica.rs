@@ -1,0 +1,124 @@
+//! The judge's own Rust and crates, as far as this machine can have them.
+
+use crate::crates::Crate;
+use crate::judges::{Judge, Version};
+use crate::plan::Plan;
+use crate::rustc::{self, Compiler};
+use anyhow::{Result, ensure};
+use cargo_metadata::Artifact;
+use itertools::Itertools;
+use judge::console;
+use judge::process::lock;
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use workspace::freshness::digest;
+use workspace::view::Answer;
+
+/// The part of a manifest that makes a crate of nothing but dependencies.
+const MANIFEST: &str = "workspace = {}
+package = { name = 'replica', version = '0.0.0', edition = '2018' }
+lib.path = 'lib.rs'
+[dependencies]
+";
+
+pub struct Replica<'a> {
+    judge: &'a Judge,
+    /// Where it builds.
+    folder: PathBuf,
+    /// The folder of the judge's cargo and rustc, if rustup has them.
+    pub toolchain: Option<PathBuf>,
+}
+
+impl<'a> Replica<'a> {
+    pub fn of(judge: &'a Judge, target: &Path) -> Replica<'a> {
+        Replica { judge, folder: target.join("judges"), toolchain: judge.rust.as_ref().and_then(toolchain) }
+    }
+
+    /// What takes the place of `ours`, unless the judge's is no different.
+    pub fn compiler(&self, plan: &Plan, ours: &Compiler) -> Result<Option<Compiler>> {
+        let crates = plan.outside.iter().map(|&index| &plan.graph.crates[index]).collect_vec();
+        let is_exact = |krate: &&Crate| self.version(krate).is_some_and(|own| own.covers(&krate.version));
+        if self.toolchain.is_none() && crates.iter().all(is_exact) {
+            return Ok(None);
+        }
+        let program = self.toolchain.as_ref().map(|folder| folder.join("rustc"));
+        let mut compiler = Compiler { program, options: self.judge.cfg_options(), ..ours.clone() };
+        if crates.is_empty() {
+            return Ok(Some(compiler));
+        }
+
+        let lines = crates.iter().map(|krate| {
+            // One that is left to a judge that may lack it stays as it is.
+            let version = self.version(krate).map_or(&krate.version, |Version(own)| own);
+            dependency(&krate.package, version, &krate.asked)
+        });
+        console::progress(&format!("building the crates of {}", self.judge.name));
+        let built =
+            self.cargo(&["build", "--release", "--message-format=json"], &lines.collect::<String>())?;
+        for artifact in built.lines().filter_map(|line| serde_json::from_str::<Artifact>(line).ok()) {
+            let name = artifact.target.name.replace('-', "_");
+            let Some(file) = artifact.filenames.first().map(|file| file.as_std_path()) else { continue };
+            // What a procedural macro uses is built too, but not optimised.
+            let is_for_program = artifact.profile.opt_level != "0" || artifact.target.is_proc_macro();
+            let is_pinned = |krate: &&Crate| {
+                let (_, version) = artifact.package_id.repr.rsplit_once(['@', '#']).unwrap_or_default();
+                krate.name == name && self.version(krate).is_none_or(|own| own.covers(version))
+            };
+            if is_for_program && crates.iter().any(is_pinned) {
+                compiler.options.push(rustc::option(&format!("--extern={name}="), file));
+                compiler.options.push(rustc::option("-Ldependency=", &file.with_file_name("")));
+            }
+        }
+        Ok(Some(compiler))
+    }
+
+    /// Downloads all of the judge's crates, so that none needs the network later.
+    pub fn fetch(&self) -> Result<()> {
+        let crates = self.judge.crates.iter();
+        let lines: String =
+            crates.map(|(package, Version(own))| dependency(package, own, &BTreeSet::new())).collect();
+        self.cargo(&["fetch", "--target", &rustc::host()?], &lines).map(drop)
+    }
+
+    fn version(&self, krate: &Crate) -> Option<&'a Version> {
+        self.judge.crates.get(&krate.package).filter(|_| self.judge.supplies(krate))
+    }
+
+    /// Runs Cargo on a crate with those `dependencies`, and returns what it has printed.
+    fn cargo(&self, arguments: &[&str], dependencies: &str) -> Result<String> {
+        let home = self.folder.join(digest((dependencies, &self.toolchain)));
+        fs::create_dir_all(&home)?;
+        let held = File::open(&home)?;
+        lock(&held, true);
+        if !home.join("lib.rs").exists() {
+            fs::write(home.join("Cargo.toml"), format!("{MANIFEST}{dependencies}"))?;
+            fs::write(home.join("lib.rs"), "")?;
+        }
+        let answer = Answer::of(|| {
+            let mut cargo = Command::new(self.toolchain.clone().unwrap_or_default().join("cargo"));
+            cargo.args(arguments).args(["--quiet", "--manifest-path"]).arg(home.join("Cargo.toml"));
+            cargo.env("CARGO_TARGET_DIR", self.folder.join("target"));
+            // What the judge's crates use in turn must suit this Rust.
+            cargo.env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback");
+            cargo.envs(self.toolchain.iter().map(|folder| ("RUSTC", folder.join("rustc"))));
+            cargo
+        })?;
+        ensure!(answer.succeeded, "{}", answer.complaint());
+        Ok(answer.output)
+    }
+}
+
+/// A manifest's line for just that version.
+fn dependency(package: &str, version: &str, features: &BTreeSet<String>) -> String {
+    format!("{package:?} = {{ version = \"={version}\", features = {:?} }}\n", Vec::from_iter(features))
+}
+
+/// rustup is only asked what it has, so it installs nothing.
+fn toolchain(version: &Version) -> Option<PathBuf> {
+    let listed = Command::new("rustup").args(["toolchain", "list", "--verbose"]).output().ok()?;
+    let lines = String::from_utf8_lossy(&listed.stdout).into_owned();
+    let line = lines.lines().rfind(|line| version.covers(line))?;
+    Some(Path::new(&line[line.find('/')?..]).join("bin"))
+}
