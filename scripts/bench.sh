@@ -2,8 +2,8 @@
 # Usage: bench.sh
 #
 # Times whole processes side by side, and prints a table of median times, their
-# ratio and peak memory. The rows are in each crate's bench.sh. A missed target
-# is marked; only outputs that disagree give status 1.
+# ratio, its spread and peak memory. The rows are in each crate's bench.sh. A
+# missed target is marked; only outputs that disagree give status 1.
 set -eu
 . "$(dirname -- "$(readlink -f -- "$0")")/lib/common.sh"
 
@@ -35,10 +35,10 @@ agree() {
 # row WORK PROGRAM INPUT BESIDE PROGRAM INPUT TARGET: TARGET is the highest ratio wanted.
 row() {
     "$stopwatch" "$2" "$3" "$5" "$6" >figures || exit 2
-    paste -s figures | awk -v work="$1" -v beside="$4" -v most="$7" '{
-        printf "| %s | %s | %.1f / %.1f | %.3g | %s%s | %.1f / %.1f |\n",
-            work, beside, $1, $3, $1 / $3, most, ($1 / $3 > most ? ", missed" : ""), $2, $4
-    }'
+    awk -v work="$1" -v beside="$4" -v most="$7" '{
+        printf "| %s | %s | %.1f / %.1f | %.3g | %.0f %% | %s%s | %.1f / %.1f |\n",
+            work, beside, $1, $2, $3, $4, most, ($3 > most ? ", missed" : ""), $5, $6
+    }' figures
 }
 
 offer_help /dev/null "$@"
@@ -50,8 +50,8 @@ make_scratch "$target"
 cd "$scratch"
 export CARGO_TARGET_DIR="$target"
 
-echo '| Work | Beside | Time, ms | Ratio | Target | Peak MB |'
-echo '| --- | --- | --- | --- | --- | --- |'
+echo '| Work | Beside | Time, ms | Ratio | Spread | Target | Peak MB |'
+echo '| --- | --- | --- | --- | --- | --- | --- |'
 for rows in "$root"/problems/*/bench.sh "$root"/scripts/tools/*/bench.sh "$root"/scripts/referee/bench.sh; do
     problem=$(basename "$(dirname "$rows")")
     [ ! -d "$root/problems/$problem" ] || build "$problem" --release --package "$problem" --bins --examples

@@ -1,25 +1,45 @@
-//! Times two programs in turns, so that a busy machine slows both alike.
+//! Times two programs in turns, as `scripts/docs/benchmark.md` describes.
 //!
-//! Takes `PROGRAM INPUT PROGRAM INPUT`, and prints each one's median milliseconds and peak MB.
+//! Takes `PROGRAM INPUT PROGRAM INPUT`. Prints each one's milliseconds, their ratio, its spread in per cent,
+//! and each one's peak MB.
 
+use itertools::Itertools;
+use judge::process::wire::MB;
 use judge::process::worker::reap;
 use std::fs::File;
 use std::io::{Error, Result};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-const MIN_ROUNDS: usize = 3;
-const MIN_SECONDS: u64 = 4;
+const MIN_ROUNDS: usize = 6;
+const MIN_SECONDS: u64 = 6;
+/// The rounds are cut into so many parts, to see whether each gives the same ratio.
+const PARTS: usize = 3;
 
-fn measure(program: &str, input: &str) -> Result<[f64; 2]> {
+struct Run {
+    milliseconds: f64,
+    megabytes: f64,
+}
+
+fn measure(program: &str, input: &str) -> Result<Run> {
     let (input, start) = (File::open(input)?, Instant::now());
     let id = Command::new(program).stdin(input).stdout(Stdio::null()).spawn()?.id();
     match reap::reap(id as i32) {
         (status, usage) if status.success() => {
-            Ok([start.elapsed().as_secs_f64() * 1e3, usage.memory / f64::from(1 << 20)])
+            Ok(Run { milliseconds: start.elapsed().as_secs_f64() * 1e3, megabytes: usage.memory / MB })
         }
         _ => Err(Error::other(format!("{program} failed"))),
     }
+}
+
+fn median(figures: impl Iterator<Item = f64>) -> f64 {
+    let sorted = figures.sorted_by(f64::total_cmp).collect_vec();
+    (sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2]) / 2.0
+}
+
+/// The two runs of a round follow each other, so a slow spell of the machine cancels out of their ratio.
+fn ratio(rounds: &[[Run; 2]]) -> f64 {
+    median(rounds.iter().map(|[a, b]| a.milliseconds / b.milliseconds))
 }
 
 fn main() -> Result<()> {
@@ -28,12 +48,14 @@ fn main() -> Result<()> {
         return Err(Error::other("expected PROGRAM INPUT PROGRAM INPUT"));
     };
     let (mut rounds, start) = (Vec::new(), Instant::now());
-    while rounds.len() < MIN_ROUNDS || start.elapsed().as_secs() < MIN_SECONDS {
+    while rounds.len() < MIN_ROUNDS || start.elapsed().as_secs() < MIN_SECONDS || rounds.len() % PARTS != 0 {
         rounds.push([measure(a, a_input)?, measure(b, b_input)?]);
     }
-    for (program, figure) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-        rounds.sort_by(|x, y| x[program][figure].total_cmp(&y[program][figure]));
-        println!("{}", rounds[rounds.len() / 2][program][figure]);
-    }
+    let [a_time, b_time] = [0, 1].map(|side| median(rounds.iter().map(|round| round[side].milliseconds)));
+    let [a_peak, b_peak] = [0, 1].map(|side| median(rounds.iter().map(|round| round[side].megabytes)));
+    let parts = rounds.chunks(rounds.len() / PARTS).map(ratio);
+    let (lowest, highest) = parts.minmax().into_option().unwrap_or_default();
+    let spread = 100.0 * (highest - lowest) / ratio(&rounds);
+    println!("{a_time} {b_time} {} {spread} {a_peak} {b_peak}", ratio(&rounds));
     Ok(())
 }
