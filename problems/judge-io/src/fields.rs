@@ -12,6 +12,9 @@ const TOO_MANY_DIGITS: usize = 1 << 16;
 /// No field takes a value further from zero, whatever its type.
 const LARGEST: i128 = u64::MAX as i128;
 
+/// How many items of a stream are read at a time.
+const RUN: usize = 1024;
+
 /// Any integer type.
 pub trait Integer: TryInto<i128> + TryFrom<i128> + Copy + 'static {}
 impl<T: TryInto<i128> + TryFrom<i128> + Copy + 'static> Integer for T {}
@@ -63,23 +66,34 @@ impl Io {
     ) -> Field<impl ExactSizeIterator<Item = T> + 'a> {
         self.expect_no_stream();
         self.unread.set(count);
-        Field((0..count).map(
+        // `run[next..filled]` has been read ahead.
+        let (mut run, mut next, mut filled) = (Box::new([*range.start(); RUN]), 0, 0);
+        Field((0..count).rev().map(
             #[inline(always)]
-            move |index| {
-                self.unread.set(count - index - 1);
-                let plain = self.reader.borrow_mut().take_plain_integer(|value| within(value.into(), &range));
-                match plain {
-                    Some(item) => item,
-                    None => self.unusual_item(name, index, count, range.clone()),
+            move |unread| {
+                self.unread.set(unread);
+                if next < filled {
+                    next += 1;
+                    return run[(next - 1) % RUN];
                 }
+                let accept = |value: u64| within(value.into(), &range);
+                let plain = self.reader.borrow_mut().take_plain_integer(accept);
+                let Some(item) = plain else {
+                    return self.unusual_item(name, count - unread, count, range.clone());
+                };
+                if self.reader.borrow().is_within_line() {
+                    (next, filled) =
+                        (0, self.reader.borrow_mut().take_run(&mut run[..RUN.min(unread as usize)], accept));
+                }
+                item
             },
         ))
     }
 
     /// The next item of a stream, when the short cut does not take it.
     #[inline(never)]
-    fn unusual_item<T: Integer>(&self, name: &str, index: u32, count: u32, range: RangeInclusive<T>) -> T {
-        self.check(self.take_token(integer).flatten(), &range, || format!("{name} {} of {count}", index + 1))
+    fn unusual_item<T: Integer>(&self, name: &str, number: u32, count: u32, range: RangeInclusive<T>) -> T {
+        self.check(self.take_token(integer).flatten(), &range, || format!("{name} {number} of {count}"))
     }
 
     /// A field read now would get a token that belongs to the stream.

@@ -5,6 +5,7 @@
 
 #![warn(missing_docs)]
 
+mod digits;
 mod earlier;
 mod fields;
 #[cfg(feature = "local")]
@@ -18,6 +19,7 @@ pub use self::earlier::Int;
 pub use self::fields::{Field, Integer, Ranged};
 pub use self::source::Tokens;
 
+use self::output::Output;
 use self::reader::Reader;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -34,7 +36,7 @@ pub struct Io {
     unread: Cell<u32>,
     /// The value of the token that a source has just handed out, if that is plain digits.
     plain_value: Cell<Option<u64>>,
-    output: RefCell<Vec<u8>>,
+    output: RefCell<Output>,
 }
 
 /// Calls `answer`, and then sends what it has printed. Errors and warnings open with `program`.

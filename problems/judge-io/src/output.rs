@@ -1,34 +1,44 @@
 //! Answers on standard output, and errors on standard error.
 
-use super::Io;
+use super::{digits, Io};
 use std::convert::TryFrom;
 use std::fmt::Display;
 use std::io::{stderr, stdout, ErrorKind, Write};
 use std::process::exit;
 
-/// The digits of a 64-bit number, and a line end.
-const LONGEST_LINE: usize = 21;
+/// What has been printed, and not yet sent.
+#[derive(Default)]
+pub struct Output {
+    text: Vec<u8>,
+    /// Lines that follow `text`. They are spelled out later, so that the next question need not wait for
+    /// this answer's length, and the processor can work on several at once.
+    numbers: Vec<u64>,
+}
+
+impl Output {
+    /// All of it, as text.
+    fn text(&mut self) -> &mut Vec<u8> {
+        for number in self.numbers.drain(..) {
+            digits::write(&mut self.text, number);
+            self.text.push(b'\n');
+        }
+        &mut self.text
+    }
+}
 
 impl Io {
     /// Prints a line. It is sent when the program waits for input, fails or ends.
     pub fn print(&self, line: impl Display) {
-        let _ = writeln!(self.output.borrow_mut(), "{line}");
+        let _ = writeln!(self.output.borrow_mut().text(), "{line}");
     }
 
     /// The same as [`Io::print`], faster.
     #[inline]
     pub fn print_int(&self, value: impl Into<u128>) {
         let value = value.into();
-        let Ok(mut rest) = u64::try_from(value) else { return self.print(value) };
-        let digits = rest.checked_ilog10().unwrap_or(0) as usize + 1;
-        // Adding a fixed size and cutting it back is quicker than adding an exact one.
-        let mut output = self.output.borrow_mut();
-        let start = output.len();
-        output.extend_from_slice(&[b'\n'; LONGEST_LINE]);
-        output.truncate(start + digits + 1);
-        for digit in output[start..start + digits].iter_mut().rev() {
-            *digit = b'0' + (rest % 10) as u8;
-            rest /= 10;
+        match u64::try_from(value) {
+            Ok(number) => self.output.borrow_mut().numbers.push(number),
+            Err(_) => self.print(value),
         }
     }
 
@@ -49,8 +59,8 @@ impl Io {
     }
 
     pub(crate) fn flush(&self) {
-        let written = stdout().write_all(&self.output.borrow());
-        self.output.borrow_mut().clear();
+        let written = stdout().write_all(self.output.borrow_mut().text());
+        self.output.borrow_mut().text.clear();
         match written {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => exit(0),
             Err(error) => self.fail(format!("cannot write output: {error}")),

@@ -1,5 +1,6 @@
 //! Cuts standard input into tokens, a chunk at a time, and counts its lines.
 
+use super::digits::{self, BLOCK, PLAIN_DIGITS, WINDOW};
 use super::utf8::Utf8;
 use std::io::{self, stdin, IsTerminal, Read, Stdin};
 use std::ops::Range;
@@ -8,8 +9,6 @@ use std::str;
 const CHUNK: usize = 1 << 16;
 /// A token of this many bytes is cut off and refused, as it may never end.
 const ENDLESS: usize = 16 << 20;
-/// So many digits always fit 64 bits.
-pub const PLAIN_DIGITS: usize = 19;
 /// How many bytes of a token an error shows.
 const SHOWN: usize = 24;
 /// Old Windows tools put this at the end of a file.
@@ -83,21 +82,48 @@ impl Reader {
     /// them. Takes nothing if the text is any different, or if `accept` gives nothing for the value.
     #[inline(always)]
     pub fn take_plain_integer<T>(&mut self, accept: impl FnOnce(u64) -> Option<T>) -> Option<T> {
-        let mut value = 0;
-        for (length, &byte) in self.text.get(self.at..)?.get(..=PLAIN_DIGITS)?.iter().enumerate() {
-            match byte {
-                b'0'..=b'9' if length < PLAIN_DIGITS => value = value * 10 + u64::from(byte - b'0'),
-                b' ' | b'\n' if length > 0 => {
-                    let accepted = accept(value)?;
-                    self.at += length + 1;
-                    self.line = self.line_at;
-                    self.line_at += u64::from(byte == b'\n');
-                    return Some(accepted);
-                }
-                _ => break,
-            }
+        let text: &[u8; WINDOW] = self.text.get(self.at..)?.first_chunk()?;
+        let (length, value) = digits::read(text);
+        if !(1..=PLAIN_DIGITS).contains(&length) || !matches!(text[length], b' ' | b'\n') {
+            return None;
         }
-        None
+        let accepted = accept(value)?;
+        self.at += length + 1;
+        self.line = self.line_at;
+        self.line_at += u64::from(text[length] == b'\n');
+        Some(accepted)
+    }
+
+    /// Whether nothing but blanks has been passed since the latest token.
+    #[inline(always)]
+    pub fn is_within_line(&self) -> bool {
+        self.line == self.line_at
+    }
+
+    /// Fills `run` with plain integers, as long as the text is only those and single blanks. Gives how many.
+    /// It stops just before a digit on the same line, so no caller can tell that it has read ahead.
+    #[inline(always)]
+    pub fn take_run<T>(&mut self, run: &mut [T], accept: impl Fn(u64) -> Option<T>) -> usize {
+        let mut count = 0;
+        while let Some(text) = self.text[self.at..].first_chunk::<{ BLOCK + WINDOW }>() {
+            // With all the ends known at once, no number has to wait for the one before.
+            let Some(mut blanks) = text.first_chunk().and_then(digits::blanks) else { break };
+            let mut start = 0;
+            while blanks != 0 {
+                let end = blanks.trailing_zeros() as usize;
+                let value = text[start..].first_chunk().and_then(|text| digits::value(text, end - start));
+                let (Some(item), Some(room)) = (value.and_then(&accept), run.get_mut(count)) else {
+                    self.at += start;
+                    return count;
+                };
+                *room = item;
+                count += 1;
+                start = end + 1;
+                blanks &= blanks - 1;
+            }
+            self.at += start;
+        }
+        count
     }
 
     /// The same short cut, for the digits themselves: fills `room`, and gives how many they are, and their value.

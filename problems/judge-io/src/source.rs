@@ -1,6 +1,6 @@
 //! Makes [`Io`] a source for proconio, whose own fields then fail as ours do.
 
-use super::reader::PLAIN_DIGITS;
+use super::digits::PLAIN_DIGITS;
 use super::Io;
 use proconio::source::Source;
 use std::cell::RefCell;

@@ -155,6 +155,46 @@ fn a_streams_plain_items_are_read_and_held_to_the_range() {
     assert_eq!(padded("3 501\n"), "2: p: line 1: term 2 of 2 must be at most 500, found 501");
 }
 
+#[test]
+fn reading_ahead_changes_no_item_no_line_and_no_error() {
+    let run = program(|io| {
+        let count = io.int("count", 1..=9999).0;
+        for term in io.stream("term", count, -1..=10i64.pow(12)).0 {
+            if term == 7 {
+                io.refuse(format!("seven, {}", io.at_end()));
+            }
+            io.print_int(term.unsigned_abs());
+        }
+        io.expect_end("term");
+    });
+    let mut state = 1u64;
+    let mut below = |bound: u64| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (state >> 20) % bound
+    };
+    for round in 0..24 {
+        let (mut text, mut printed, mut line) = ("2500 ".to_string(), String::new(), 1);
+        let (last, mut ending) = (1 + below(2500), String::new());
+        for number in 1..=last {
+            let term = (8 + below(10u64.pow(12) - 8)) >> (round % 2 * 30 + below(8)) | 8;
+            if number < last {
+                let gap = if below(200) == 0 { ["\n", "  ", "\r\n"][number as usize % 3] } else { " " };
+                text += &format!("{term}{gap}");
+                printed += &format!("{term}\n");
+                line += gap.matches('\n').count();
+            } else if round % 3 == 0 {
+                (text, ending) = (text + "7", "seven, false".into());
+            } else {
+                text += "1000000000001";
+                ending = format!("term {last} of 2500 must be at most 1000000000000, found 1000000000001");
+            }
+        }
+        let found = run((text + &" 9".repeat(99)).as_bytes());
+        assert!(found == format!("2: {printed}p: line {line}: {ending}"), "{}", &found[printed.len()..]);
+    }
+    assert_eq!(run(format!("3{}", " 9".repeat(99)).as_bytes()).lines().count(), 4);
+}
+
 /// With plenty of input ahead, most numbers take a short cut.
 #[test]
 fn the_short_cut_gives_the_same_values_lines_and_errors() {
