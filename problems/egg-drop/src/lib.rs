@@ -27,7 +27,7 @@ pub fn max_floors(drops: u64, eggs: u64) -> u64 {
     reach as u64
 }
 
-/// The fewest drops that always find the lowest breaking floor. O(min(eggs, 64) · log floors).
+/// The fewest drops that always find the lowest breaking floor. O(min(eggs, 64) · log eggs).
 /// Panics without an egg.
 ///
 /// ```
@@ -43,9 +43,11 @@ pub fn min_drops(floors: u64, eggs: u64) -> u64 {
     if eggs == 1 {
         return floors;
     }
-    // Enough drops: each egg finds one digit of the floor, in a base that needs no more digits.
-    let base = 2 << (bits / eggs);
-    least(bits, eggs * base, |drops| max_floors(drops, eggs) >= floors)
+    // The reach lies between (drops ± eggs)^eggs / eggs!, so the answer is within `eggs` of this root.
+    let factorial: f64 = (1..=eggs).map(|factor| factor as f64).product();
+    let root = (floors as f64 * factorial).powf(1.0 / eggs as f64) as u64;
+    // One more on each side allows for rounding.
+    least(root.saturating_sub(eggs + 1), root + eggs + 1, |drops| max_floors(drops, eggs) >= floors)
 }
 
 /// The fewest eggs that settle `floors` in `drops`, if any number does. O(1): 64 eggs always do

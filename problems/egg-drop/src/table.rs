@@ -2,17 +2,25 @@
 
 use super::{max_floors, min_drops};
 
-/// From 6 eggs up, this many drops settle any building.
-const DROPS: usize = 8192;
+/// From 8 eggs up, this many drops settle any building. Longer rows would not stay in the processor's cache.
+const DROPS: usize = 1024;
 
-/// Remembers reaches as `rows[eggs][drops]`, each row as far as it has been needed.
+/// Remembers reaches in a row for each number of eggs, as far as it has been needed.
 pub struct Table {
-    rows: Vec<Vec<u64>>,
+    rows: Vec<Row>,
+}
+
+#[derive(Clone, Default)]
+struct Row {
+    /// For each number of drops.
+    reaches: Vec<u64>,
+    /// For each number of bits, the first reach that has so many or more.
+    starts: Vec<usize>,
 }
 
 impl Default for Table {
     fn default() -> Self {
-        Table { rows: vec![Vec::new(); 64] }
+        Table { rows: vec![Row::default(); 64] }
     }
 }
 
@@ -20,16 +28,21 @@ impl Table {
     /// The same as [`min_drops`].
     #[inline]
     pub fn min_drops(&mut self, floors: u64, eggs: u64) -> u64 {
-        if eggs < 2 || eggs >= u64::from(64 - floors.leading_zeros()) {
+        let bits = 64 - floors.leading_zeros() as usize;
+        if eggs < 2 || eggs >= bits as u64 {
             return min_drops(floors, eggs);
         }
-        let row = &mut self.rows[eggs as usize];
-        while row.last() < Some(&floors) {
-            if row.len() == DROPS {
+        let Row { reaches, starts } = &mut self.rows[eggs as usize];
+        while reaches.last() < Some(&floors) {
+            if reaches.len() == DROPS {
                 return min_drops(floors, eggs);
             }
-            row.push(max_floors(row.len() as u64, eggs));
+            let reach = max_floors(reaches.len() as u64, eggs);
+            starts.resize(65 - reach.leading_zeros() as usize, reaches.len());
+            reaches.push(reach);
         }
-        row.binary_search(&floors).unwrap_or_else(|drops| drops) as u64
+        // Only the reaches with as many bits as `floors` need be searched, and they are few.
+        let alike = &reaches[starts[bits]..*starts.get(bits + 1).unwrap_or(&reaches.len())];
+        (starts[bits] + alike.binary_search(&floors).unwrap_or_else(|place| place)) as u64
     }
 }

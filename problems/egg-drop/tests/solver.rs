@@ -43,6 +43,18 @@ fn all_three_questions_agree_with_the_recurrence() {
     }
 }
 
+#[test]
+fn the_answer_changes_just_where_the_reach_does() {
+    let mut table = Table::default();
+    for (eggs, drops) in itertools::iproduct!(2..=64, (0..90).map(|power| 1.3f64.powi(power) as u64)) {
+        let floors = max_floors(drops, eggs);
+        if floors < MAX {
+            assert_eq!([floors, floors + 1].map(|floors| min_drops(floors, eggs)), [drops, drops + 1]);
+            assert_eq!([floors, floors + 1].map(|floors| table.min_drops(floors, eggs)), [drops, drops + 1]);
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(3000) })]
 
