@@ -243,3 +243,11 @@ fn a_hunt_ends_at_a_failure_and_saves_it_whole() {
         .is(1, "*run 1 of 20 failed on SEED *RE *");
     assert_eq!(desk.read("target/stress/failure.slowest.in").lines().count(), 9);
 }
+
+#[test]
+fn a_generator_of_large_inputs_only_is_told_to_heed_size() {
+    let generator = "echo 99999; seq $1 $(($1 + 99998)); :";
+    Desk::new()
+        .run("stress --reference 'echo 0' --generator", &[&format!("sh -c '{generator}' sh"), "--", "true"])
+        .is(1, "*gave up shrinking*the generator made no small input; it should heed SIZE*");
+}

@@ -24,10 +24,10 @@ pub fn run(editor: &mut Editor) -> Kept {
                     suspects(&editor.text, items[start].start).into_iter().cartesian_product([length, 1]);
                 let recounts =
                     recounts.map(|((span, number), fall)| vec![text::set(&span, number - fall as i128)]);
-                if editor.attempt_any(
-                    recounts.chain([Vec::new()]).map(|recount| [removal.clone(), recount].concat()),
-                )? {
-                    return Ok(true);
+                for recount in recounts.chain([Vec::new()]) {
+                    if editor.attempt([removal.clone(), recount].concat())? {
+                        return Ok(true);
+                    }
                 }
             }
         }

@@ -5,13 +5,15 @@ use crate::format::Format;
 use crate::habits::Habits;
 use crate::learning;
 use crate::reading::{Reader, Reading};
-use crate::text::{Change, Text};
+use crate::text::{Change, LARGE, Text};
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use workspace::maker::Pair;
 
 /// Samples beyond this many bytes in all teach nothing new, and slow the learning down.
 const SAMPLE_BYTES: usize = 1 << 17;
+/// A large input is given up after so many edits that have not taken a tenth of it away.
+const STALLS: usize = 16;
 
 /// Why editing ends early.
 #[derive(Debug)]
@@ -35,6 +37,8 @@ pub struct Editor<'a> {
     /// The hashes of all inputs proposed so far.
     tried: HashSet<u64>,
     hasher: RandomState,
+    /// How many edits have been tried since the input had how many bytes.
+    stalls: (usize, usize),
 }
 
 impl<'a> Editor<'a> {
@@ -52,35 +56,64 @@ impl<'a> Editor<'a> {
             count < 3 || bytes <= SAMPLE_BYTES
         });
         let samples: Vec<_> = within_budget.map(|(_, sample)| Text::new(sample)).collect();
+        let answers = failing.expected.as_deref().map_or(0, |expected| Text::new(expected).lines.len());
         let text = Text::new(&failing.input);
         let samples: Vec<_> = samples.iter().chain([&text]).collect();
 
-        let answers = failing.expected.as_deref().map_or(0, |expected| Text::new(expected).lines.len());
         let (format, mut habits) = (learning::learn(&samples, answers, budget), Habits::default());
         for sample in samples {
             habits.observe(&format, sample, &read(&format, sample).unwrap_or_default());
         }
         let (reading, hasher) = (read(&format, &text).unwrap_or_default(), RandomState::new());
         let tried = HashSet::from([hasher.hash_one(&failing.input[..])]);
-        Editor { text, reading, format, habits, validated, budget, fails, tried, hasher }
+        let stalls = (0, text.bytes.len());
+        Editor { text, reading, format, habits, validated, budget, fails, tried, hasher, stalls }
     }
 
     /// Makes the changes if the result is new, allowed, and still fails.
     pub fn attempt(&mut self, changes: Vec<Change>) -> Kept {
-        if let Some(cause) = self.budget.exhausted() {
-            return Err(Stop::Tired(cause));
+        self.attempt_any([self.text.changed(changes)])
+    }
+
+    /// Takes the first of these inputs that is so.
+    pub fn attempt_any(&mut self, inputs: impl IntoIterator<Item = Vec<u8>>) -> Kept {
+        for bytes in inputs {
+            if let Some(cause) = self.budget.exhausted() {
+                return Err(Stop::Tired(cause));
+            }
+            let is_new =
+                !bytes.trim_ascii().is_empty() && self.tried.insert(self.hasher.hash_one(&bytes[..]));
+            if is_new && if self.is_large() { self.take_sparingly(&bytes)? } else { self.take(&bytes)? } {
+                return Ok(true);
+            }
         }
-        let bytes = self.text.changed(changes);
-        if bytes.trim_ascii().is_empty() || !self.tried.insert(self.hasher.hash_one(&bytes[..])) {
-            return Ok(false);
+        Ok(false)
+    }
+
+    /// [`Editor::take`] for a large input: it holds one reading at a time, and gives up soon.
+    fn take_sparingly(&mut self, bytes: &[u8]) -> Kept {
+        let (stalls, before) = self.stalls;
+        if stalls == STALLS {
+            return Err(Stop::Tired(format!("{STALLS} edits that left the input large")));
         }
-        let text = Text::new(&bytes);
+        self.reading = Reading::default();
+        let is_taken = self.take(bytes)?;
+        if !is_taken {
+            self.reading = read(&self.format, &self.text).unwrap_or_default();
+        }
+        let now = self.text.bytes.len();
+        self.stalls = if now < before / 10 * 9 { (0, now) } else { (stalls + 1, before) };
+        Ok(is_taken)
+    }
+
+    fn take(&mut self, bytes: &[u8]) -> Kept {
+        let text = Text::new(bytes);
         let reading = read(&self.format, &text);
         let allowed = match &reading {
             Some(reading) => self.validated || self.habits.allow(&self.format, &text, reading),
             None => self.validated && !self.format.is_exact(),
         };
-        if !allowed || !(self.fails)(&bytes)? {
+        if !allowed || !(self.fails)(bytes)? {
             return Ok(false);
         }
         if reading.is_none() {
@@ -92,14 +125,8 @@ impl<'a> Editor<'a> {
         Ok(true)
     }
 
-    /// Makes the first set of changes that [`Editor::attempt`] keeps.
-    pub fn attempt_any(&mut self, choices: impl IntoIterator<Item = Vec<Change>>) -> Kept {
-        for changes in choices {
-            if self.attempt(changes)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+    pub fn is_large(&self) -> bool {
+        self.text.bytes.len() > LARGE
     }
 
     /// Whether a number before an uncounted list may count it in some way that was not learnt.

@@ -3,13 +3,15 @@
 use crate::budget::Budget;
 use crate::format::{Count, FIRST_NUMBER, Field, Format, KEYWORDS, Length, ONCE, Section};
 use crate::reading::Reader;
-use crate::text::Text;
+use crate::text::{LARGE, Text};
 use itertools::{Itertools, iproduct};
 use std::collections::HashSet;
 
 /// A layout has at most this many sections, and the search looks at most at so many layouts.
 const MOST_SECTIONS: usize = 9;
 const MOST_LAYOUTS: usize = 400;
+/// The same, if a sample is large.
+const FEW_LAYOUTS: usize = 10;
 /// How a number can count things: `(scale, offset)`, the likeliest first.
 const FORMULAS: [(i128, i128); 4] = [(1, 0), (1, -1), (2, 0), (1, 1)];
 
@@ -23,9 +25,13 @@ enum Laxity {
 
 /// `answers` is how many lines are expected for the last sample.
 pub fn learn(samples: &[&Text], answers: usize, budget: &Budget) -> Format {
-    let mut searches = iproduct!([Laxity::Nothing, Laxity::Lists, Laxity::Lines], [true, false]);
+    // Looking for blocks that are not there takes longest.
+    let is_large = samples.iter().any(|sample| sample.bytes.len() > LARGE);
+    let (layouts_left, blocks) =
+        if is_large { (FEW_LAYOUTS, [false, true]) } else { (MOST_LAYOUTS, [true, false]) };
+    let mut searches = iproduct!([Laxity::Nothing, Laxity::Lists, Laxity::Lines], blocks);
     let found = searches.find_map(|(laxity, has_blocks)| {
-        let mut search = Search { samples, laxity, layouts_left: MOST_LAYOUTS, budget };
+        let mut search = Search { samples, laxity, layouts_left, budget };
         search.complete(&Format { has_blocks, ..Format::default() })
     });
     let header_and_rest = || {

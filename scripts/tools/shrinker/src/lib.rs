@@ -31,6 +31,7 @@ mod text;
 use self::budget::{Budget, TIMEOUTS};
 use self::editor::{Editor, Stop};
 use self::saving::Place;
+use self::text::LARGE;
 use anyhow::Result;
 use itertools::Itertools;
 use judge::cases::Case;
@@ -48,6 +49,8 @@ pub const MONOTONOUS: &str =
 /// How many more inputs are asked for: up to the failure's size, and then of every size.
 const SMALLER_SAMPLES: usize = 100;
 const OTHER_SAMPLES: usize = 25;
+/// No more are asked for once those that are kept have so many bytes.
+const KEPT_BYTES: usize = 16 << 20;
 /// The most time that goes into making those, and again into judging them.
 const ASKING: Duration = Duration::from_secs(10);
 /// How often the result is judged again.
@@ -86,11 +89,12 @@ pub fn shrink(
     let (runner, budget) = (Runner::new()?, &Budget::from_now());
     let mut search =
         Search { problem, maker, place, runner, best: failure, budget, silence_is_an_answer: true };
-    let samples = search.samples(size);
+    let mut samples = search.samples(size);
     if samples.len() > 1 && samples.iter().all_equal() {
         console::note(MONOTONOUS);
     }
     search.ask_generator(&samples)?;
+    samples.retain(|sample| sample.len() <= LARGE);
 
     let generated = search.best.pair.clone();
     let validated = problem.options.settings.has(Role::Validator);
@@ -108,6 +112,9 @@ pub fn shrink(
         }
         Err(Stop::Broken(error)) => return Err(error),
     }
+    if search.best.pair.input.len() > LARGE && samples.is_empty() {
+        remarks.push("the generator made no small input; it should heed SIZE, its second argument".into());
+    }
     if !validated && search.best.pair.input != generated.input {
         remarks.push("this input was edited, and with no --validator it is unchecked: it may break the problem's rules".into());
         if place.fault().is_none() {
@@ -123,6 +130,12 @@ pub fn shrink(
 
 /// Bold edits come first, and costly ones only when no other helps.
 fn edit(mut editor: Editor) -> Result<(), Stop> {
+    // Only removals can make a large input small.
+    while editor.is_large() {
+        if !removal::run(&mut editor)? {
+            return Err(Stop::Tired("finding no way to shorten so large an input".into()));
+        }
+    }
     loop {
         let has_lowered = lowering::in_groups(&mut editor)?;
         let has_removed = removal::run(&mut editor)?;
@@ -152,7 +165,15 @@ impl Search<'_> {
         let inputs = sizes
             .enumerate()
             .filter_map(|(number, size)| self.maker.spare_input(&self.runner, number, size).ok());
+        // One that is both large and longer than the failure is of no use.
+        let (mut kept, longest) = (0, LARGE.max(self.best.pair.input.len()));
+        let has_room = |input: &Vec<u8>| {
+            kept += input.len();
+            kept <= KEPT_BYTES
+        };
         inputs
+            .filter(|input| input.len() <= longest)
+            .take_while_inclusive(has_room)
             .chain([self.best.pair.input.clone()])
             .sorted_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))
             .collect()

@@ -6,6 +6,7 @@ use crate::text::Text;
 use itertools::Itertools;
 use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, RandomState};
 
 #[derive(PartialEq, Eq, Hash)]
 pub enum Quirk {
@@ -82,18 +83,19 @@ fn add_comparisons(lines: &[&[Token]], heads: &HashMap<Field, i128>, quirks: &mu
 
 /// Looks at each token, at each two neighbours in different fields, and at each whole line.
 fn add_repeats(lines: &[&[Token]], text: &Text, quirks: &mut HashSet<Quirk>) {
-    let (mut seen, mut seen_sorted) = (HashSet::new(), HashSet::new());
+    // Hashes stand for what has been seen, as there is one for almost every token.
+    let (mut seen, mut seen_sorted, hasher) = (HashSet::new(), HashSet::new(), RandomState::new());
     for &line in lines {
         let pairs = line.windows(2).filter(|pair| pair[0].field != pair[1].field);
         for run in line.chunks(1).chain(pairs).chain((line.len() > 2).then_some(line)) {
             let (first, last) = (run[0].field, run[run.len() - 1].field);
             let words = run.iter().map(|token| text.get(&token.span)).collect_vec();
             if let [a, b] = words[..]
-                && !seen_sorted.insert((first, a.min(b), a.max(b)))
+                && !seen_sorted.insert(hasher.hash_one((first, a.min(b), a.max(b))))
             {
                 quirks.insert(Quirk::Reordered(first, last));
             }
-            if !seen.insert((first, last, words)) {
+            if !seen.insert(hasher.hash_one((first, last, words))) {
                 quirks.insert(Quirk::Repeat(first, last));
             }
         }

@@ -92,15 +92,15 @@ impl Dimension {
         self.lists.iter().map(|(items, scale)| items.len() / scale).min().unwrap_or(0)
     }
 
-    /// The ways to remove `units`: plainly, and with the numbers that name the things renumbered.
-    fn removals(&self, editor: &Editor, units: Range<usize>) -> Vec<Vec<Change>> {
+    /// The inputs without those `units`: plainly, and with the numbers that name the things renumbered.
+    fn removals(&self, editor: &Editor, units: Range<usize>) -> Vec<Vec<u8>> {
         // A list that is one longer has its extra item first, as the root of a tree has no parent.
         let by_place = |length: usize| {
             let extra = length - self.size();
             (units.start + extra..units.end + extra).collect_vec()
         };
         let Some(count) = self.count.map(|token| &editor.reading.tokens[token]) else {
-            return vec![self.without(by_place)];
+            return vec![editor.text.changed(self.without(by_place))];
         };
         let number = count.number.unwrap_or_default();
         let lowered = number - units.len() as i128;
@@ -109,29 +109,33 @@ impl Dimension {
         }
 
         let (plain, labels) = (self.without(by_place), Labels::of(editor, count));
-        let mut removals = vec![plain.clone()];
+        let finish = |removal: &[Change], mut others: Vec<Change>| {
+            others.extend(removal.iter().cloned().chain([text::set(&count.span, lowered)]));
+            editor.text.changed(others)
+        };
+        let mut removals = vec![finish(&plain, Vec::new())];
         if !labels.tokens.is_empty() {
             // Either the things that only the removed items name are gone, as a leaf goes with its edge,
             let orphans = labels.named_only_in(&plain);
             if orphans.len() == units.len() {
                 let items = self
                     .without(|length| if length == self.size() { by_place(length) } else { orphans.clone() });
-                removals.push([items, labels.renumbered(&orphans)].concat());
+                removals.push(finish(&items, labels.renumbered(&orphans)));
             }
             // or the things at the places of the items are, as positions in an array go.
-            removals.push([plain, labels.renumbered(&by_place((number as usize).max(self.size())))].concat());
+            removals.push(finish(&plain, labels.renumbered(&by_place((number as usize).max(self.size())))));
         }
         // A number that counts no list may count things all the same, as n does in a graph of m edges.
         let neighbours = editor.reading.tokens.iter().filter(|token| token.line == count.line);
         for things in neighbours.filter(|token| !token.counts_something && token.field < count.field) {
             let labels = Labels::of(editor, things);
-            let orphans = labels.named_only_in(&removals[0]);
+            let orphans = labels.named_only_in(&plain);
             if let Some(number) = things.number.filter(|_| !orphans.is_empty()) {
-                let fewer = text::set(&things.span, number - orphans.len() as i128);
-                removals.push([removals[0].clone(), labels.renumbered(&orphans), vec![fewer]].concat());
+                let mut others = labels.renumbered(&orphans);
+                others.push(text::set(&things.span, number - orphans.len() as i128));
+                removals.push(finish(&plain, others));
             }
         }
-        removals.iter_mut().for_each(|changes| changes.push(text::set(&count.span, lowered)));
         removals
     }
 
@@ -161,9 +165,10 @@ impl<'a> Labels<'a> {
 
     /// The things, in order, that nothing names after the `removal`, though something did before.
     fn named_only_in(&self, removal: &[Change]) -> Vec<usize> {
-        let cut: HashSet<usize> = removal.iter().flat_map(|(span, _)| span.clone()).collect();
+        let mut is_cut = vec![false; removal.iter().map(|(span, _)| span.end).max().unwrap_or(0)];
+        removal.iter().for_each(|(span, _)| is_cut[span.clone()].fill(true));
         let (removed, left): (Vec<&(&Span, usize)>, Vec<_>) =
-            self.tokens.iter().partition(|(span, _)| cut.contains(&span.start));
+            self.tokens.iter().partition(|(span, _)| is_cut.get(span.start) == Some(&true));
         let still_named: HashSet<_> = left.iter().map(|&&(_, label)| label).collect();
         let orphans = removed.iter().map(|&&(_, label)| label).filter(|label| !still_named.contains(label));
         orphans.filter_map(|label| label.checked_sub(self.base)).sorted_unstable().dedup().collect()

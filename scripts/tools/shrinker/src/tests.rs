@@ -475,3 +475,22 @@ fn the_clock_is_read_although_no_program_runs() {
         assert!(matches!(outcome, Err(Stop::Tired(cause)) if cause == "30 s without progress") && runs < 10);
     }
 }
+
+#[test]
+fn a_large_input_is_made_small_or_soon_given_up() {
+    let input = format!("30000\n{}\n", Random(1).list(30_000, 1 << 60, 1 << 61));
+    let start = Pair { input: input.into(), expected: None };
+    let shrink = |validated, least: usize| {
+        let (mut tries, mut smallest) = (0, usize::MAX);
+        let mut judge = |input: &[u8]| {
+            tries += 1;
+            smallest = if input.len() >= least { input.len() } else { smallest };
+            Ok(input.len() >= least)
+        };
+        let outcome = crate::edit(Editor::new(&start, &[], validated, &Budget::from_now(), &mut judge));
+        (matches!(outcome, Err(Stop::Tired(_))), tries, smallest)
+    };
+    assert!(matches!(shrink(true, 0), (false, _, ..9)));
+    assert!(matches!(shrink(true, start.input.len()), (true, 16, _)));
+    assert!(matches!(shrink(false, 0), (true, 0, _)));
+}

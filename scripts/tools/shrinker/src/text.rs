@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+/// An input of more bytes is large. Each reading of it takes long, and much memory.
+pub const LARGE: usize = 1 << 19;
+
 /// Some bytes of an input.
 pub type Span = Range<usize>;
 
@@ -28,6 +31,7 @@ impl Text {
                 tokens.extend((!run[0].is_ascii_whitespace()).then_some(at..at + run.len()));
                 at += run.len();
             }
+            tokens.shrink_to_fit();
             Line { span: start..at, tokens }
         });
         Text { lines: lines.collect(), bytes: bytes.into() }
@@ -40,7 +44,8 @@ impl Text {
     /// The token's value, if it is an integer written in the usual way and of up to 30 digits.
     pub fn number(&self, token: &Span) -> Option<i128> {
         let text = str::from_utf8(self.get(token)).ok().filter(|text| text.len() <= 30)?;
-        text.parse().ok().filter(|number: &i128| number.to_string() == text)
+        let is_usual = text == "0" || !text.trim_start_matches('-').starts_with(['0', '+']);
+        text.parse().ok().filter(|_| is_usual)
     }
 
     pub fn characters(&self, token: &Span) -> Vec<Span> {
