@@ -39,8 +39,9 @@ tested_problems() {
 }
 
 # Builds those problems with their examples, and sets $bin to the folder of the programs. That is not the
-# folder of check.sh's builds, where another test may remove them.
+# folder of check.sh's builds, where another test may remove them. test.sh has built them already.
 build_problems() {
+    [ -z "${BUILT-}" ] || { bin=$BUILT && return; }
     for problem in $(tested_problems); do set -- "$@" --package "$problem"; done
     build "$(tested_crates)" --profile test --bins --examples "$@"
 }

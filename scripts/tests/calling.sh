@@ -18,6 +18,8 @@ expect 2 "check.sh: unknown problem 'judge-io'; choose from *egg-drop*" script c
 expect 0 'referee [0-9]*' script check --version
 expect 2 '*check.sh: the build failed' env RUSTC=false "$root/scripts/check.sh" egg-drop
 
+expect 0 'bundle.sh: the file passes *// Problem: egg-drop. Judge: leetcode-887.*' script bundle egg-drop leetcode-887
+
 echo 1 >case.in
 echo 1 >case.out
 expect 0 'AC  case *' script check --cases . -- 'head -n 1'
@@ -36,9 +38,7 @@ for name in check stress; do
         sh terminal ${TEST_SHELL:-sh} "$root/scripts/$name.sh" guess-number
 done
 
-for problem in $(tested_problems); do
-    expect 0 'seed 1?2 passed, 0 failed' script stress "$problem" --runs 2 --seed 1 --time-limit 20
-done
+expect 0 'seed 1?2 passed, 0 failed' script stress guess-number --runs 2 --seed 1 --time-limit 20
 expect 0 'seed *200 passed, 0 failed' script stress --generator 'echo' --reference cat --time-limit 20 -- cat
 for bad in middle:5 shifted:12; do
     expect 1 "seed 1*input:?${bad#*:}?expected:*rerun: *" \

@@ -109,6 +109,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(300) })]
 
     #[test]
+    #[ignore = "slow; .ci/run runs it"]
     fn up_to_2000_cards_every_bit_is_the_recurrences(cards in deck(), p in percent(), q in percent()) {
         let allowed = if cards.len() <= 2000 { 0.0 } else { 1e-14 * total(&cards) };
         prop_assert!((score(&cards, p, q) - recurrence(&cards, p, q)).abs() <= allowed);

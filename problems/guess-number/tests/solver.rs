@@ -18,6 +18,7 @@ fn every_cost_up_to_5000_is_the_recurrences() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn the_sums_are_project_eulers() {
     assert_eq!((1..=100).map(min_cost).sum::<u128>(), 17575);
     assert_eq!((1..=200_000).map(min_cost).sum::<u128>(), 260_511_850_222);

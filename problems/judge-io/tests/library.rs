@@ -250,6 +250,7 @@ fn a_wider_type_still_refuses_what_is_beyond_64_bits() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_flag_is_known_only_if_it_is_declared() {
     // libtest refuses our flags, so an example is the program.
     let run = |how: &str, flag: &str| {

@@ -131,6 +131,7 @@ fn a_number_never_wraps() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn an_endless_token_is_refused_and_cut() {
     for &byte in b"09x" {
         let endless = std::iter::repeat(vec![byte; 1 << 16]);

@@ -79,6 +79,7 @@ fn what_runs_is_built_from_the_bytes_that_are_there_whatever_their_date() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn two_checkouts_may_share_a_target_folder() {
     let (right, wrong) = (workspace(), workspace());
     add_problem(&right, "a", "", "1");
@@ -90,6 +91,7 @@ fn two_checkouts_may_share_a_target_folder() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn neither_a_neighbours_options_nor_its_features_touch_a_problem() {
     let desk = workspace();
     add_problem(
@@ -106,6 +108,7 @@ fn neither_a_neighbours_options_nor_its_features_touch_a_problem() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_solution_may_catch_its_own_panic() {
     let desk = workspace();
     add_problem(&desk, "a", "", "u8::from(std::panic::catch_unwind(|| panic!()).is_err())");
@@ -170,6 +173,7 @@ fn a_library_may_stand_outside_the_project_and_messages_name_the_real_files() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_file_that_a_build_script_reads_unannounced_is_a_source() {
     let desk = workspace();
     add_problem(&desk, "a", "", "env!(\"ANSWER\")");
@@ -197,6 +201,7 @@ fn an_older_file_that_is_copied_in_during_a_build_is_not_taken_for_built() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn what_plain_cargo_has_built_is_used_unless_it_is_stale() {
     let desk = workspace();
     add_problem(&desk, "a", "", "1");

@@ -39,6 +39,7 @@ fn what_the_interactor_writes_for_a_checker_that_is_not_there_is_noted() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_wrong_answer_is_always_wa_whatever_the_solution_does_next() {
     // The solution crashes at once, or dies of the closed pipe or of the last message, or goes on for ever.
     for solution in [
@@ -58,6 +59,7 @@ fn a_wrong_answer_is_always_wa_whatever_the_solution_does_next() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_crash_that_follows_no_wrong_answer_is_always_re() {
     // The interactor would reject the end of its input.
     for solution in [
@@ -101,6 +103,7 @@ fn an_interactor_that_rejects_before_it_has_read_anything_is_broken() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn an_interactor_that_prints_without_end_is_named() {
     for solution in ["cat >/dev/null", "sleep 60", "exit 5", "true"] {
         talk("while echo 1; do sleep 0.01; done", "--time-limit 0.05 --helper-time-limit 0.3", solution)
@@ -134,6 +137,7 @@ fn two_that_wait_for_each_other_are_tle_with_a_word_about_flushing() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn the_solutions_limits_hold_and_are_its_own() {
     let hog = "dd if=/dev/zero of=/dev/null bs=50000k count=20";
     talk("cat", "--memory-limit 20", hog).is(1, "MLE *").lacks("flush");

@@ -64,6 +64,7 @@ fn under_nohup_a_hangup_changes_nothing() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn time_spent_suspended_counts_against_no_one() {
     let is_stopped = |id: i32| {
         Command::new("ps")

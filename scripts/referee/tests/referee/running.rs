@@ -67,6 +67,7 @@ fn memory_counts_every_process_and_outranks_a_crash() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_small_program_after_a_200_mb_output_shows_its_own_memory() {
     let desk = Desk::new();
     desk.write("cases/0.in", "200").write("cases/0.out", "");

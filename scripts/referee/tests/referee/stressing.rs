@@ -67,6 +67,7 @@ fn a_failure_is_shrunk_saved_and_shown_whatever_the_jobs() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_candidate_needs_the_validator_the_reference_and_the_same_verdict() {
     let shrinks_to = |options: &str, solution, smallest: &str| {
         let desk = Desk::new();
@@ -94,6 +95,7 @@ fn the_generator_is_asked_for_a_failure_that_no_edit_reaches() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_reference_that_hangs_on_an_edited_input_is_not_waited_for() {
     let desk = Desk::new();
     desk.write("reference", "[ $(cat) = 2 ] || { sleep 25; touch waited; }; echo 0");
@@ -103,6 +105,7 @@ fn a_reference_that_hangs_on_an_edited_input_is_not_waited_for() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn an_interactive_solution_needs_no_reference() {
     let desk = Desk::new();
     desk.write("interactor", r#"cat "$1"; read -r reply; [ "$reply" = $(cat "$1") ]"#);
@@ -111,6 +114,7 @@ fn an_interactive_solution_needs_no_reference() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_helper_that_fails_is_named_with_its_seed_and_last_words() {
     for (options, message) in [
         ("--generator 'echo oops >&2; exit 1; :'", "generator crashed with status 1 on SEED *, SIZE 1: oops"),
@@ -169,6 +173,7 @@ fn a_failure_that_comes_and_goes_is_noted() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn at_most_25_runs_reach_the_time_limit() {
     // Each number takes many steps to lower, and each step that succeeds is a timeout.
     let desk = Desk::new();
@@ -185,6 +190,7 @@ fn at_most_25_runs_reach_the_time_limit() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn two_runs_at_once_each_keep_their_own_failure() {
     let desk = Desk::new();
     desk.write("generator", NUMBERS);
@@ -213,6 +219,7 @@ fn two_runs_at_once_each_keep_their_own_failure() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_failure_that_cannot_be_saved_is_printed_whole_with_its_seed() {
     let desk = Desk::new();
     let options = "--runs 1 --reference cat --validator '[ $(grep -cx 1) -ge 25 ]'";
@@ -245,6 +252,7 @@ fn a_hunt_ends_at_a_failure_and_saves_it_whole() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_generator_of_large_inputs_only_is_told_to_heed_size() {
     let generator = "echo 99999; seq $1 $(($1 + 99998)); :";
     Desk::new()

@@ -434,6 +434,7 @@ fn a_simple_graph_stays_simple_and_a_connected_one_connected() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn twenty_tests_become_one_but_twenty_items_stay() {
     let test = |random: &mut Random| {
         let n = random.between(1, 9);
@@ -460,6 +461,7 @@ fn twenty_tests_become_one_but_twenty_items_stay() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn the_clock_is_read_although_no_program_runs() {
     for seed in 1..=4 {
         // Sorted and distinct numbers allow few edits, so most are never judged.
@@ -477,6 +479,7 @@ fn the_clock_is_read_although_no_program_runs() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_large_input_is_made_small_or_soon_given_up() {
     let input = format!("30000\n{}\n", Random(1).list(30_000, 1 << 60, 1 << 61));
     let start = Pair { input: input.into(), expected: None };

@@ -11,6 +11,7 @@ fn with_case(name: &str, main: &str, expected: &str) -> Trial {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_file_that_fails_where_the_crate_passes_is_not_printed() {
     for (name, fault, verdict) in [("wrong", "print!(\"2\")", "WA "), ("crash", "panic!()", "RE ")] {
         let trial =
@@ -27,6 +28,7 @@ fn a_file_that_fails_where_the_crate_passes_is_not_printed() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn any_other_failure_is_a_warning_and_the_problems_options_apply() {
     let trial = with_case("warned", "fn main() { print!(\"yes\") }", "YES");
     let notes = || trial.bundle_and_notes("default").1;
@@ -44,6 +46,7 @@ fn any_other_failure_is_a_warning_and_the_problems_options_apply() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn each_submission_gets_the_cases_in_its_own_format() {
     let trial = with_case("formats", "fn main() { print!(\"1\") }", "1");
     let adapter = "impl Solution { pub fn three() -> u8 { 3 } }";
@@ -73,6 +76,7 @@ fn a_judges_limits_only_warn() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn newer_code_is_built_in_the_judges_edition_as_it_is() {
     let trial =
         with_case("newer", "fn main() { if let Some(n) = Some(1) && n > 0 { print!(\"{n}\") } }", "1");
@@ -97,6 +101,7 @@ fn a_malformed_table_of_judges_gets_one_line_with_its_place() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn ctrl_c_leaves_no_temporary_folder() {
     let trial = with_case("interrupted", "fn main() {}", "");
     let temporary = tempfile::tempdir().unwrap();
@@ -138,6 +143,7 @@ fn needs_python_a_module_that_the_judge_would_lack_is_refused() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn newer_syntax_is_named_unless_the_judges_rust_can_be_asked() {
     let main = "fn main() { if let Some(n) = Some(1) && n > 0 { print!(\"{n}\") } }
         #[cfg(unset)] fn f() { match a { _ if let B { c: 1..=2 } = d() => {} } } #[cfg(unset)] fn main() { f() }";

@@ -35,6 +35,7 @@ fn modules_come_along_however_they_are_declared_and_saved() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn included_files_and_a_build_scripts_work_are_written_in() {
     let main = r#"
         include!(concat!(env!("OUT_DIR"), "/made.rs"));
@@ -145,6 +146,7 @@ fn tests_and_what_nothing_calls_go_and_the_comments_of_the_rest_stay() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn what_only_the_judges_machine_uses_stays() {
     let main = r#"
         use std::io::Write;
@@ -168,6 +170,7 @@ fn what_only_the_judges_machine_uses_stays() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_leetcode_file_gets_no_main_and_keeps_what_its_method_calls() {
     let trial = Trial::new("leetcode", "2018", "", "fn main() {}");
     let adapter = "impl Solution { pub fn solve() -> u8 { trial_leetcode::used() } fn spare() {} }";

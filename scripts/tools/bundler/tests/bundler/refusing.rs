@@ -3,6 +3,7 @@
 use super::{PROCONIO, Trial, assert_holds, manifest};
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn the_atcoder_form_is_the_source_itself_and_has_all_of_proconio() {
     let main = "use itertools::Itertools;
 use proconio::{fastout, input, marker::Chars};
@@ -31,6 +32,7 @@ fn main() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_file_that_would_not_build_is_not_printed() {
     let trial = Trial::new("broken", "2024", "own-macro.path = 'own-macro'", "fn main() { 1 }");
     let own_macro =
@@ -51,6 +53,7 @@ fn a_file_that_would_not_build_is_not_printed() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_an_error_and_a_closed_pipe_is_not() {
     let trial = Trial::new("output", "2024", "", "fn main() {}");

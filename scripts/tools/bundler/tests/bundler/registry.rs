@@ -14,6 +14,7 @@ fn carried(dependency: &str, main: &str, printed: &str, kilobytes: usize) -> Str
 const MIT: &str = "// Permission is hereby granted";
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn itertools() {
     let main = r#"use itertools::{Itertools, iproduct, izip};
         fn main() {
@@ -27,6 +28,7 @@ fn itertools() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn ac_library() {
     let main = r#"use ac_library::{Dsu, Max, ModInt998244353 as Mint, Segtree};
         fn main() {
@@ -39,6 +41,7 @@ fn ac_library() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn superslice() {
     let main = r#"use superslice::Ext;
         fn main() { let mut a = [1, 3, 3]; print!("{} {} ", a.lower_bound(&3), a.upper_bound(&3)); a.next_permutation(); print!("{a:?}"); }"#;
@@ -50,6 +53,7 @@ fn superslice() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn num_integer() {
     let main = r#"use num_integer::{Integer, Roots, gcd};
         fn main() { print!("{} {} {} {}", gcd(12u64, 18), 4i32.lcm(&6), Integer::div_floor(&-7i64, &2), 99usize.sqrt()); }"#;
@@ -57,6 +61,7 @@ fn num_integer() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn fixedbitset() {
     let main = r#"use fixedbitset::FixedBitSet;
         fn main() {
@@ -68,6 +73,7 @@ fn fixedbitset() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_crate_stays_a_use_line_only_for_a_judge_that_has_a_compatible_version() {
     let main = "use tools::Itertools;\nfn main() {\n    print!(\"{}\", [1, 2].iter().join(\"\"));\n}\n";
     let trial = Trial::new("versions", "2024", "tools = { package = 'itertools', version = '0.14' }", main);
@@ -77,6 +83,7 @@ fn a_crate_stays_a_use_line_only_for_a_judge_that_has_a_compatible_version() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_crate_that_cannot_go_in_is_named() {
     let main = "#[derive(serde::Deserialize)] struct A; fn main() { let _ = (A, itertools::max([1])); }";
     let trial = Trial::new(
@@ -92,6 +99,7 @@ fn a_crate_that_cannot_go_in_is_named() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn the_file_is_tried_on_the_judges_own_versions() {
     let main =
         |call| format!("fn main() {{ print!(\"{{}}\", itertools::Either::<u8, u8>::Left(1).{call}) }}");
@@ -105,6 +113,7 @@ fn the_file_is_tried_on_the_judges_own_versions() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn an_unused_glob_adds_nothing() {
     let main =
         "use num_traits::*; fn main() { print!(\"{}\", u8::max(1, String::from(\"ab\").len() as u8)) }";

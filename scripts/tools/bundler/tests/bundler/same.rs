@@ -13,7 +13,13 @@ fn same(name: &str, (edition, main): (&str, &str), (own_edition, own): (&str, &s
 /// Each row is a test: `name: program's edition, program, library's edition, library, output`.
 macro_rules! table {
     ($($name:ident: $edition:literal, $main:literal, $own_edition:literal, $own:literal, $printed:literal;)*) => {
-        $(#[test] fn $name() { same(&stringify!($name).replace('_', "-"), ($edition, $main), ($own_edition, $own), $printed) })*
+        $(
+            #[test]
+            #[ignore = "slow; .ci/run runs it"]
+            fn $name() {
+                same(&stringify!($name).replace('_', "-"), ($edition, $main), ($own_edition, $own), $printed)
+            }
+        )*
     };
 }
 
@@ -155,6 +161,7 @@ table! {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn what_only_local_turns_on_is_off() {
     let features = "own.path = 'own'\n[features]\ndefault = ['local', 'fast']\nlocal = ['trace', 'fast', 'own/trace']\ntrace = []\nfast = []";
     let main =
@@ -172,6 +179,7 @@ fn what_only_local_turns_on_is_off() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_tuple_may_hold_both_a_generic_type_and_an_array() {
     let main = "use proconio::{input, marker::Usize1};
         type M<const N: usize> = u8;
@@ -184,6 +192,7 @@ fn a_tuple_may_hold_both_a_generic_type_and_an_array() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn of_200_modules_only_the_one_that_is_used_is_carried() {
     let module = |n| {
         format!(
@@ -206,6 +215,7 @@ fn of_200_modules_only_the_one_that_is_used_is_carried() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn an_old_macro_that_no_lint_can_see_into_gets_a_warning() {
     let main = "fn main() { print!(\"{}\", own::first!([1u8]) + own::safe!([1u8])); }";
     let own = "#[macro_export] macro_rules! first { ($a:expr) => { $a.into_iter().next().unwrap() } }
@@ -217,6 +227,7 @@ fn an_old_macro_that_no_lint_can_see_into_gets_a_warning() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn an_exported_macro_takes_its_callers_features() {
     let features = "own.path = 'own'\n[features]\ndefault = ['x']\nx = []\ny = []";
     let trial = Trial::new("callers", "2024", features, "fn main() { own::outer!(); own::f() }");

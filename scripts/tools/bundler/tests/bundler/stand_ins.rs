@@ -18,6 +18,7 @@ fn submit_anywhere(trial: &Trial) -> String {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn stock_fields_read_as_with_the_real_proconio() {
     let main = r#"
         use proconio::marker::{self, Bytes, Chars, Isize1, Usize1};
@@ -73,6 +74,7 @@ fn stock_fields_read_as_with_the_real_proconio() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn an_interactive_solution_answers_while_input_is_still_open() {
     let main = r#"
         fn main() {
@@ -96,6 +98,7 @@ fn an_interactive_solution_answers_while_input_is_still_open() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn fastout_keeps_its_buffering_on_every_way_out() {
     let main = r#"
         use proconio::{fastout, input};
@@ -120,6 +123,7 @@ fn fastout_keeps_its_buffering_on_every_way_out() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn macro_use_and_a_conditional_fastout_work() {
     let main = r#"#[macro_use] extern crate proconio;
         #[cfg_attr(unix, proconio::fastout)] fn on(n: u8) { println!("{}", n); eprintln!("first"); }
@@ -143,6 +147,7 @@ fn with_judge_io(name: &str, fields: &str, then: &str) -> Trial {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn the_short_judge_io_takes_every_file_that_the_real_one_does_and_refuses_bad_ones() {
     let fields = r#"from io, n: with io.int("n", 1..=3), mut terms: with io.stream("term", n, -9..=9)"#;
     let then = r#"io.print(terms.by_ref().take(2).sum::<i32>());
@@ -177,6 +182,7 @@ fn the_short_judge_io_takes_every_file_that_the_real_one_does_and_refuses_bad_on
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn stock_fields_beside_judge_ios_bring_the_real_one() {
     let fields = r#"from io.source(), n: with io.ranged("n", 1..=3), words: [String; n]"#;
     let trial = with_judge_io("mixed", fields, "io.print(words.concat());");
