@@ -44,6 +44,15 @@ fn a_source_that_runs_as_it_is_is_not_built() {
 }
 
 #[test]
+fn a_folder_is_a_source_only_if_it_has_a_slash() {
+    let desk = with_a_language_of_its_own();
+    desk.write("cat/a.sh", "echo 3").write("cat/main.sh", "echo 2");
+    desk.write("scripts/languages.toml", "shell = { extensions = ['sh'], run = 'sh {source}' }");
+    in_workspace(&desk, "check --cases cases -- cat").is(0, "AC *");
+    in_workspace(&desk, "check --cases cases -- ./cat").is(1, "WA *found    \"2\"*");
+}
+
+#[test]
 fn every_helper_may_be_a_source() {
     let desk = with_a_language_of_its_own();
     desk.write("problems/p/main.sh", "read n; echo $((n < 50 ? n : 0))")

@@ -18,7 +18,7 @@ pub enum Recipe {
 }
 
 impl Recipe {
-    /// A command whose first word names a source file stands for what is built of that.
+    /// A command whose first word names a source file, or a folder of them, stands for what is built of that.
     pub fn of(program: Program, languages: &Languages) -> Recipe {
         let whole = |word: &OsString| program.folder.clone().unwrap_or_default().join(word);
         let mut words = match &program.command {
@@ -27,7 +27,11 @@ impl Recipe {
             Command::Line(text) => plain_words(&text.to_string_lossy()),
         };
         let Some(file) = words.first().map(whole) else { return Recipe::Ready(program) };
-        let Some(source) = Source::file(&file, languages) else { return Recipe::Ready(program) };
+        // With no slash, a folder's name may as well be a command's.
+        let is_folder = file.is_dir() && words[0].as_encoded_bytes().contains(&b'/');
+        let source =
+            if is_folder { Source::folder(&file, languages).ok() } else { Source::file(&file, languages) };
+        let Some(source) = source else { return Recipe::Ready(program) };
         if has_run_bit(&file) && fs::read(&file).is_ok_and(|bytes| bytes.starts_with(b"#!")) {
             words[0] = Path::new(".").join(&words[0]).into();
             return Recipe::Ready(Program { folder: program.folder, ..Program::of_words(words) });
