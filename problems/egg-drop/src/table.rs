@@ -20,7 +20,7 @@ struct Row {
 
 impl Default for Table {
     fn default() -> Self {
-        Table { rows: vec![Row::default(); 64] }
+        Table { rows: vec![Row::default(); 65] }
     }
 }
 
@@ -29,9 +29,11 @@ impl Table {
     #[inline]
     pub fn min_drops(&mut self, floors: u64, eggs: u64) -> u64 {
         let bits = 64 - floors.leading_zeros() as usize;
-        if eggs < 2 || eggs >= bits as u64 {
+        if eggs < 2 {
             return min_drops(floors, eggs);
         }
+        // No more than 64 eggs are ever of use.
+        let eggs = eggs.min(64);
         let Row { reaches, starts } = &mut self.rows[eggs as usize];
         while reaches.last() < Some(&floors) {
             if reaches.len() == DROPS {

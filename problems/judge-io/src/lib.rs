@@ -77,9 +77,12 @@ impl Io {
 
     /// Calls `answer` until the input ends. That is at least once, so empty input is an error.
     pub fn each_question(&self, mut answer: impl FnMut()) {
-        answer();
-        while !self.at_end() {
+        // With one call only, the compiler puts `answer` in its place.
+        loop {
             answer();
+            if self.at_end() {
+                break;
+            }
         }
     }
 
