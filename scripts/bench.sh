@@ -48,6 +48,8 @@ stopwatch=$bin/examples/stopwatch
 build judge-io --release --package judge-io --examples
 make_scratch "$target"
 cd "$scratch"
+# A script that builds judge-io afresh would take these away.
+cp "$bin"/examples/floor-echo "$bin"/examples/floor-stock "$bin"/examples/floor-sum .
 export CARGO_TARGET_DIR="$target"
 
 echo '| Work | Beside | Time, ms | Ratio | Spread | Target | Peak MB |'
@@ -56,7 +58,7 @@ for rows in "$root"/problems/*/bench.sh "$root"/scripts/tools/*/bench.sh "$root"
     problem=$(basename "$(dirname "$rows")")
     [ ! -d "$root/problems/$problem" ] || build "$problem" --release --package "$problem" --bins --examples
     # shellcheck disable=SC2034 # The rows use these.
-    ours=$bin/$problem helper=$bin/examples/$problem floor=$bin/examples/floor
+    ours=$bin/$problem helper=$bin/examples/$problem floor=$scratch/floor
     # shellcheck source=/dev/null # Each is checked as a file of its own.
     . "$rows"
 done
