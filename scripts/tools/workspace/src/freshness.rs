@@ -6,11 +6,13 @@
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use judge::unusable;
-use std::fs::{self, Metadata};
+use std::fs::{self, File, Metadata};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
+use xxhash_rust::xxh64::Xxh64;
 
 /// Where the system's headers are. They are too many to read each time, so their times of change stand for them.
 const SYSTEM: [&str; 4] = ["/usr/include", "/usr/lib", "/Library/Developer", "/Applications/Xcode.app"];
@@ -58,9 +60,9 @@ impl Product {
             true => {
                 digest(file.metadata().ok().map(|about| (about.ino(), about.ctime(), about.ctime_nsec())))
             }
-            false => digest(fs::read(file).ok()),
+            false => digest(contents(file)),
         };
-        let parts = files_at(&self.file, &[]).into_iter().map(|file| digest(fs::read(file).ok()));
+        let parts = files_at(&self.file, &[]).into_iter().map(|file| contents(&file));
         [digest(parts.collect_vec()), digest(self.sources.iter().map(of_source).collect_vec())]
     }
 }
@@ -68,6 +70,13 @@ impl Product {
 /// Sixteen digits, which are the same in every run.
 pub fn digest(value: impl Hash) -> String {
     format!("{:016x}", BuildHasherDefault::<DefaultHasher>::new().hash_one(value))
+}
+
+/// A hash of the file's bytes. Every run of a tool takes one of the whole tool, so it must be quick.
+fn contents(file: &Path) -> Option<u64> {
+    let mut hasher = Xxh64::new(0);
+    io::copy(&mut File::open(file).ok()?, &mut hasher).ok()?;
+    Some(hasher.digest())
 }
 
 /// Goes by the time of the last change of status, which unlike a file's date cannot be set back.
