@@ -10,4 +10,4 @@ input questions 'for (i = 0; i < 1000000; i++) {
     floors = (1 + fraction) * 2 ^ random(64)
     printf "%.0f %d\n", floors - floors % 1, 1 + random(64)
 }'
-row 'egg-drop, 10^6 random questions' "$ours" questions 'a byte loop that echoes them' "$floor-echo" questions 4
+row 'egg-drop, 10^6 random questions' "$ours" questions 'a byte loop that echoes them' "$floor-echo" questions 2.2

@@ -60,6 +60,8 @@ edit='echo "// $$" >>problems/trial-edit/src/main.rs'
 program judged "cd project && $edit && exec scripts/check.sh trial-edit"
 program bare "cd project && $edit && exec cargo run --quiet --release --package trial-edit <testcases/trial-edit/sample/1.in"
 ./judged >/dev/null
+./bare >/dev/null
+./judged >/dev/null
 row 'check.sh after an edit' ./judged /dev/null '`cargo run`' ./bare /dev/null 1.3
 
 # The same problem in `crowd`, beside 2,000 others. Each checkout has a target folder of its own.
