@@ -34,7 +34,7 @@ agree() {
 
 # row WORK PROGRAM INPUT BESIDE PROGRAM INPUT TARGET: TARGET is the highest ratio wanted.
 row() {
-    "$stopwatch" "$2" "$3" "$5" "$6" >figures || exit 2
+    ./stopwatch "$2" "$3" "$5" "$6" >figures || exit 2
     awk -v work="$1" -v beside="$4" -v most="$7" '{
         printf "| %s | %s | %.1f / %.1f | %.3g | %.0f %% | %s%s | %.1f / %.1f |\n",
             work, beside, $1, $2, $3, $4, most, ($3 > most ? ", missed" : ""), $5, $6
@@ -44,11 +44,11 @@ row() {
 offer_help /dev/null "$@"
 [ $# -eq 0 ] || refuse_argument "$1"
 build '' --profile tools --package referee --example stopwatch
-stopwatch=$bin/examples/stopwatch
-build judge-io --release --package judge-io --examples
 make_scratch "$target"
 cd "$scratch"
-# A script that builds judge-io afresh would take these away.
+# These are copied, as a script that builds their crates afresh would take them away.
+cp "$bin/examples/stopwatch" .
+build judge-io --release --package judge-io --examples
 cp "$bin"/examples/floor-echo "$bin"/examples/floor-stock "$bin"/examples/floor-sum .
 export CARGO_TARGET_DIR="$target"
 

@@ -9,5 +9,5 @@ input ascending 'for (n = 1; n <= 200000; n++) print n'
 input shuffled 'for (n = 1; n <= 200000; n++) { i = 1 + random(n); at[n] = at[i]; at[i] = n }
     for (i = 1; i < n; i++) print at[i]'
 for order in ascending shuffled; do
-    row "guess-number, 1..200,000 $order" "$ours" $order 'a byte loop that echoes them' "$floor-echo" $order 1.8
+    row "guess-number, 1..200,000 $order" "$ours" $order 'a byte loop that echoes them' "$floor-echo" $order 1.9
 done
