@@ -8,6 +8,7 @@ awk 'BEGIN {
 program bare 'for input in cases/*.in; do cat <"$input"; done'
 program judged 'exec "$root/scripts/check.sh" --jobs "$JOBS" --cases cases -- cat'
 export JOBS=1
+./judged >/dev/null
 row 'check.sh, 1,000 trivial cases' ./judged /dev/null 'a shell loop that starts them' ./bare /dev/null 2
 JOBS=2
 row 'the same with `--jobs 2`' ./judged /dev/null 'that loop' ./bare /dev/null 1.3
