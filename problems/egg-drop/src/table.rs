@@ -14,8 +14,13 @@ pub struct Table {
 struct Row {
     /// For each number of drops.
     reaches: Vec<u64>,
-    /// For each number of bits, the first reach that has so many or more.
-    starts: Vec<usize>,
+    /// For each `magnitude`, the first reach that has it or a higher one.
+    starts: Vec<u16>,
+}
+
+/// A logarithm with 16 steps to each doubling: a float's exponent, and the four bits after it. It never falls.
+fn magnitude(floors: u64) -> usize {
+    (((floors as f64 + 1.0).to_bits() - 1f64.to_bits()) >> 48) as usize
 }
 
 impl Default for Table {
@@ -28,7 +33,6 @@ impl Table {
     /// The same as [`min_drops`].
     #[inline]
     pub fn min_drops(&mut self, floors: u64, eggs: u64) -> u64 {
-        let bits = 64 - floors.leading_zeros() as usize;
         if eggs < 2 {
             return min_drops(floors, eggs);
         }
@@ -40,11 +44,14 @@ impl Table {
                 return min_drops(floors, eggs);
             }
             let reach = max_floors(reaches.len() as u64, eggs);
-            starts.resize(65 - reach.leading_zeros() as usize, reaches.len());
+            starts.resize(magnitude(reach) + 1, reaches.len() as u16);
             reaches.push(reach);
         }
-        // Only the reaches with as many bits as `floors` need be searched, and they are few.
-        let alike = &reaches[starts[bits]..*starts.get(bits + 1).unwrap_or(&reaches.len())];
-        (starts[bits] + alike.binary_search(&floors).unwrap_or_else(|place| place)) as u64
+        // Every reach of a lower magnitude falls short. Of the others few do, and mostly none.
+        let mut drops = usize::from(starts[magnitude(floors)]);
+        while reaches[drops] < floors {
+            drops += 1;
+        }
+        drops as u64
     }
 }
