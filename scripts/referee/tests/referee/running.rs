@@ -148,10 +148,14 @@ fn a_run_goes_on_when_the_referees_file_is_gone() {
 }
 
 #[test]
-fn a_solution_is_not_asked_for_a_backtrace() {
+fn a_solution_is_asked_for_a_backtrace_only_under_debug() {
     let desk = Desk::new();
-    let solution = "echo ${RUST_BACKTRACE:-1}$RUST_LIB_BACKTRACE";
-    let mut referee = desk.command(super::REFEREE, &["--cases", "cases", "--", "sh", "-c", solution]);
-    referee.env("RUST_BACKTRACE", "full").env("RUST_LIB_BACKTRACE", "1");
-    desk.finished(referee.output().unwrap()).is(0, "AC *");
+    desk.write("a.rs", r#"fn main() { println!("{}", 1 + std::env::vars().filter(|v| v.0.ends_with("_BACKTRACE")).count()) }"#);
+    let judge = |options: &[&str]| {
+        let mut referee = desk.command(super::REFEREE, options);
+        referee.env("RUST_BACKTRACE", "full").env("RUST_LIB_BACKTRACE", "full");
+        desk.finished(referee.args(["--cases", "cases", "--", "a.rs"]).output().unwrap())
+    };
+    judge(&[]).is(0, "AC *");
+    judge(&["--debug"]).is(1, "WA *found    \"3\"*");
 }

@@ -48,7 +48,7 @@ impl Program {
         Launch {
             words,
             or_shell: matches!(self.command, Command::Line(_)),
-            may_trace: false,
+            variables: Vec::new(),
             writes_file: false,
             folder: self.folder.as_ref().map(|folder| folder.as_os_str().as_bytes().to_vec()),
             limits,

@@ -13,6 +13,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
+/// The variables that have Rust print a backtrace. No judge sets them, so a worker starts without them.
+pub const TRACING: [&str; 2] = ["RUST_BACKTRACE", "RUST_LIB_BACKTRACE"];
+
 /// What a program printed, and how it ended.
 pub struct Outcome {
     pub output: Vec<u8>,
@@ -141,6 +144,9 @@ fn start_worker(scratch: &Path) -> Result<(UnixStream, u32)> {
     let own_program = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
     let mut command = Command::new(own_program);
     command.arg0("referee");
+    for name in TRACING {
+        command.env_remove(name);
+    }
     command.arg(worker::VERB).arg(scratch).stdin(OwnedFd::from(far_end)).stdout(Stdio::null());
     let worker = command.process_group(0).spawn()?;
     let id = worker.id();

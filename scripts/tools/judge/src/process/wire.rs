@@ -42,8 +42,8 @@ pub struct Launch {
     pub or_shell: bool,
     /// Where it runs, if not in the current folder.
     pub folder: Option<Vec<u8>>,
-    /// Whether it gets the variables that have Rust print a backtrace. No judge sets them.
-    pub may_trace: bool,
+    /// What it gets beside the worker's environment. Any at all makes the start slower.
+    pub variables: Vec<(String, String)>,
     /// Whether its output goes to a file, so that no file may grow far past the limit on output.
     pub writes_file: bool,
     pub limits: Limits,

@@ -6,12 +6,12 @@ use super::settings::{CLOCK_FACTOR, Settings};
 use super::{Judgement, Speech, Verdict, excerpt, mishap};
 use crate::cases::Case;
 use crate::process::program::{Command, Program};
-use crate::process::runner::{Outcome, Runner, Turn};
+use crate::process::runner::{Outcome, Runner, TRACING, Turn};
 use crate::process::signals;
 use crate::process::wire::{Breach, Exit, Launch, Limits, MB, Manners};
 use crate::{console, unusable};
 use anyhow::{Context, Result, bail};
-use std::fs;
+use std::{env, fs};
 
 pub struct Trial<'a> {
     pub solution: &'a Program,
@@ -40,7 +40,9 @@ impl Trial<'_> {
 
     fn launch(&self) -> Launch {
         let arguments: Vec<_> = self.settings.arguments.iter().map(AsRef::as_ref).collect();
-        Launch { may_trace: self.settings.debug, ..self.solution.launch(&arguments, self.limits) }
+        let wanted = TRACING.into_iter().filter(|_| self.settings.debug);
+        let variables = wanted.filter_map(|name| Some((name.into(), env::var(name).ok()?))).collect();
+        Launch { variables, ..self.solution.launch(&arguments, self.limits) }
     }
 
     fn launch_helper(&self, helper: &Program, call: &Call) -> Launch {

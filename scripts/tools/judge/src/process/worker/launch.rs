@@ -57,9 +57,7 @@ fn spawn(launch: &Launch, input: BorrowedFd) -> io::Result<Child> {
         if let Some(folder) = &launch.folder {
             command.current_dir(OsStr::from_bytes(folder));
         }
-        if !launch.may_trace {
-            command.env_remove("RUST_BACKTRACE").env_remove("RUST_LIB_BACKTRACE");
-        }
+        command.envs(launch.variables.iter().cloned());
         command.stdin(input.try_clone_to_owned()?).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.process_group(0).spawn()
     };
