@@ -293,6 +293,64 @@ fn order_and_distinctness_are_kept() {
     assert_shrinks(generate, &valid, &|input| rows(input)[0][0] > 3, "4\n1 2 3 4\n");
 }
 
+/// Without a validator, `shrunk` asserts that every input that is tried keeps the rule.
+#[test]
+fn a_rule_that_every_sample_kept_is_never_broken() {
+    let keeps = |generate: fn(&mut Random, i64) -> String, valid: Rule, fails: Rule| {
+        assert!(shrunk(generate, valid, false, fails).iter().all(|input| input.len() < 60));
+    };
+    let has_lines = |least| move |input: &str| input.lines().count() >= least;
+    // An index is below n.
+    keeps(
+        |random, n| format!("{n}\n{}\n", random.list(1, 0, n - 1)),
+        &|input| rows(input)[1][0] < rows(input)[0][0],
+        &|input| rows(input)[1][0] > 4,
+    );
+    // Points in space are distinct.
+    keeps(
+        |random, n| {
+            let points = (0..n).map(|_| random.list(3, 1, 14) + "\n").unique().collect_vec();
+            format!("{}\n{}", points.len(), points.concat())
+        },
+        &|input| input.lines().all_unique(),
+        &has_lines(4),
+    );
+    // A forest has no cycle, so its edges name more vertices than they are.
+    keeps(
+        |random, m| format!("{m}\n{}", random.edges(m + 1)),
+        &|input| rows(input)[1..].concat().iter().unique().count() > rows(input)[0][0] as usize,
+        &has_lines(5),
+    );
+    // A command has all its arguments.
+    keeps(
+        |random, n| {
+            let command = |random: &mut Random| match random.between(0, 1) {
+                0 => format!("add {}", random.list(2, 1, 9)),
+                _ => format!("get {}", random.list(1, 1, 9)),
+            };
+            format!("{n}\n{}", random.lines(n, command))
+        },
+        &|input| input.lines().all(|line| line.starts_with("add") == (line.split(' ').count() == 3)),
+        &|input| input.contains("get"),
+    );
+    // A decimal has its point.
+    keeps(
+        |random, n| format!("{}.{}\n", random.between(0, n * n), random.between(1, 9)),
+        &|input| {
+            input.trim().split_once('.').is_some_and(|(whole, part)| !whole.is_empty() && !part.is_empty())
+        },
+        &|input| input.len() > 5,
+    );
+}
+
+#[test]
+fn equal_numbers_fall_together() {
+    let generate = |random: &mut Random, n| format!("{n}\n{}\n", random.list(n, 1, 99));
+    let valid = |input: &str| is_table(&rows(input)[1..], 1, rows(input)[0][0]);
+    let fails = |input: &str| rows(input)[1].iter().tuple_combinations().any(|(a, b, c)| a < b && b == c);
+    assert_shrinks(generate, &valid, &fails, "3\n1 2 2\n");
+}
+
 #[test]
 fn a_count_that_was_not_understood_is_left_to_the_validator() {
     // The list is wrapped after every third number.
