@@ -116,11 +116,7 @@ impl<'a> Editor<'a> {
         if !allowed || !(self.fails)(bytes)? {
             return Ok(false);
         }
-        if reading.is_none() {
-            // The validator takes what the format does not, so the format was a wrong guess.
-            (self.format, self.habits) = (Format::loose(), Habits::default());
-        }
-        self.reading = reading.or_else(|| read(&self.format, &text)).unwrap_or_default();
+        self.reading = reading.unwrap_or_default();
         self.text = text;
         Ok(true)
     }

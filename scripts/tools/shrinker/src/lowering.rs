@@ -1,56 +1,38 @@
 //! Moves numbers toward zero, and other tokens to the simplest that their field has had.
 
 use crate::editor::{Editor, Kept};
-use crate::format::Field;
 use crate::reading::Token;
 use crate::text::{self, Change};
 use itertools::Itertools;
 
-/// Failures are not monotone, so this many of the lowest values are each tried after bisecting:
-/// many in an input of a few numbers, and few in any other.
+/// Failures are not monotone. So in an input of a few numbers, this many of the lowest values are each
+/// tried after bisecting.
+const SCAN: i128 = 64;
 const FEW_NUMBERS: usize = 4;
-const LONG_SCAN: i128 = 64;
-const SHORT_SCAN: i128 = 3;
 
-/// Lowers many tokens at once: all of them, each field's, and then each section's in their order.
+/// Lowers each section's numbers at once, keeping their order.
 pub fn in_groups(editor: &mut Editor) -> Kept {
-    let free = free_tokens(editor);
-    let field = |&at: &usize| editor.reading.tokens[at].field;
-    let grouped = |key: &dyn Fn(&usize) -> Field| {
-        free.iter().copied().into_group_map_by(key).into_values().sorted_unstable().collect_vec()
-    };
-    let fields = grouped(&field);
-    let sections = grouped(&|at| Field { section: field(at).section, ..Field::FIRST });
-
-    let mut progress = flatten(editor, &free)?;
-    for group in &fields {
-        progress |= flatten(editor, group)?;
-    }
-    for group in sections.iter().chain(&fields) {
-        progress |= editor.attempt(by_rank(editor, group))?;
+    let section = |&at: &usize| editor.reading.tokens[at].field.section;
+    let mut progress = false;
+    for group in free_tokens(editor).into_iter().into_group_map_by(section).into_values().sorted_unstable() {
+        progress |= editor.attempt(by_rank(editor, &group))?;
     }
     Ok(progress)
 }
 
-/// Lowers ever shorter runs of tokens, then the numbers that are equal, and then each alone.
+/// Lowers ever shorter runs of tokens, and then each number alone.
 pub fn one_by_one(editor: &mut Editor) -> Kept {
     let (free, mut progress) = (free_tokens(editor), false);
-    for length in std::iter::successors(Some(free.len() / 2), |length| Some(length / 2))
-        .take_while(|&length| length > 0)
-    {
+    let mut length = free.len();
+    while length > 0 {
         for run in free.chunks(length) {
             progress |= flatten(editor, run)?;
         }
+        length /= 2;
     }
-    let scan = if free.len() <= FEW_NUMBERS { LONG_SCAN } else { SHORT_SCAN };
-    let equals = free
-        .iter()
-        .copied()
-        .into_group_map_by(|&at| editor.reading.tokens[at].number)
-        .into_values()
-        .sorted_unstable();
-    for group in equals.filter(|group| group.len() > 1).chain(free.iter().map(|&at| vec![at])) {
-        progress |= search(editor, &group, scan)?;
+    let scan = if free.len() <= FEW_NUMBERS { SCAN } else { 0 };
+    for at in free {
+        progress |= search(editor, at, scan)?;
     }
     Ok(progress)
 }
@@ -92,33 +74,21 @@ fn by_rank(editor: &Editor, group: &[usize]) -> Vec<Change> {
     numbers.iter().map(|&(token, number)| text::set(&token.span, lowered(number))).collect()
 }
 
-/// Finds the least size that the group's numbers, which are equal, can take together.
-fn search(editor: &mut Editor, group: &[usize], scan: i128) -> Kept {
-    let tokens = || group.iter().map(|&at| &editor.reading.tokens[at]);
-    let Ok(Some(number)) = tokens().map(|token| editor.habits.number(token)).all_equal_value() else {
-        return Ok(false);
-    };
-    let floor = tokens()
-        .map(|token| editor.habits.floor(token.field).abs())
-        .max()
-        .filter(|_| !editor.validated)
-        .unwrap_or(0);
+/// Finds the least size that the token can take, if it is a number.
+fn search(editor: &mut Editor, at: usize, scan: i128) -> Kept {
+    let token = &editor.reading.tokens[at];
+    let Some(number) = editor.habits.number(token) else { return Ok(false) };
+    let floor = if editor.validated { 0 } else { editor.habits.floor(token.field).abs() };
+    let mut attempt =
+        |size: i128| editor.attempt(vec![text::set(&editor.reading.tokens[at].span, size * number.signum())]);
 
-    let mut attempt = |size: i128| {
-        let changes =
-            group.iter().map(|&at| text::set(&editor.reading.tokens[at].span, size * number.signum()));
-        editor.attempt(changes.collect())
-    };
-
-    // Doubling finds a small size in a few steps, and bisecting any other.
     let (mut low, mut high) = (floor, number.abs());
     while low < high {
         let middle = low.midpoint(high);
-        let size = if low < floor + scan { middle.min(2 * low - floor) } else { middle };
-        if attempt(size)? {
-            high = size;
+        if attempt(middle)? {
+            high = middle;
         } else {
-            low = size + 1;
+            low = middle + 1;
         }
     }
     // The scan comes last, as slow helpers may use up the time for it.

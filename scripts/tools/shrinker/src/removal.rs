@@ -37,8 +37,7 @@ pub fn run(editor: &mut Editor) -> Kept {
                     start += piece;
                 }
             }
-            // Things that must go in pairs get their turn, whatever the size.
-            piece = if piece == 3 { 2 } else { piece / 2 };
+            piece /= 2;
         }
         index += 1;
     }
@@ -94,13 +93,10 @@ impl Dimension {
 
     /// The inputs without those `units`: plainly, and with the numbers that name the things renumbered.
     fn removals(&self, editor: &Editor, units: Range<usize>) -> Vec<Vec<u8>> {
-        // A list that is one longer has its extra item first, as the root of a tree has no parent.
-        let by_place = |length: usize| {
-            let extra = length - self.size();
-            (units.start + extra..units.end + extra).collect_vec()
-        };
+        let places = units.clone().collect_vec();
+        let plain = self.without(|_| &places);
         let Some(count) = self.count.map(|token| &editor.reading.tokens[token]) else {
-            return vec![editor.text.changed(self.without(by_place))];
+            return vec![editor.text.changed(plain)];
         };
         let number = count.number.unwrap_or_default();
         let lowered = number - units.len() as i128;
@@ -108,7 +104,7 @@ impl Dimension {
             return Vec::new();
         }
 
-        let (plain, labels) = (self.without(by_place), Labels::of(editor, count));
+        let labels = Labels::of(editor, count);
         let finish = |removal: &[Change], mut others: Vec<Change>| {
             others.extend(removal.iter().cloned().chain([text::set(&count.span, lowered)]));
             editor.text.changed(others)
@@ -118,12 +114,11 @@ impl Dimension {
             // Either the things that only the removed items name are gone, as a leaf goes with its edge,
             let orphans = labels.named_only_in(&plain);
             if orphans.len() == units.len() {
-                let items = self
-                    .without(|length| if length == self.size() { by_place(length) } else { orphans.clone() });
+                let items = self.without(|length| if length == self.size() { &places } else { &orphans });
                 removals.push(finish(&items, labels.renumbered(&orphans)));
             }
             // or the things at the places of the items are, as positions in an array go.
-            removals.push(finish(&plain, labels.renumbered(&by_place((number as usize).max(self.size())))));
+            removals.push(finish(&plain, labels.renumbered(&places)));
         }
         // A number that counts no list may count things all the same, as n does in a graph of m edges.
         let neighbours = editor.reading.tokens.iter().filter(|token| token.line == count.line);
@@ -140,7 +135,7 @@ impl Dimension {
     }
 
     /// Removes from each list the units that `doomed` gives, in order, for a list of its length.
-    fn without(&self, doomed: impl Fn(usize) -> Vec<usize>) -> Vec<Change> {
+    fn without<'a>(&self, doomed: impl Fn(usize) -> &'a [usize]) -> Vec<Change> {
         let from_list = |(items, scale): &(Vec<Span>, usize)| {
             let doomed = doomed(items.len() / scale);
             text::remove(items, |item| doomed.binary_search(&(item / scale)).is_ok())
