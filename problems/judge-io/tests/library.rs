@@ -160,10 +160,11 @@ fn reading_ahead_changes_no_item_no_line_and_no_error() {
     let run = program(|io| {
         let count = io.int("count", 1..=9999).0;
         for term in io.stream("term", count, -1..=10i64.pow(12)).0 {
-            if term == 7 {
-                io.refuse(format!("seven, {}", io.at_end()));
+            match term {
+                6 => io.refuse("six".into()),
+                7 => io.refuse(format!("seven, {}", io.at_end())),
+                _ => io.print_int(term.unsigned_abs()),
             }
-            io.print_int(term.unsigned_abs());
         }
         io.expect_end("term");
     });
@@ -193,6 +194,7 @@ fn reading_ahead_changes_no_item_no_line_and_no_error() {
         assert!(found == format!("2: {printed}p: line {line}: {ending}"), "{}", &found[printed.len()..]);
     }
     assert_eq!(run(format!("3{}", " 9".repeat(99)).as_bytes()).lines().count(), 4);
+    assert_eq!(run(format!("99 9\n6{}", " 9".repeat(97)).as_bytes()), "2: 9\np: line 2: six");
 }
 
 /// With plenty of input ahead, most numbers take a short cut.
