@@ -7,6 +7,9 @@ use std::net::{TcpListener, TcpStream};
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 const MANIFEST: &str = "[package]\nname = 'PROBLEM_NAME'\nedition = '2024'\n";
 const JSON: &str = "Content-Type: application/json\r\n";
@@ -97,13 +100,23 @@ impl Project {
     }
 }
 
+/// A listener that goes on waiting is killed, so that its test fails and does not hang.
 fn finish(child: Child) -> (i32, String) {
-    let output = child.wait_with_output().unwrap();
+    let (id, (sender, ending)) = (child.id(), mpsc::channel());
+    thread::spawn(move || sender.send(child.wait_with_output().unwrap()));
+    let Ok(output) = ending.recv_timeout(Duration::from_secs(120)) else {
+        signal("KILL", id);
+        panic!("it has not ended");
+    };
     (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
+fn signal(name: &str, id: u32) {
+    Command::new("sh").args(["-c", &format!("kill -s {name} {id}")]).status().unwrap();
+}
+
 fn interrupt(child: Child) -> (i32, String) {
-    Command::new("sh").args(["-c", &format!("kill -s INT {}", child.id())]).status().unwrap();
+    signal("INT", child.id());
     finish(child)
 }
 
