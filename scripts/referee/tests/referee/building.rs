@@ -182,7 +182,9 @@ fn a_file_that_a_build_script_reads_unannounced_is_a_source() {
         "problems/a/build.rs",
         main_that_prints(&format!("\"cargo::rustc-env=ANSWER=\".to_string() + &{answer}")),
     );
-    check(desk.write("problems/a/answer.txt", "1"), "a").is(0, "AC *");
+    // Cargo itself notices only a change to the date of a package's newest file.
+    backdate(&desk, "problems/a/answer.txt", "1");
+    check(&desk, "a").is(0, "AC *");
     backdate(&desk, "problems/a/answer.txt", "2");
     check(&desk, "a").is(1, "WA *found    \"2\"*");
 }
