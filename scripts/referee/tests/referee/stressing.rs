@@ -257,5 +257,8 @@ fn a_generator_of_large_inputs_only_is_told_to_heed_size() {
     let generator = "echo 99999; seq $1 $(($1 + 99998)); :";
     Desk::new()
         .run("stress --reference 'echo 0' --generator", &[&format!("sh -c '{generator}' sh"), "--", "true"])
-        .is(1, "*gave up shrinking*the generator made no small input; it should heed SIZE*");
+        .is(
+            1,
+            "*gave up shrinking after finding no way*the generator made no small input; it should heed SIZE*",
+        );
 }

@@ -30,7 +30,8 @@ pub fn run(editor: &mut Editor) -> Kept {
         let mut piece = all[index].size();
         while piece > 0 {
             let mut start = 0;
-            while let Some(dimension) = all.get(index).filter(|dimension| start + piece <= dimension.size()) {
+            while let Some(dimension) = all.get(index).filter(|it| it.may_lose(editor, start..start + piece))
+            {
                 if editor.attempt_any(dimension.removals(editor, start..start + piece))? {
                     (progress, all) = (true, dimensions(editor));
                 } else {
@@ -91,6 +92,15 @@ impl Dimension {
         self.lists.iter().map(|(items, scale)| items.len() / scale).min().unwrap_or(0)
     }
 
+    /// Whether it has those `units`, and may lose them. With no validator, a count stays at its floor or above.
+    fn may_lose(&self, editor: &Editor, units: Range<usize>) -> bool {
+        let keeps_to_floor = |count: usize| {
+            let Token { number, field, .. } = editor.reading.tokens[count];
+            number.unwrap_or_default() - units.len() as i128 >= editor.habits.floor(field)
+        };
+        units.end <= self.size() && (editor.validated || self.count.is_none_or(keeps_to_floor))
+    }
+
     /// The inputs without those `units`: plainly, and with the numbers that name the things renumbered.
     fn removals(&self, editor: &Editor, units: Range<usize>) -> Vec<Vec<u8>> {
         let places = units.clone().collect_vec();
@@ -98,11 +108,7 @@ impl Dimension {
         let Some(count) = self.count.map(|token| &editor.reading.tokens[token]) else {
             return vec![editor.text.changed(plain)];
         };
-        let number = count.number.unwrap_or_default();
-        let lowered = number - units.len() as i128;
-        if !editor.validated && lowered < editor.habits.floor(count.field) {
-            return Vec::new();
-        }
+        let lowered = count.number.unwrap_or_default() - units.len() as i128;
 
         let labels = Labels::of(editor, count);
         let finish = |removal: &[Change], mut others: Vec<Change>| {
