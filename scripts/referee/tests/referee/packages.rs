@@ -143,6 +143,9 @@ fn the_forms_that_contests_publish_are_read() {
     judge(desk.write("p/data/testdata.yaml", "output_validator_flags: {name: v, flags: x}"), "", "true")
         .is(0, "AC *");
     judge(desk.write("p/data/testdata.yaml", "output_validator_flags: {v: [y]}"), "", "true").is(1, "WA *");
+    // Only a script with no `#!` line is for `sh`.
+    let by_awk = "#!/usr/bin/awk -f\nBEGIN { exit 42 }\n";
+    judge(desk.write("p/output_validators/v/check", by_awk), "", "true").is(0, "AC *");
     judge(&package("problem_format_version: draft"), "", "echo yes 100").is(0, "AC *");
 
     let desk = package("");
@@ -208,4 +211,20 @@ fn yaml_past_the_limits_is_refused() {
     judge(&package(&chained), "", "true").is(2, "*nested over 64 deep");
     let doubled = format!("a0: &a0 []\n{}", aliases(&|last| format!("*a{last}, *a{last}")));
     judge(&package(&doubled), "", "true").is(2, "*it has over 100000 values");
+}
+
+#[test]
+fn constants_are_filled_into_a_validator_and_its_arguments() {
+    for key in ["constants", "Constants"] {
+        let desk = package(&format!("{CURRENT}{key}: {{most: 7, word: {{value: a, long: bb}}}}"));
+        let check = "[ \"{{most}} {{word}} $4\" = '7 a bb' ] && exit 42; exit 43";
+        desk.script("p/output_validator/run", check);
+        desk.write("p/data/secret/test_group.yaml", "output_validator_args: ['{{word.long}}']");
+        judge(&desk, "", "true").is(0, "AC *");
+    }
+    // A single file runs as its filled copy.
+    let desk = package(&format!("{CURRENT}constants: {{status: 42}}"));
+    desk.write("scripts/languages.toml", "shell = { extensions = ['sh'], run = 'sh {source}' }");
+    desk.write("p/output_validator/v.sh", "exit {{status}}");
+    super::sources::in_workspace(&desk, "check --package p -- true").is(0, "AC *");
 }

@@ -88,7 +88,7 @@ impl Document {
     /// Each `{{NAME}}` and `{{NAME.KEY}}` that `constants` defines, with its value.
     pub fn constants(&self) -> Vec<(String, String)> {
         let mut constants = Vec::new();
-        for (name, value) in entries(&self.map["constants"]) {
+        for (name, value) in self.get("constants").into_iter().flat_map(entries) {
             let main = if value.is_hash() { &value["value"] } else { value };
             let forms = [("value".to_string(), main)].into_iter().chain(entries(value));
             let forms =
