@@ -29,8 +29,10 @@ pub fn rewrite(source: &str, is_newer: bool, compiler: &Compiler) -> Result<Stri
     }
     let probed = with_probes(source, &sites);
     let report = compiler.check(&probed, &[LINT])?.report;
-    if report.iter().any(|diagnostic| diagnostic.is_error) {
-        // No lint runs after an error. Newer code may not even compile until it is rewritten.
+    // No lint runs after an error, so then every site is taken to matter.
+    let is_blind = report.iter().any(|diagnostic| diagnostic.is_error);
+    if is_blind {
+        // Newer code may not even compile until it is rewritten.
         let errors = compiler.check(source, &[])?.report;
         let borrows =
             errors.iter().filter(|error| BORROW_ERRORS.iter().any(|code| error.code.starts_with(code)));
@@ -43,7 +45,6 @@ pub fn rewrite(source: &str, is_newer: bool, compiler: &Compiler) -> Result<Stri
             return rewrite(&mended, is_newer, compiler);
         }
         rustc::refuse_errors(&errors, source)?;
-        return Ok(rewritten(source, &sites.iter().collect_vec(), is_newer));
     }
 
     let mut chosen = Vec::new();
@@ -53,14 +54,12 @@ pub fn rewrite(source: &str, is_newer: bool, compiler: &Compiler) -> Result<Stri
             lint.spans.iter().any(|at| probed[at.start..].trim_start_matches("if ").starts_with(&probe))
         };
         let lints = report.iter().filter(is_probe).collect_vec();
-        if !is_newer
-            && matches!(site.shape, Shape::Tail { .. })
-            && lints.iter().any(|lint| lint.loud_destructors > 0)
-        {
+        let may_be_loud = is_blind || lints.iter().any(|lint| lint.loud_destructors > 0);
+        if !is_newer && matches!(site.shape, Shape::Tail { .. }) && may_be_loud {
             let line = syntax::line_at(source, site.span.start);
             bail!("the 2024 edition drops a value sooner, at `{line}`; give that value a name with `let`");
         }
-        chosen.extend((!lints.is_empty() || is_open(site)).then_some(site));
+        chosen.extend((is_blind || !lints.is_empty() || is_open(site)).then_some(site));
     }
     Ok(rewritten(source, &chosen, is_newer))
 }

@@ -68,6 +68,9 @@ fn older_code_whose_destructors_would_change_places_is_refused() {
     for code in [
         "fn f() -> u8 { let _early = Loud(1); Loud(2).one() } fn main() { f(); }",
         "fn main() { let _sum = { Loud(2).one() } + { print!(\"1\"); 1 }; }",
+        // Its probe keeps `Some(1)` from being a constant, so that no probe compiles.
+        "fn f() -> &'static Option<u8> { if let Some(kept) = Some(&Some(1)) { kept } else { &None } }
+        fn main() { let _sum = { Loud(2).one() } + { print!(\"1\"); f().unwrap() }; }",
         "fn main() -> Result<()> { let mut a = BufWriter::new(stdout()); a.write(b\"1\")?; BufWriter::new(stdout()).write_all(b\"2\") }",
     ] {
         let refusal = Trial::new("older-tail", "2021", "", &format!("{LOUD}\n{code}")).refusal("codeforces");
