@@ -10,12 +10,13 @@ use judge::verdict::{Judge, Verdict};
 use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use support::console;
 use workspace::build::program::Program;
 use workspace::languages;
 use workspace::problem::package::Package;
-use workspace::problem::package::examples::{Example, Promise, is_among};
+use workspace::problem::package::examples::{Example, Promise};
 use workspace::problem::plan::Plan;
 
 /// A package's cases, with their names, and how they are judged.
@@ -90,13 +91,14 @@ impl<'a> Bench<'a> {
         }
     }
 
-    /// Runs it on each `wanted` case that it has not had, until the answer to `is_done` is yes.
+    /// Runs it on each `wanted` case that it has not had. `is_last` sees each run once, the earlier ones too,
+    /// and says whether no more are needed.
     pub fn run(
         &self,
         entrant: &mut Entrant,
         seconds: f64,
         wanted: impl Fn(&str) -> bool,
-        is_done: impl Fn(&Entrant) -> bool + Sync,
+        mut is_last: impl FnMut(&str, &Run) -> bool + Send,
     ) -> Result<()> {
         let (Built::Ready(command), name) = (&entrant.program, &entrant.example.name) else { return Ok(()) };
         let solution = command.clone();
@@ -104,9 +106,11 @@ impl<'a> Bench<'a> {
             Judge { solution, unsanitized: None, settings: Settings { seconds, ..self.settings.clone() } };
         let due =
             self.cases.iter().zip(&entrant.runs).positions(|((name, _), run)| run.is_none() && wanted(name));
-        let (due, entrant) = (due.collect_vec(), Mutex::new(entrant));
+        let due = due.collect_vec();
+        let is_done = AtomicBool::new(self.runs(entrant).any(|(case, run)| is_last(case, run)));
+        let shared = Mutex::new((&mut entrant.runs, is_last));
         let work = |runner: &Runner, task: usize| {
-            if is_done(&entrant.lock().unwrap()) {
+            if is_done.load(Relaxed) {
                 return Ok(ControlFlow::Break(()));
             }
             let ((case_name, case), mut judge) = (&self.cases[due[task]], judge.clone());
@@ -115,7 +119,9 @@ impl<'a> Bench<'a> {
             let judgement = judge.judge(runner, case, &format!(" on {case_name} of {name}"))?;
             let message = judgement.messages.iter().map(|(_, text)| String::from_utf8_lossy(text)).join("");
             let run = Run { verdict: judgement.verdict, seconds: judgement.solution.ending.seconds, message };
-            entrant.lock().unwrap().runs[due[task]] = Some(run);
+            let (runs, is_last) = &mut *shared.lock().unwrap();
+            is_done.fetch_or(is_last(case_name, &run), Relaxed);
+            runs[due[task]] = Some(run);
             Ok(ControlFlow::Continue(()))
         };
         pool::in_order(self.plan.jobs, due.len(), work, |_, flow| Ok(flow)).map(drop)
@@ -128,10 +134,7 @@ impl<'a> Bench<'a> {
 
     /// The first run whose verdict a promise does not permit.
     pub fn breach<'r>(&'r self, entrant: &'r Entrant) -> Option<(&'r Promise, &'r str, &'r Run)> {
-        self.runs(entrant).find_map(|(case, run)| {
-            let forbids =
-                |promise: &&Promise| promise.covers(case) && !is_among(run.verdict, &promise.permitted);
-            Some((entrant.example.promises.iter().find(forbids)?, case, run))
-        })
+        self.runs(entrant)
+            .find_map(|(case, run)| Some((entrant.example.forbidding(case, run.verdict)?, case, run)))
     }
 }

@@ -64,7 +64,9 @@ pub fn derive(bench: &Bench, examples: &[Example], entrants: &mut [Entrant]) -> 
         let example = entrant.example;
         let bounds =
             |case: &str| example.promises.iter().any(|promise| promise.bounds_time && promise.covers(case));
-        bench.run(entrant, MOST_SECONDS, bounds, |entrant| bench.breach(entrant).is_some())?;
+        bench.run(entrant, MOST_SECONDS, bounds, |case, run| {
+            example.forbidding(case, run.verdict).is_some()
+        })?;
         if bench.breach(entrant).is_none() {
             times.extend(
                 bench.runs(entrant).map(|(case, run)| (run.seconds, format!("{} on {case}", example.name))),

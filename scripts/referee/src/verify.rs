@@ -1,12 +1,13 @@
 //! Judges a package's own submissions against what it promises for them.
 
-use crate::examples::{Bench, Built, Entrant};
+use crate::examples::{Bench, Built, Entrant, Run};
 use crate::faults::Faults;
 use crate::time_limit;
 use anyhow::{Context, Result, ensure};
 use judge::verdict::Verdict;
+use std::collections::HashSet;
 use support::console::{self, harmless};
-use workspace::problem::package::examples::{Promise, is_among};
+use workspace::problem::package::examples::{Example, Promise};
 use workspace::problem::plan::Plan;
 use workspace::problem::request::Request;
 use workspace::problem::selection::Selection;
@@ -54,17 +55,14 @@ fn verify(bench: &Bench, entrant: &mut Entrant, seconds: f64) -> Result<(bool, S
     for run in entrant.runs.iter_mut().flatten().filter(|run| run.seconds > seconds) {
         run.verdict = Verdict::TLE;
     }
-    bench.run(entrant, seconds, |_| true, |entrant| is_certain(bench, entrant))?;
+    let mut pending = Pending::new(bench, entrant.example);
+    bench.run(entrant, seconds, |_| true, |case, run| pending.is_settled_by(case, run))?;
 
     let breach = bench.breach(entrant);
     let failure = bench.runs(entrant).find(|(_, run)| run.verdict != Verdict::AC);
-    let telling = bench.runs(entrant).find(|(case, run)| {
-        entrant
-            .example
-            .promises
-            .iter()
-            .any(|promise| promise.covers(case) && is_among(run.verdict, &promise.required))
-    });
+    let promises = &entrant.example.promises;
+    let telling =
+        bench.runs(entrant).find(|(case, run)| promises.iter().any(|one| one.requires(case, run.verdict)));
     let shown = breach
         .map(|(_, case, run)| (case, run))
         .or(telling)
@@ -77,33 +75,50 @@ fn verify(bench: &Bench, entrant: &mut Entrant, seconds: f64) -> Result<(bool, S
     if let Some((case, _)) = shown.filter(|(case, _)| *case != slowest) {
         line += &format!("; {verdict:?} on {case}");
     }
-    let broken = breach.map(|(promise, ..)| promise).or(unmet(bench, entrant));
+    let broken = breach.map(|(promise, ..)| promise).or(pending.unmet());
     line.extend(broken.map(|promise| format!("; it promises {promise}")));
     Ok((broken.is_none(), line))
 }
 
-/// Whether no further case can change whether it keeps its promises.
-fn is_certain(bench: &Bench, entrant: &Entrant) -> bool {
-    let promises = &entrant.example.promises;
-    let mut cases_left = bench.cases.iter().zip(&entrant.runs).filter(|(_, run)| run.is_none());
-    let may_break =
-        |case: &str| promises.iter().any(|promise| promise.covers(case) && !promise.permits_all());
-    // The legacy format judges up to the first failure, so nothing waits for a slow one to crash later.
-    let is_too_slow =
-        bench.package.is_legacy && bench.runs(entrant).any(|(_, run)| run.verdict == Verdict::TLE);
-    bench.breach(entrant).is_some()
-        || bench.runs(entrant).next().is_some()
-            && unmet(bench, entrant).is_none()
-            && (is_too_slow || !cases_left.any(|((case, _), _)| may_break(case)))
+/// What may still change whether a submission keeps its promises.
+struct Pending<'a> {
+    example: &'a Example,
+    is_legacy: bool,
+    /// The promises whose required verdict has not come, and those whose message has not.
+    verdicts: Vec<&'a Promise>,
+    messages: Vec<&'a Promise>,
+    /// The cases that could break a promise, and have not been run.
+    risks: HashSet<&'a str>,
 }
 
-/// The first promise whose required verdict or message has not come.
-fn unmet<'e>(bench: &Bench, entrant: &Entrant<'e>) -> Option<&'e Promise> {
-    entrant.example.promises.iter().find(|promise| {
-        let runs = || bench.runs(entrant).filter(|(case, _)| promise.covers(case)).map(|(_, run)| run);
-        let has_verdict =
-            promise.required.is_empty() || runs().any(|run| is_among(run.verdict, &promise.required));
-        let has_message = promise.message.iter().all(|text| runs().any(|run| run.message.contains(text)));
-        !has_verdict || !has_message
-    })
+impl<'a> Pending<'a> {
+    fn new(bench: &'a Bench, example: &'a Example) -> Pending<'a> {
+        let promises = || example.promises.iter();
+        let is_risk = |case: &&str| promises().any(|promise| promise.covers(case) && !promise.permits_all());
+        Pending {
+            example,
+            is_legacy: bench.package.is_legacy,
+            verdicts: promises().filter(|promise| !promise.required.is_empty()).collect(),
+            messages: promises().filter(|promise| promise.message.is_some()).collect(),
+            risks: bench.cases.iter().map(|(case, _)| &**case).filter(is_risk).collect(),
+        }
+    }
+
+    /// Takes in a run. Returns whether no further one can change the outcome.
+    fn is_settled_by(&mut self, case: &str, run: &Run) -> bool {
+        let is_said = |promise: &Promise| promise.message.iter().all(|text| run.message.contains(text));
+        self.verdicts.retain(|promise| !promise.requires(case, run.verdict));
+        self.messages.retain(|promise| !(promise.covers(case) && is_said(promise)));
+        self.risks.remove(case);
+        // The legacy format judges up to the first failure, so nothing waits for a slow one to crash later.
+        if self.is_legacy && run.verdict == Verdict::TLE {
+            self.risks.clear();
+        }
+        self.example.forbidding(case, run.verdict).is_some()
+            || self.unmet().is_none() && self.risks.is_empty()
+    }
+
+    fn unmet(&self) -> Option<&'a Promise> {
+        self.verdicts.first().or(self.messages.first()).copied()
+    }
 }

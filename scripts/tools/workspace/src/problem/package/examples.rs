@@ -80,6 +80,13 @@ impl Package {
     }
 }
 
+impl Example {
+    /// The first of its promises that does not permit that verdict on that case.
+    pub fn forbidding(&self, case: &str, verdict: Verdict) -> Option<&Promise> {
+        self.promises.iter().find(|promise| promise.covers(case) && !is_among(verdict, &promise.permitted))
+    }
+}
+
 impl Promise {
     /// Each key is taken from the first of the `maps` that has it.
     fn read(cases: &str, maps: &[&Document]) -> Result<Promise> {
@@ -105,6 +112,10 @@ impl Promise {
         matches(&self.cases, case)
     }
 
+    pub fn requires(&self, case: &str, verdict: Verdict) -> bool {
+        self.covers(case) && is_among(verdict, &self.required)
+    }
+
     pub fn permits_all(&self) -> bool {
         VERDICTS.iter().all(|verdict| self.permitted.iter().any(|own| own == verdict))
     }
@@ -126,7 +137,7 @@ impl std::fmt::Display for Promise {
 }
 
 /// The format has four verdicts. MLE is a crash there, and judges differ on OLE.
-pub fn is_among(verdict: Verdict, names: &[String]) -> bool {
+fn is_among(verdict: Verdict, names: &[String]) -> bool {
     let own: &[&str] = match verdict {
         Verdict::AC => &["AC"],
         Verdict::WA => &["WA"],
