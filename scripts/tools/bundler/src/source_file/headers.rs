@@ -3,7 +3,7 @@
 use super::linemarkers::{self, Inclusion};
 use crate::judges::Judge;
 use crate::rustc::scratch;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use judge::verdict::settings::Settings;
 use std::collections::HashSet;
@@ -103,33 +103,12 @@ impl<'a> Joiner<'a> {
     /// Appends the `text` of an inclusion, with its own headers in it.
     fn paste(&self, inclusion: &Inclusion, text: &[u8], probes: Probes, joined: &mut Joined) -> Result<()> {
         let (directives, mut done, mut probed) = (directives(text), 0, Vec::new());
-        let closing = directives.last().filter(|last| last.is_include() && last.bytes.end == text.len());
-        let line_of = |child: &Inclusion| match closing {
-            Some(last)
-                if last.lines.contains(&child.resumed_line) && child.counted_line >= child.resumed_line =>
-            {
-                child.resumed_line
-            }
-            _ => child.resumed_line.saturating_sub(1),
+        let mut cut_out = |span: Range<usize>, joined: &mut Joined| {
+            joined.text.extend(&text[std::mem::replace(&mut done, span.end)..span.start]);
         };
-        let is_placed = |child: &&Inclusion| {
-            directives.iter().any(|one| one.is_include() && one.lines.contains(&line_of(child)))
-        };
-        if let Some(lost) =
-            inclusion.children.iter().find(|child| self.is_users(&child.file) && !is_placed(child))
-        {
-            bail!(
-                "cannot tell where {} includes {}; remove its `#line` directives",
-                inclusion.file.display(),
-                lost.file.display()
-            );
-        }
-        for directive in &directives {
-            let mut replace = |span: Range<usize>, joined: &mut Joined| {
-                joined.text.extend(&text[std::mem::replace(&mut done, span.end)..span.start]);
-            };
+        for (directive, child) in directives.iter().zip(self.opened_by(&directives, inclusion, text.len())?) {
             if directive.words == ["pragma", "once"] && !std::ptr::eq(inclusion, &self.main) {
-                replace(directive.bytes.clone(), joined);
+                cut_out(directive.bytes.clone(), joined);
             }
             for (span, name) in directive.probes(text) {
                 if !self.is_judges(&name)
@@ -137,7 +116,7 @@ impl<'a> Joiner<'a> {
                 {
                     joined.has_probes = true;
                     if probes == Probes::Succeed {
-                        replace(span, joined);
+                        cut_out(span, joined);
                         joined.text.push(b'1');
                     } else {
                         probed.push(name);
@@ -148,43 +127,53 @@ impl<'a> Joiner<'a> {
                 continue;
             }
             let name = header_name(&text[directive.bytes.clone()]).map_or(String::new(), |(name, _)| name);
-            let child = inclusion.children.iter().find(|child| directive.lines.contains(&line_of(child)));
-            let Some(file) =
-                child.map(|child| child.file.clone()).or_else(|| self.find(&name, &inclusion.file))
-            else {
-                continue;
-            };
+            let file = child.map(|child| child.file.clone()).or_else(|| self.find(&name, &inclusion.file));
+            let Some(file) = file else { continue };
             if self.is_judges(&name) {
-                // The folder of the library, whose name is the first part of the header's.
-                let library =
-                    file.ancestors().nth(Path::new(&name).components().count() - 1).unwrap_or(&file);
-                let _ = symlink(library, joined.supplied.join(library.file_name().unwrap_or_default()));
+                joined.supply(&name, &file);
             } else if self.is_users(&file) && !probed.contains(&name) {
                 let header = read(&file)?;
                 let is_repeated = joined.pasted.contains(&header);
+                if child.is_some() || is_repeated {
+                    cut_out(directive.bytes.clone(), joined);
+                }
                 if let Some(child) = child.filter(|child| child.has_effect || !is_repeated) {
-                    replace(directive.bytes.clone(), joined);
                     joined.pasted.insert(header.clone());
-                    self.paste(
-                        child,
-                        header.strip_prefix(lexing::BYTE_ORDER_MARK).unwrap_or(&header),
-                        probes,
-                        joined,
-                    )?;
-                    // A header may lack its last line end, or end in a backslash.
-                    while !joined.text.ends_with(b"\n")
-                        || joined.text.ends_with(b"\\\n")
-                        || joined.text.ends_with(b"\\\r\n")
-                    {
-                        joined.text.push(b'\n');
-                    }
-                } else if is_repeated {
-                    replace(directive.bytes.clone(), joined);
+                    let text = header.strip_prefix(lexing::BYTE_ORDER_MARK).unwrap_or(&header);
+                    self.paste(child, text, probes, joined)?;
+                    joined.end_line();
                 }
             }
         }
         joined.text.extend(&text[done..]);
         Ok(())
+    }
+
+    /// For each of the directives in an inclusion of that `length`, what the compiler has opened there.
+    fn opened_by<'i>(
+        &self,
+        directives: &[Directive],
+        inclusion: &'i Inclusion,
+        length: usize,
+    ) -> Result<Vec<Option<&'i Inclusion>>> {
+        let closing = directives.last().filter(|last| last.is_include() && last.bytes.end == length);
+        let mut opened = vec![None; directives.len()];
+        for child in &inclusion.children {
+            // The compiler resumes on the line after an `#include`, unless the file ends with that.
+            let is_closing = closing.is_some_and(|last| last.lines.contains(&child.resumed_line))
+                && child.counted_line >= child.resumed_line;
+            let line = child.resumed_line.saturating_sub(usize::from(!is_closing));
+            match directives.iter().position(|one| one.is_include() && one.lines.contains(&line)) {
+                Some(index) => opened[index] = opened[index].or(Some(child)),
+                None => ensure!(
+                    !self.is_users(&child.file),
+                    "cannot tell where {} includes {}; remove its `#line` directives",
+                    inclusion.file.display(),
+                    child.file.display()
+                ),
+            }
+        }
+        Ok(opened)
     }
 
     fn is_judges(&self, name: &str) -> bool {
@@ -205,6 +194,21 @@ impl<'a> Joiner<'a> {
     fn find(&self, name: &str, includer: &Path) -> Option<PathBuf> {
         let folders = includer.parent().into_iter().chain(self.search_path.iter().map(PathBuf::as_path));
         folders.map(|folder| folder.join(name)).find(|file| file.is_file())
+    }
+}
+
+impl Joined {
+    /// Links to the library that holds the header. Its folder is the first part of the header's `name`.
+    fn supply(&self, name: &str, header: &Path) {
+        let library = header.ancestors().nth(Path::new(name).components().count() - 1).unwrap_or(header);
+        let _ = symlink(library, self.supplied.join(library.file_name().unwrap_or_default()));
+    }
+
+    /// A header may lack its last line end, or end in a backslash.
+    fn end_line(&mut self) {
+        while !self.text.ends_with(b"\n") || self.text.ends_with(b"\\\n") || self.text.ends_with(b"\\\r\n") {
+            self.text.push(b'\n');
+        }
     }
 }
 
