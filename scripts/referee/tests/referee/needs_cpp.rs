@@ -29,13 +29,13 @@ fn a_changed_header_is_never_missed_and_nothing_is_built_beside_the_source() {
 fn a_header_that_appears_is_never_missed() {
     let desk = Desk::new();
     let optional = "#if __has_include(<deep/er/more.h>)\n#undef ONE\n#define ONE 5\n#endif";
-    desk.write("a/main.cpp", format!("#include \"sub/one.h\"\n{optional}{PRINTS_ONE}"));
-    desk.write("last/sub/one.h", "#define ONE 1")
+    desk.write("a/main.cpp", format!("#include \"sub/one\"\n{optional}{PRINTS_ONE}"));
+    desk.write("last/sub/one", "#define ONE 1")
         .write("first/sub/other.h", "")
         .write("first/deep/er/other.h", "");
     let check = || with_cpath(&desk, "first:last", "a/main.cpp");
     check().is(0, "AC *");
-    for (header, value) in [("first/sub/one.h", 2), ("a/sub/one.h", 3), ("first/deep/er/more.h", 5)] {
+    for (header, value) in [("first/sub/one", 2), ("a/sub/one", 3), ("first/deep/er/more.h", 5)] {
         backdate(&desk, header, &format!("#define ONE {value}"));
         check().is(1, &format!("WA *found    \"{value}\"*"));
     }

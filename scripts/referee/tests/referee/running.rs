@@ -3,7 +3,7 @@
 use super::Desk;
 
 /// Takes 50 MB, for as long as its count lasts.
-const HOG: &str = "dd if=/dev/zero of=/dev/null bs=50000k count";
+pub const HOG: &str = "dd if=/dev/zero of=/dev/null bs=50000k count";
 
 #[test]
 fn a_crash_is_re_whatever_was_printed() {

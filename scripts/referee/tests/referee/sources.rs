@@ -1,6 +1,7 @@
 //! Source files in place of commands. test.sh skips a module `needs_NAME` if that compiler is missing.
 
 use super::building::backdate;
+use super::running::HOG;
 use super::{Desk, Ran};
 use std::fs;
 
@@ -106,6 +107,70 @@ fn a_build_is_stale_behind_a_link_under_another_compiler_or_where_a_flag_names_a
     check("f/a.x").is(0, "AC *");
 }
 
+/// A desk whose one language is built by the shell code `compiler`, with these `words`. Its programs print `answer`.
+fn with_compiler(extension: &str, words: &str, compiler: &str) -> Desk {
+    let desk = Desk::new();
+    let language =
+        format!("extensions = ['{extension}']\nbuild = './cc {words}'\nrun = 'cat {{build}}/answer'");
+    desk.write("scripts/languages.toml", format!("[x]\n{language}")).write(&format!("f/a.{extension}"), "1");
+    desk.script("cc", &format!("echo >>\"$DESK/builds\"; {compiler}"));
+    desk
+}
+
+#[test]
+fn a_build_is_kept_only_if_all_that_it_has_read_is_known() {
+    let listing = |rule: &str| format!("cp \"$2\" \"$1/answer\"; echo \"{rule}\" >\"$3\"");
+    let whole = listing("answer: /dev/null");
+    for (flag, compiler, builds) in [
+        ("", &whole, 1),
+        ("-lm", &whole, 1),
+        ("-lown", &whole, 2),
+        ("", &format!("{whole}; mkdir -p \"$DESK/f/unrelated\""), 1),
+        ("", &listing("answer: ."), 2),
+        ("", &listing("answer: /absent"), 2),
+        ("", &listing("# env-dep:NAME"), 2),
+    ] {
+        let desk = with_compiler("x", &format!("{{build}} {{source}} {{includes}} {flag}"), compiler);
+        for _ in 0..2 {
+            in_workspace(&desk, "check --cases cases -- f/a.x").is(0, "AC *");
+        }
+        assert_eq!(desk.read("builds").len(), builds, "{flag} {compiler}");
+    }
+}
+
+#[test]
+fn a_compiler_of_c_that_does_not_name_its_headers_builds_each_time() {
+    let desk = with_compiler("c", "{build} {source}", "cp \"$DESK/header\" \"$1/answer\"");
+    in_workspace(desk.write("header", "1"), "check --cases cases -- f/a.c").is(0, "AC *");
+    in_workspace(desk.write("header", "2"), "check --cases cases -- f/a.c").is(1, "WA *");
+}
+
+#[test]
+fn a_folder_that_is_swapped_during_a_build_is_not_taken_for_built() {
+    let swap =
+        "cd \"$DESK\"; cp lib/one \"$1/answer\"; [ ! -d next ] || { sleep 0.1; mv lib old; mv next lib; }";
+    let rule = r#"echo "$DESK/lib/one" | sed 's/ /\\ /g; s/^/answer: /' >"$2""#;
+    let desk = with_compiler("x", "{build} {includes}", &format!("{swap}; {rule}"));
+    desk.write("lib/one", "1").write("next/one", "2");
+    let check = || in_workspace(&desk, "check --cases cases -- f/a.x");
+    check().is(0, "AC *");
+    for _ in 0..2 {
+        check().is(1, "WA *found    \"2\"*");
+    }
+    assert_eq!(desk.read("builds").len(), 2);
+}
+
+#[test]
+fn a_virtual_machines_heap_and_stack_follow_the_memory_limit() {
+    let desk = Desk::new();
+    desk.write("scripts/languages.toml", "x = { extensions = ['x'], run = 'echo {heap} {stack}' }")
+        .write("a.x", "");
+    for (limit, sizes) in [(256, "200 256"), (60, "8 60"), (2048, "1992 1024")] {
+        let line = format!("check --cases cases --memory-limit {limit} -- a.x");
+        in_workspace(desk.write("cases/1.out", sizes), &line).is(0, "AC *");
+    }
+}
+
 #[test]
 fn the_cache_loses_what_has_long_been_unused_and_nothing_else() {
     let desk = with_a_language_of_its_own();
@@ -176,6 +241,31 @@ fn a_rust_file_is_built_with_checks_only_under_debug() {
     desk.write("1-a.rs", "fn main() { println!(\"{}\", std::hint::black_box(255u8) + 2) }");
     judge(&desk, "", "1-a.rs").is(0, "AC *");
     judge(&desk, "--debug", "1-a.rs").is(1, "RE *overflow*");
+}
+
+#[test]
+fn the_plain_build_gives_the_verdict_only_if_the_sanitized_one_is_over_a_limit() {
+    let desk = Desk::new();
+    let table = "[x]\nextensions = ['x']\nrun = 'sh {build}/run'
+        build = './cc plain {build}'\ndebug = './cc sanitized {build} -fsanitize=address'";
+    desk.write("scripts/languages.toml", table).script("cc", "cp \"$DESK/$1\" \"$2/run\"");
+    let (large, slow) = (&*format!("{HOG}=1; cat"), "sh -c 'ulimit -t 1; while :; do :; done'; cat");
+    for (sanitized, plain, verdict, is_noted) in [
+        ("cat", "exit 3", "AC", false),
+        ("exit 3", "cat", "RE", false),
+        (&format!("{large}; exit 3"), "cat", "RE", false),
+        (large, "cat", "AC", false),
+        (large, large, "MLE", false),
+        (slow, "echo 2", "WA", false),
+        ("sleep 60", "cat", "AC", true),
+    ] {
+        desk.write("sanitized", sanitized).write("plain", plain).write("a.x", format!("{sanitized} {plain}"));
+        let seconds = if is_noted { 0.1 } else { 0.5 };
+        let line = format!("check --cases cases --debug --memory-limit 30 --time-limit {seconds} -- a.x");
+        let ran = in_workspace(&desk, &line);
+        ran.is((verdict != "AC").into(), &format!("{verdict} *"));
+        assert_eq!(ran.0.contains("ran without them"), is_noted, "{sanitized} and {plain}");
+    }
 }
 
 mod needs_python {

@@ -90,4 +90,10 @@ mod tests {
     fn output_may_be_twice_the_expected_size() {
         assert_eq!(Settings::default().limits(50_000_000).output, 100_000_000);
     }
+
+    #[test]
+    fn a_packages_limit_on_output_takes_the_place_of_ours() {
+        let settings = Settings { output_megabytes: Some(8.0), ..Settings::default() };
+        assert_eq!(settings.limits(50_000_000).output, 8 << 20);
+    }
 }

@@ -1,4 +1,4 @@
-use super::Rules;
+use super::{Kattis, Rules};
 use itertools::Itertools;
 
 const EXACT: Rules = Rules { tolerance: None, ignore_case: false, ignore_space: false, kattis: None };
@@ -32,6 +32,7 @@ fn anything_else_is_shown_at_its_place() {
     for (expected, found, difference) in [
         ("1\n2\n", "1 2\n", r#"line 1, token 2: "1" / "1 2""#),
         ("1\n", "\n1\n", r#"line 1, token 1: "1" / """#),
+        ("\n1", "\n2", r#"line 2, token 1: "1" / "2""#),
         ("1\n2\n", "1\n", r#"line 2 is missing: "2" / the end of output"#),
         ("1\n", "1\n2\n", r#"line 2 is extra: the end of output / "2""#),
         ("1\n", "", r#"line 1: no output: "1" / the end of output"#),
@@ -72,6 +73,7 @@ fn a_tolerance_covers_finite_numbers_unless_both_are_integers() {
     }
     assert!(within(0.001, "x 1.000\t2000.0 0.0/x 1.001\t2002 -1e-3"));
     assert!(within(0.1, "1.0/1.1") && within(0.0, "1.5/1.50") && !within(0.0, "1e9/1000000000.001"));
+    assert!(!within(0.0, "1e-20/2e-20"));
     let apart = "1.0/nan 1.0/inf 1.0/1e999 1.0e999/2.0e999 inf/0 10.0/1_0 1000000007/1000000008 0/1 1/0 \
                  1.000/1.0011 2000.0/2002.1 1.0/0x1 9007199254740993/9007199254740992";
     for pair in apart.split(' ').chain(["1.0/1.0 1.0", "1.0 1.0/1.0"]) {
@@ -102,6 +104,7 @@ fn advice_names_the_fewest_options_and_no_tolerance_for_a_wrong_number() {
     );
     assert!(advice("1 0.3333", "1 0.333333").ends_with("which --tolerance 1e-4 allows"));
     assert!(advice("A 0.5", "a 0.50").ends_with("which --ignore-case --tolerance 1e-6 allow"));
+    assert!(advice("1 2", "1\n2").ends_with("which --ignore-space allows"));
     for (expected, found) in [("0.3333333", "0.34"), ("1000000007", "1000000008"), ("0.5 1", "0.50 2")] {
         assert_eq!(advice(expected, found), "");
     }
@@ -118,5 +121,70 @@ fn a_difference_after_a_long_common_part_keeps_its_place() {
             shown(Rules { ignore_space: true, ..EXACT }, expected, found),
             r#"token 10002: "4" / "5""#
         );
+    }
+}
+
+#[test]
+fn one_wrong_byte_is_found_wherever_it_stands_in_a_long_output() {
+    let expected = "1 2\n".repeat(4096).into_bytes();
+    for at in [0, 4094, 4096, 9000, expected.len() - 2] {
+        let mut found = expected.clone();
+        found[at] = b'7';
+        let place = format!("line {}, token {}: ", at / 4 + 1, at % 4 / 2 + 1);
+        assert!(shown(EXACT, &expected, &found).starts_with(&place), "{place}");
+        let place = format!("token {}: ", at / 2 + 1);
+        assert!(
+            shown(Rules { ignore_space: true, ..EXACT }, &expected, &found).starts_with(&place),
+            "{place}"
+        );
+    }
+}
+
+#[test]
+fn tokens_that_only_the_rules_make_equal_count_towards_the_place() {
+    let (expected, found) = (format!("{}1", "0.50  ".repeat(20)), format!("{}2", "0.5  ".repeat(20)));
+    assert_eq!(
+        shown(Rules { tolerance: Some(0.0), ..EXACT }, expected, found),
+        r#"line 1, token 21: ..." 0.50  0.50  0.50  0.50  1" / ..."0.5  0.5  0.5  0.5  0.5  2""#
+    );
+}
+
+#[test]
+fn only_short_outputs_with_more_than_the_difference_to_show_stand_side_by_side() {
+    let rows = |rules: Rules, found: String| rules.side_by_side(b"1", found.as_bytes()).lines().count();
+    for (lines, width, table) in
+        [(1, 26, 0), (1, 27, 2), (2, 1, 3), (8, 48, 9), (9, 1, 0), (2, 49, 0), (2, 60, 0)]
+    {
+        assert_eq!(rows(EXACT, format!("{}\n", "x".repeat(width)).repeat(lines)), table, "{lines} {width}");
+    }
+    assert_eq!(rows(Rules { ignore_space: true, ..EXACT }, "2".into()), 2);
+}
+
+#[test]
+fn the_default_validator_of_kattis_heeds_each_of_its_arguments() {
+    let rules = |line: &str| Kattis::from_arguments(&line.split_whitespace().map(String::from).collect_vec());
+    let (spaces, absolute) = ("space_change_sensitive", "float_absolute_tolerance 0.5");
+    for (arguments, expected, found, place) in [
+        ("", "Yes 1\n", "\nyES\n1", ""),
+        ("", "Да", "да", "token 1"),
+        ("", "1.0", "1", "token 1"),
+        ("case_sensitive", "Yes", "yes", "token 1"),
+        (spaces, "A b\n", "a B\n", ""),
+        (spaces, "a b\n", " a b\n", "the spacing at the start"),
+        (spaces, "a bb c", "a bb  c", "the spacing after token 2"),
+        (spaces, "a\n", "a", "the spacing after token 1"),
+        (absolute, "100", "100.5", ""),
+        (absolute, "100", "99.25", "token 1"),
+        ("float_relative_tolerance 0.25", "-100 0", "-125 0.0", ""),
+        ("float_relative_tolerance 0.25", "100", "126", "token 1"),
+        ("float_relative_tolerance 0.25", "0", "0.125", "token 1"),
+        ("float_tolerance 0.25", "100 0", "75 0.25", ""),
+        ("float_tolerance 0", "1 2", "1.0 two", "token 2"),
+    ] {
+        let difference = shown(Rules { kattis: Some(rules(arguments).unwrap()), ..EXACT }, expected, found);
+        assert_eq!(difference.split(':').next(), Some(place), "{arguments} on {expected:?} and {found:?}");
+    }
+    for arguments in ["float_tolerance", "float_tolerance -1", "float_tolerance nan", "fuzzy"] {
+        assert!(rules(arguments).is_err(), "{arguments}");
     }
 }
