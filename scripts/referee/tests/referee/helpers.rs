@@ -112,6 +112,7 @@ fn all_that_a_kattis_helper_files_is_shown_however_it_ends() {
     let all =
         "*in-judgemessage*judgeerror.txt: in-judgeerror*teammessage.txt: in-teammessage*score.txt: in-score*";
     ends("exit 43", "").is(1, all);
+    ends("echo >score.txt; exit 42", "--show").is(0, "*in-judgemessage\n *in-teammessage\n1 passed*");
     ends("exit 42", "--show").is(0, all);
     for crash in ["exit 1", "kill -ABRT $$"] {
         ends(crash, "").is(2, &format!("referee: the checker crashed{all}"));

@@ -22,7 +22,7 @@ pub fn judge(desk: &Desk, options: &str, code: &str) -> Ran {
 fn the_default_validator_takes_its_arguments_from_the_nearest_group() {
     let desk = package("name: P");
     judge(&desk, "", "printf ' yES\\n\\n100'")
-        .is(0, "AC  secret/g/1 *the default validator; it leaves the time limit open*");
+        .is(0, "AC  secret/g/1 *the default validator; it leaves the time limit open, so that is derived*memory limit open, so that is 2048 MB*");
     judge(&desk, "", "echo Yes 101").is(1, "WA *");
     desk.write("p/data/testdata.yaml", "output_validator_flags: float_relative_tolerance 0.1");
     judge(&desk, "", "echo yes 101").is(0, "AC *");
@@ -68,7 +68,7 @@ fn a_legacy_validator_counts_only_if_it_is_declared_and_may_be_an_interactor() {
         "p/output_validators/v/run",
         "cat \"$1\"; read found; [ \"$found\" = 6 ] && exit 42; exit 43",
     );
-    judge(&desk, "", "echo yes 100").is(0, "AC *");
+    judge(&desk, "", "echo yes 100").is(0, "AC *its output_validators are not used*");
     desk.write("p/problem.yaml", "validation: custom interactive");
     judge(&desk, "", "read n; echo $((n + 1))").is(0, "AC *its interactor*");
     judge(&desk, "", "read n; echo $n").is(1, "WA *");
@@ -81,6 +81,8 @@ fn what_cannot_be_honoured_is_named() {
         ("problem_format_version: 2099-01", "p: problem_format_version \"2099-01\" is not supported"),
         ("validation: custom", "p lacks its output validator"),
         ("limits: {memory: lots}", "p/problem.yaml: limits: memory: expected a number above 0"),
+        ("limits: {time_limit: -1}", "p/problem.yaml: limits: time_limit: expected a number above 0"),
+        ("limits: {time_limit: inf}", "p/problem.yaml: limits: time_limit: expected a number above 0"),
         ("name: [", "p/problem.yaml: *line*"),
         ("validator_flags: fuzzy", "*fuzzy*"),
     ] {
@@ -99,6 +101,16 @@ fn a_failure_on_a_packages_cases_says_how_its_contest_judged() {
     desk.write("q/problem.xml", "<checker type=\"testlib\"><source path=\"files/check.cpp\"/></checker>");
     desk.write("q/tests/01", "1").write("q/tests/01.a", "2");
     desk.run("--cases q/tests -- cat", &[]).is(1, "WA *add --checker q/files/check.cpp");
+}
+
+#[test]
+fn cases_names_a_part_of_a_package_or_all_of_it() {
+    let desk = package("");
+    for name in ["sample/1", "invalid_input/1"] {
+        desk.write(&format!("p/data/{name}.in"), "").write(&format!("p/data/{name}.ans"), "yes 100");
+    }
+    judge(&desk, "--cases p/data/sample", "echo yes 100").is(0, "*\n1 passed*");
+    judge(&desk, "--cases p/data", "echo yes 100").is(0, "*\n2 passed*");
 }
 
 #[test]
@@ -143,6 +155,7 @@ fn the_forms_that_contests_publish_are_read() {
     judge(desk.write("p/data/testdata.yaml", "output_validator_flags: {name: v, flags: x}"), "", "true")
         .is(0, "AC *");
     judge(desk.write("p/data/testdata.yaml", "output_validator_flags: {v: [y]}"), "", "true").is(1, "WA *");
+    judge(desk.write("p/data/testdata.yaml", "output_validator_flags: {name: v}"), "", "true").is(1, "WA *");
     // Only a script with no `#!` line is for `sh`.
     let by_awk = "#!/usr/bin/awk -f\nBEGIN { exit 42 }\n";
     judge(desk.write("p/output_validators/v/check", by_awk), "", "true").is(0, "AC *");
@@ -152,6 +165,8 @@ fn the_forms_that_contests_publish_are_read() {
     fs::remove_file(desk.path("p/problem.yaml")).unwrap();
     judge(desk.write("p/domjudge-problem.ini", "timelimit = '7'"), "", "echo yes 100")
         .is(0, "AC *a time limit of 7 s*");
+    judge(desk.write("p/domjudge-problem.ini", "timelimit = -7"), "", "true")
+        .is(2, "referee: p: expected a time limit, found \"-7\"");
     judge(desk.write("p/domjudge-problem.ini", "special_compare=x"), "", "true")
         .is(2, "*lacks its output validator");
 }
@@ -188,6 +203,7 @@ fn python_runs_as_kattis_runs_it() {
 #[test]
 fn the_output_limit_counts_both_streams_unless_an_answer_is_larger() {
     let (desk, flood) = (package(""), "head -c 4200000 /dev/zero | tr '\\0' ' '");
+    desk.write("p/data/secret/g/1.ans", "yes 100".to_string() + &" ".repeat((8 << 20) - 7));
     judge(&desk, "--time-limit 20", &format!("echo yes 100; {flood}")).is(0, "AC *");
     let both = format!("echo yes 100; {flood}; {flood} >&2");
     judge(&desk, "--time-limit 20", &both).is(1, "OLE *8 MB on standard output and error together*");
