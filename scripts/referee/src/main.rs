@@ -14,9 +14,9 @@ mod time_limit;
 mod verify;
 
 use anyhow::{Result, anyhow};
+use compare::Rules;
 use faults::Faults;
 use itertools::Itertools;
-use judge::verdict::compare::Rules;
 use support::console;
 use workspace::build::cargo::{self, Crate};
 use workspace::launch::invocation::{Invocation, run_tool};

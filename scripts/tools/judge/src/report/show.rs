@@ -1,7 +1,7 @@
 //! What `--show` prints of a case: all that went in and came out.
 
 use crate::cases::Case;
-use crate::verdict::{Judgement, Speech, compare};
+use crate::verdict::{Judgement, Speech};
 use itertools::Itertools;
 use std::fs;
 use support::console::harmless;

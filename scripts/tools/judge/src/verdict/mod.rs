@@ -1,6 +1,5 @@
 //! The verdict on one solution for one case.
 
-pub mod compare;
 pub mod excerpt;
 pub mod mishap;
 pub mod protocol;

@@ -1,11 +1,11 @@
 //! All that bears on a verdict, besides the solution and the case.
 
-use super::compare::Rules;
 use super::protocol::Protocol;
 use super::role::Role;
 use super::sandbox::Files;
 use crate::process::command::Command;
 use crate::process::wire::{Limits, MB};
+use compare::Rules;
 use std::collections::HashMap;
 
 /// The clock allows a solution this many times its processor time.
