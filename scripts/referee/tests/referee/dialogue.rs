@@ -181,3 +181,9 @@ fn a_message_longer_than_a_pipe_reaches_a_late_reader() {
     let interactor = r#"dd if=/dev/zero bs=70000 count=1 2>/dev/null; echo; read -r size; [ $size = 70001 ]"#;
     talk(interactor, "", "sleep 0.2; head -n 1 | wc -c").is(0, "AC *");
 }
+
+#[test]
+fn passing_messages_on_does_not_run_the_solutions_clock() {
+    // Neither side ever rests, and the referee works harder than both.
+    talk("echo 1; exec cat", "--time-limit 0.1", "exec cat").is(1, "TLE *").lacks("clock");
+}

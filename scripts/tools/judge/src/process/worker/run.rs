@@ -8,6 +8,7 @@ use crate::process::wire::{self, Breach, Ending, Exit, Tag};
 use anyhow::{Result, ensure};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::Signal;
+use rustix::time::{ClockId, clock_gettime};
 use std::io::{BufWriter, Read};
 use std::os::unix::{net::UnixStream, process::ExitStatusExt, process::parent_id};
 use std::time::{Duration, Instant};
@@ -27,14 +28,16 @@ pub struct Run {
     families: Families,
     sides: Vec<Side>,
     moderator: Option<Moderator>,
-    /// Seconds since the start, less those spent suspended or waiting for a core.
+    /// Seconds since the start, less those spent suspended, waiting for a core, or passing output on.
     clock: f64,
+    /// The worker's own processor time when the last sample was done.
+    own_seconds: f64,
     is_suspended: bool,
 }
 
 impl Run {
     pub fn new(families: Families, sides: Vec<Side>, moderator: Option<Moderator>) -> Run {
-        Run { families, sides, moderator, clock: 0.0, is_suspended: false }
+        Run { families, sides, moderator, clock: 0.0, own_seconds: own_seconds(), is_suspended: false }
     }
 
     /// Sends all output to the referee. Fails, and ends the programs, if the referee hangs up.
@@ -100,6 +103,7 @@ impl Run {
 
     /// Measures the programs, and lets the clock run for `tick`.
     fn sample(&mut self, tick: Duration, has_traffic: bool) -> Result<()> {
+        let relaying = own_seconds() - self.own_seconds;
         let table = Table::read()?;
         let is_working = self.families.sample(&table) || has_traffic;
 
@@ -112,8 +116,10 @@ impl Run {
         }
         if !is_suspended {
             // On a crowded machine, a working program spends the rest of the tick waiting for a core.
-            self.clock += tick.as_secs_f64() * if is_working { table.share() } else { 1.0 };
+            let share = if is_working { table.share() } else { 1.0 };
+            self.clock += (tick.as_secs_f64() * share - relaying).max(0.0);
         }
+        self.own_seconds = own_seconds();
         Ok(())
     }
 
@@ -182,4 +188,9 @@ impl Run {
             closed_early: self.moderator.as_ref().is_some_and(|moderator| moderator.was_told_early),
         })
     }
+}
+
+/// The processor time that the worker has used.
+fn own_seconds() -> f64 {
+    Duration::try_from(clock_gettime(ClockId::ProcessCPUTime)).unwrap_or_default().as_secs_f64()
 }
