@@ -120,7 +120,10 @@ fn an_interactor_that_floods_is_named() {
 #[test]
 fn either_side_may_close_its_output_to_say_that_it_is_done() {
     talk("echo 5; exec >&-; [ $(cat) = 5 ]", "", "cat").is(0, "AC *");
-    talk("n=$(cat); echo $n", "", "echo 5; exec >&-; [ $(cat) = 5 ]").is(0, "AC *");
+    let done = "echo 5; exec >&-; [ $(cat) = 5 ]";
+    talk("n=$(cat); echo $n", "", done).is(0, "AC *");
+    talk("n=$(cat); echo $n; exit 1", "", done).is(1, "WA *");
+    talk("n=$(cat); echo $n", "--time-limit 0.2", &format!("{done}; exit 3")).is(1, "RE *exit status 3*");
 }
 
 #[test]

@@ -47,6 +47,16 @@ fn a_header_that_appears_is_never_missed() {
 }
 
 #[test]
+fn a_header_that_appears_is_not_missed_if_a_macro_names_it() {
+    let desk = Desk::new();
+    let optional = "#if __has_include(MORE)\n#define ONE 2\n#else\n#define ONE 1\n#endif";
+    desk.write("a/main.cpp", format!("#define MORE \"sub/more.h\"\n{optional}{PRINTS_ONE}"));
+    judge(desk.write("a/sub/other.h", ""), "", "a/main.cpp").is(0, "AC *");
+    backdate(&desk, "a/sub/more.h", "");
+    judge(&desk, "", "a/main.cpp").is(1, "WA *found    \"2\"*");
+}
+
+#[test]
 fn each_file_of_a_folder_has_its_headers_watched() {
     let desk = Desk::new();
     desk.write("f/a.c", "#include <one.h>\nint one(void) { return ONE; }")

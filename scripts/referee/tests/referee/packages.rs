@@ -243,4 +243,6 @@ fn constants_are_filled_into_a_validator_and_its_arguments() {
     desk.write("scripts/languages.toml", "shell = { extensions = ['sh'], run = 'sh {source}' }");
     desk.write("p/output_validator/v.sh", "exit {{status}}");
     super::sources::in_workspace(&desk, "check --package p -- true").is(0, "AC *");
+    desk.write("p/submissions/accepted/a.sh", "[ {{status}} = 42 ]");
+    super::sources::in_workspace(&desk, "check --package p").is(0, "kept *");
 }

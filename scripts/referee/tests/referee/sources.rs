@@ -2,7 +2,7 @@
 
 use super::building::backdate;
 use super::running::HOG;
-use super::{Desk, Ran};
+use super::{Desk, REFEREE, Ran};
 use std::fs;
 
 pub fn judge(desk: &Desk, options: &str, source: &str) -> Ran {
@@ -135,6 +135,23 @@ fn a_build_is_kept_only_if_all_that_it_has_read_is_known() {
             in_workspace(&desk, "check --cases cases -- f/a.x").is(0, "AC *");
         }
         assert_eq!(desk.read("builds").len(), builds, "{flag} {compiler}");
+    }
+}
+
+#[test]
+fn a_compiler_that_names_nothing_sees_no_neighbour_and_builds_each_time_if_it_may_search() {
+    let desk = with_compiler("x", "{build} {source}", "cp \"$2\" \"$1/answer\"; [ ! -e \"${2%/*}/b.x\" ]");
+    desk.write("f/b.x", "").write("lib.jar", "");
+    let root = fs::canonicalize(desk.path("")).unwrap().display().to_string();
+    let context = ["--workspace", "check.sh", &root, &format!("{root}/target")];
+    for class_path in ["f", "lib.jar"] {
+        desk.write("builds", "");
+        for _ in 0..2 {
+            let mut referee = desk.command(REFEREE, &context);
+            referee.args(["check", "--cases", "cases", "--", "f/a.x"]).env("CLASSPATH", class_path);
+            desk.finished(referee.output().unwrap()).is(0, "AC *");
+        }
+        assert_eq!(desk.read("builds").len(), 2, "{class_path}");
     }
 }
 

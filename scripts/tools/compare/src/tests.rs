@@ -147,6 +147,8 @@ fn tokens_that_only_the_rules_make_equal_count_towards_the_place() {
         shown(Rules { tolerance: Some(0.0), ..EXACT }, expected, found),
         r#"line 1, token 21: ..." 0.50  0.50  0.50  0.50  1" / ..."0.5  0.5  0.5  0.5  0.5  2""#
     );
+    let rules = Rules { ignore_case: true, ..EXACT };
+    assert_eq!(shown(rules, "A B 1", "a b 2"), r#"line 1, token 3: "A B 1" / "a b 2""#);
 }
 
 #[test]
