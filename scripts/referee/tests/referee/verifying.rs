@@ -115,11 +115,30 @@ fn the_time_limit_is_derived_when_a_case_needs_it_and_is_kept() {
 #[test]
 fn the_legacy_limit_is_five_times_the_slowest_accepted_run() {
     let desk = three_cases("");
-    submit(&desk, "accepted/a", [RIGHT; 3]);
     submit(&desk, "wrong_answer/a", [ENDLESS; 3]);
-    desk.run("--package p", &[])
-        .is(1, "*BROKEN  wrong_answer/a * TLE *the time limit is 1 s: 5 times the * of accepted/a *");
+    judge(&desk, "", RIGHT).is(0, "*as no accepted submission runs here*");
+    submit(&desk, "accepted/a", [RIGHT; 3]);
+    judge(&desk, "", RIGHT).is(0, "*3 passed*").lacks("timing");
+
+    submit(&desk, "partially_accepted/a", ["echo no", RIGHT, RIGHT]);
+    desk.run("--package p", &[]).is(
+        1,
+        "kept    accepted/a * AC *kept    partially_accepted/a * WA *BROKEN  wrong_answer/a * TLE *\
+         the time limit is 1 s: 5 times the * of accepted/a *",
+    );
     assert_eq!(runs(&desk, "accepted"), 3);
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn a_run_that_was_timed_for_the_limit_is_held_to_it_too() {
+    let desk = three_cases(&format!("{CURRENT}limits: {{time_resolution: 0.5}}"));
+    let a_second = format!("(ulimit -t 1; {ENDLESS}); {RIGHT}");
+    submit(&desk, "accepted/slow", [&a_second, "echo no", RIGHT]);
+    submit(&desk, "rejected/a", ["echo no"; 3]);
+    desk.write("p/submissions/submissions.yaml", "rejected: {use_for_time_limit: lower}");
+    desk.run("--package p", &[])
+        .is(1, "BROKEN  accepted/slow * TLE *the time limit is 0.5 s: * of rejected/a on *");
 }
 
 #[test]
