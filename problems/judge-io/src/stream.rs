@@ -93,3 +93,15 @@ fn number_ends(block: &[u8]) -> u64 {
         0
     }
 }
+
+/// The slow path gives the same items, so only this can tell that the fast ones are taken.
+#[test]
+fn plain_numbers_take_the_fast_paths() {
+    let mut reader = Reader::default();
+    reader.text = format!("5\n6 {}", "7 8888 99999 1234567890123456789 ".repeat(9)).into_bytes();
+    assert_eq!([reader.take_digits(Some), reader.take_digits(Some)], [Some(5), Some(6)]);
+
+    let mut run = [0; 24];
+    assert_eq!(reader.take_run(&mut run, 0..=!0_u64), 24);
+    assert_eq!(run[..], [7, 8888, 99_999, 1_234_567_890_123_456_789].repeat(6)[..]);
+}
