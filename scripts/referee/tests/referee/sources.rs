@@ -299,6 +299,16 @@ mod needs_python {
             .is(2, "*SyntaxError*a/main.py does not build");
         assert_eq!(desk.path("a").read_dir().unwrap().count(), 2);
     }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn output_that_is_still_in_the_pipe_at_the_end_is_read() {
+        // It widens the pipe, and ends while the worker that reads it is stopped.
+        let code = "import fcntl, os, signal; F_SETPIPE_SZ = 1031; fcntl.fcntl(1, F_SETPIPE_SZ, 1 << 20)\n\
+            worker = os.getppid(); os.kill(worker, signal.SIGSTOP); os.write(1, b' ' * 900000 + b'1')\n\
+            os.system(f'(sleep 0.2; kill -CONT {worker}) &')";
+        judge(Desk::new().write("main.py", code), "--ignore-space", "main.py").is(0, "AC *");
+    }
 }
 
 mod needs_java {
