@@ -8,7 +8,6 @@ use crate::process::wire::{self, Breach, Ending, Exit, Tag};
 use anyhow::{Result, ensure};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::Signal;
-use rustix::time::{ClockId, clock_gettime};
 use std::io::{BufWriter, Read};
 use std::os::unix::{net::UnixStream, process::ExitStatusExt, process::parent_id};
 use std::time::{Duration, Instant};
@@ -17,6 +16,9 @@ use std::time::{Duration, Instant};
 const SAMPLE: Duration = Duration::from_millis(20);
 /// The most that one sample adds to the clock. After a longer wait, the worker was held up itself.
 const LONGEST_TICK: Duration = Duration::from_millis(100);
+/// What the clock allows for each piece of output that is passed on. In a long dialogue, that takes
+/// longer than the solution's own work.
+const RELAY_SECONDS: f64 = 1e-4;
 
 /// The solution, or a helper that runs alone.
 const PROGRAM: usize = 0;
@@ -30,25 +32,23 @@ pub struct Run {
     moderator: Option<Moderator>,
     /// Seconds since the start, less those spent suspended, waiting for a core, or passing output on.
     clock: f64,
-    /// The worker's own processor time when the last sample was done.
-    own_seconds: f64,
     is_suspended: bool,
 }
 
 impl Run {
     pub fn new(families: Families, sides: Vec<Side>, moderator: Option<Moderator>) -> Run {
-        Run { families, sides, moderator, clock: 0.0, own_seconds: own_seconds(), is_suspended: false }
+        Run { families, sides, moderator, clock: 0.0, is_suspended: false }
     }
 
     /// Sends all output to the referee. Fails, and ends the programs, if the referee hangs up.
     pub fn watch(mut self, alarms: &UnixStream, replies: &mut Replies) -> Result<Vec<Ending>> {
         let mut buffer = [0; 1 << 16];
-        let (mut sampled, mut has_traffic) = (Instant::now(), false);
+        let (mut sampled, mut relayed) = (Instant::now(), 0);
         while self.sides.iter().any(|side| side.exit.is_none()) {
-            has_traffic |= self.pump(SAMPLE, &mut buffer, alarms, replies)?;
+            relayed += u32::from(self.pump(SAMPLE, &mut buffer, alarms, replies)?);
             if sampled.elapsed() >= SAMPLE {
                 let tick = std::mem::replace(&mut sampled, Instant::now()).elapsed();
-                self.sample(tick.min(LONGEST_TICK), std::mem::take(&mut has_traffic))?;
+                self.sample(tick.min(LONGEST_TICK), std::mem::take(&mut relayed))?;
             }
             self.families.collect();
             self.notice_ends();
@@ -101,11 +101,10 @@ impl Run {
         Ok(ready_count != Ok(0))
     }
 
-    /// Measures the programs, and lets the clock run for `tick`.
-    fn sample(&mut self, tick: Duration, has_traffic: bool) -> Result<()> {
-        let relaying = own_seconds() - self.own_seconds;
+    /// Measures the programs, and lets the clock run for `tick`, in which output was `relayed` so often.
+    fn sample(&mut self, tick: Duration, relayed: u32) -> Result<()> {
         let table = Table::read()?;
-        let is_working = self.families.sample(&table) || has_traffic;
+        let is_working = self.families.sample(&table) || relayed > 0;
 
         // Ctrl-Z reaches only the referee's process group, so the programs follow the referee.
         let referee = table.processes.iter().find(|process| process.id as u32 == parent_id());
@@ -117,9 +116,8 @@ impl Run {
         if !is_suspended {
             // On a crowded machine, a working program spends the rest of the tick waiting for a core.
             let share = if is_working { table.share() } else { 1.0 };
-            self.clock += (tick.as_secs_f64() * share - relaying).max(0.0);
+            self.clock += (tick.as_secs_f64() * share - f64::from(relayed) * RELAY_SECONDS).max(0.0);
         }
-        self.own_seconds = own_seconds();
         Ok(())
     }
 
@@ -188,9 +186,4 @@ impl Run {
             closed_early: self.moderator.as_ref().is_some_and(|moderator| moderator.was_told_early),
         })
     }
-}
-
-/// The processor time that the worker has used.
-fn own_seconds() -> f64 {
-    Duration::try_from(clock_gettime(ClockId::ProcessCPUTime)).unwrap_or_default().as_secs_f64()
 }
