@@ -57,6 +57,16 @@ fn a_flood_on_either_stream_is_ole() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
+fn the_output_limit_is_exact() {
+    let full = "dd if=/dev/zero bs=1048576 count=64 2>/dev/null";
+    Desk::new().judge("", &format!("{full}; ({full}) >&2")).is(1, "WA *");
+    for stream in [1, 2] {
+        Desk::new().judge("", &format!("(echo; {full}) >&{stream}")).is(1, "OLE *");
+    }
+}
+
+#[test]
 fn memory_counts_every_process_and_outranks_a_crash() {
     let desk = Desk::new();
     desk.judge("--memory-limit 30", &format!("cat; {HOG}=1")).is(1, "MLE *over the memory limit of 30 MB*");
