@@ -152,6 +152,8 @@ fn the_solutions_limits_hold_and_are_its_own() {
     // The interactor works until it has had a second of processor time.
     let busy = format!("sh -c 'ulimit -t 1; while :; do :; done'; {DOUBLING}");
     talk(&busy, "--time-limit 0.3", DOUBLER).is(0, "AC *");
+    // Nor does the interactor answer for the solution's pauses.
+    talk(DOUBLING, "--helper-time-limit 0.3", &format!("sleep 1.5; {DOUBLER}")).is(0, "AC *");
 }
 
 #[test]

@@ -261,6 +261,7 @@ fn a_rust_file_is_built_with_checks_only_under_debug() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn the_plain_build_gives_the_verdict_only_if_the_sanitized_one_is_over_a_limit() {
     let desk = Desk::new();
     let table = "[x]\nextensions = ['x']\nrun = 'sh {build}/run'

@@ -59,6 +59,7 @@ fn each_folder_of_the_legacy_format_has_its_promise() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn the_current_format_is_stricter_and_has_submissions_yaml() {
     let desk = three_cases(&format!("{CURRENT}limits: {{time_limit: 0.5, output: 1}}"));
     submit(&desk, "rejected/a", ["yes", RIGHT, RIGHT]);
