@@ -26,7 +26,7 @@ const TAGS: [Tag; 5] = [Tag::Message, Tag::Output(0), Tag::Errors(0), Tag::Outpu
 pub struct Limits {
     /// Processor time.
     pub seconds: f64,
-    /// Seconds by the clock, less those spent waiting for a core or for the worker.
+    /// Seconds by the clock, less those spent waiting for a core.
     pub clock: f64,
     /// Bytes resident at once.
     pub memory: f64,

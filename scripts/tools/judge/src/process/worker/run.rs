@@ -16,8 +16,7 @@ use std::time::{Duration, Instant};
 const SAMPLE: Duration = Duration::from_millis(20);
 /// The most that one sample adds to the clock. After a longer wait, the worker was held up itself.
 const LONGEST_TICK: Duration = Duration::from_millis(100);
-/// What the clock allows for each piece of output that is passed on. In a long dialogue, that takes
-/// longer than the solution's own work.
+/// What the clock allows for passing one message on. In a long dialogue, that takes longer than the solution's work.
 const RELAY_SECONDS: f64 = 1e-4;
 
 /// The solution, or a helper that runs alone.
@@ -30,25 +29,27 @@ pub struct Run {
     families: Families,
     sides: Vec<Side>,
     moderator: Option<Moderator>,
-    /// Seconds since the start, less those spent suspended, waiting for a core, or passing output on.
+    /// Seconds since the start, less those spent suspended or waiting for a core.
     clock: f64,
+    /// How many pieces of output have been passed on.
+    relayed: u64,
     is_suspended: bool,
 }
 
 impl Run {
     pub fn new(families: Families, sides: Vec<Side>, moderator: Option<Moderator>) -> Run {
-        Run { families, sides, moderator, clock: 0.0, is_suspended: false }
+        Run { families, sides, moderator, clock: 0.0, relayed: 0, is_suspended: false }
     }
 
     /// Sends all output to the referee. Fails, and ends the programs, if the referee hangs up.
     pub fn watch(mut self, alarms: &UnixStream, replies: &mut Replies) -> Result<Vec<Ending>> {
         let mut buffer = [0; 1 << 16];
-        let (mut sampled, mut relayed) = (Instant::now(), 0);
+        let (mut sampled, mut has_traffic) = (Instant::now(), false);
         while self.sides.iter().any(|side| side.exit.is_none()) {
-            relayed += u32::from(self.pump(SAMPLE, &mut buffer, alarms, replies)?);
+            has_traffic |= self.pump(SAMPLE, &mut buffer, alarms, replies)?;
             if sampled.elapsed() >= SAMPLE {
                 let tick = std::mem::replace(&mut sampled, Instant::now()).elapsed();
-                self.sample(tick.min(LONGEST_TICK), std::mem::take(&mut relayed))?;
+                self.sample(tick.min(LONGEST_TICK), std::mem::take(&mut has_traffic))?;
             }
             self.families.collect();
             self.notice_ends();
@@ -96,15 +97,16 @@ impl Run {
             let bytes = stream.advance(buffer);
             if !bytes.is_empty() {
                 wire::write_frame(replies, tag, bytes)?;
+                self.relayed += u64::from(matches!(tag, Tag::Output(_)));
             }
         }
         Ok(ready_count != Ok(0))
     }
 
-    /// Measures the programs, and lets the clock run for `tick`, in which output was `relayed` so often.
-    fn sample(&mut self, tick: Duration, relayed: u32) -> Result<()> {
+    /// Measures the programs, and lets the clock run for `tick`.
+    fn sample(&mut self, tick: Duration, has_traffic: bool) -> Result<()> {
         let table = Table::read()?;
-        let is_working = self.families.sample(&table) || relayed > 0;
+        let is_working = self.families.sample(&table) || has_traffic;
 
         // Ctrl-Z reaches only the referee's process group, so the programs follow the referee.
         let referee = table.processes.iter().find(|process| process.id as u32 == parent_id());
@@ -115,8 +117,7 @@ impl Run {
         }
         if !is_suspended {
             // On a crowded machine, a working program spends the rest of the tick waiting for a core.
-            let share = if is_working { table.share() } else { 1.0 };
-            self.clock += (tick.as_secs_f64() * share - f64::from(relayed) * RELAY_SECONDS).max(0.0);
+            self.clock += tick.as_secs_f64() * if is_working { table.share() } else { 1.0 };
         }
         Ok(())
     }
@@ -144,11 +145,13 @@ impl Run {
         Ok(())
     }
 
-    /// The seconds by the clock that count against a program. The interactor's work is not the
-    /// solution's, and its own clock starts when the solution has ended.
+    /// The seconds by the clock that count against a program. The interactor's work and the worker's are not
+    /// the solution's, and the interactor's own clock starts when the solution has ended.
     fn waited(&self, index: usize) -> f64 {
         match (index, &self.sides[..]) {
-            (PROGRAM, [_, _]) => self.clock - self.families.usage(INTERACTOR).seconds,
+            (PROGRAM, [_, _]) => {
+                self.clock - self.families.usage(INTERACTOR).seconds - self.relayed as f64 * RELAY_SECONDS
+            }
             (INTERACTOR, [solution, _]) => solution.exit.map_or(0.0, |(_, when)| self.clock - when),
             _ => self.clock,
         }
