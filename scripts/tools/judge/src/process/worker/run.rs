@@ -115,7 +115,9 @@ impl Run {
             self.families.signal_all(&table, if is_suspended { Signal::STOP } else { Signal::CONT });
             self.is_suspended = is_suspended;
         }
-        if !is_suspended {
+        // A message waits for a core at each hop, so a dialogue gets far less than its share of a crowded machine.
+        let is_held_up = self.moderator.is_some() && has_traffic && table.share() < 1.0;
+        if !is_suspended && !is_held_up {
             // On a crowded machine, a working program spends the rest of the tick waiting for a core.
             self.clock += tick.as_secs_f64() * if is_working { table.share() } else { 1.0 };
         }
