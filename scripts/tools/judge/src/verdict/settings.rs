@@ -92,6 +92,11 @@ mod tests {
     }
 
     #[test]
+    fn the_clock_allows_three_times_the_processor_time() {
+        assert_eq!(Settings { seconds: 0.5, ..Settings::default() }.limits(0).clock, 1.5);
+    }
+
+    #[test]
     fn a_packages_limit_on_output_takes_the_place_of_ours() {
         let settings = Settings { output_megabytes: Some(8.0), ..Settings::default() };
         assert_eq!(settings.limits(50_000_000).output, 8 << 20);
