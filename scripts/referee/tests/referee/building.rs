@@ -44,10 +44,7 @@ pub fn backdate(desk: &Desk, name: &str, text: &str) {
 }
 
 fn check_with_target(desk: &Desk, target: &Desk, operands: &str) -> Ran {
-    let (root, target) =
-        (fs::canonicalize(desk.path("")).unwrap(), fs::canonicalize(target.path("")).unwrap().join("target"));
-    let context = ["--workspace", "check.sh", root.to_str().unwrap(), target.to_str().unwrap()];
-    desk.run(&format!("{} check --time-limit 20 {operands}", shlex::try_join(context).unwrap()), &[])
+    desk.finished(desk.as_script(target, &format!("check --time-limit 20 {operands}")).output().unwrap())
 }
 
 fn check(desk: &Desk, operands: &str) -> Ran {

@@ -73,6 +73,14 @@ impl Desk {
         command
     }
 
+    /// The referee as check.sh starts it, with this desk as the workspace and its target folder on `target`.
+    fn as_script(&self, target: &Desk, line: &str) -> Command {
+        let [root, target] = [self, target].map(|desk| fs::canonicalize(desk.path("")).unwrap());
+        let mut referee = self.command(REFEREE, &["--workspace", "check.sh"]);
+        referee.arg(root).arg(target.join("target")).args(shlex::split(line).unwrap());
+        referee
+    }
+
     /// Runs the referee with the words of `line`, then `more`.
     fn run(&self, line: &str, more: &[&str]) -> Ran {
         let words = shlex::split(line).unwrap();

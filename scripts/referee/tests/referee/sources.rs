@@ -2,20 +2,19 @@
 
 use super::building::backdate;
 use super::running::HOG;
-use super::{Desk, REFEREE, Ran};
+use super::{Desk, Ran};
 use std::fs;
 
 pub fn judge(desk: &Desk, options: &str, source: &str) -> Ran {
     desk.run(&format!("--cases cases --time-limit 20 {options} --"), &[source])
 }
 
-/// Runs a script's command in a workspace whose one language is the shell. Each build is logged.
+/// Runs a script's command, with the desk as its workspace.
 pub fn in_workspace(desk: &Desk, line: &str) -> Ran {
-    let root = fs::canonicalize(desk.path("")).unwrap().display().to_string();
-    let context = shlex::try_join(["--workspace", "check.sh", &root, &format!("{root}/target")]).unwrap();
-    desk.run(&format!("{context} {line}"), &[])
+    desk.finished(desk.as_script(desk, line).output().unwrap())
 }
 
+/// A workspace whose one language is the shell. Each build is logged.
 pub fn with_a_language_of_its_own() -> Desk {
     let desk = Desk::new();
     let table = "[shell]\nextensions = ['sh', 'dash']\nbuild = './log {source}'\nrun = 'sh {source}'";
@@ -142,14 +141,11 @@ fn a_build_is_kept_only_if_all_that_it_has_read_is_known() {
 fn a_compiler_that_names_nothing_sees_no_neighbour_and_builds_each_time_if_it_may_search() {
     let desk = with_compiler("x", "{build} {source}", "cp \"$2\" \"$1/answer\"; [ ! -e \"${2%/*}/b.x\" ]");
     desk.write("f/b.x", "").write("lib.jar", "");
-    let root = fs::canonicalize(desk.path("")).unwrap().display().to_string();
-    let context = ["--workspace", "check.sh", &root, &format!("{root}/target")];
     for class_path in ["f", "lib.jar"] {
         desk.write("builds", "");
         for _ in 0..2 {
-            let mut referee = desk.command(REFEREE, &context);
-            referee.args(["check", "--cases", "cases", "--", "f/a.x"]).env("CLASSPATH", class_path);
-            desk.finished(referee.output().unwrap()).is(0, "AC *");
+            let mut referee = desk.as_script(&desk, "check --cases cases -- f/a.x");
+            desk.finished(referee.env("CLASSPATH", class_path).output().unwrap()).is(0, "AC *");
         }
         assert_eq!(desk.read("builds").len(), 2, "{class_path}");
     }
