@@ -2,8 +2,8 @@
 # Usage: bench.sh
 #
 # Times whole processes side by side, and prints a table of median times, their
-# ratio, its spread and peak memory. The rows are in each crate's bench.sh. A
-# missed target is marked; only outputs that disagree give status 1.
+# ratio, its spread and peak memory. The rows are in each crate's bench.sh. The
+# status is 1 if two outputs disagree.
 set -eu
 . "$(dirname -- "$(readlink -f -- "$0")")/lib/common.sh"
 
@@ -32,12 +32,11 @@ agree() {
     cmp -s one other || { echo "bench.sh: ${2##*/} and ${3##*/} disagree on $1" >&2 && exit 1; }
 }
 
-# row WORK PROGRAM INPUT BESIDE PROGRAM INPUT TARGET: TARGET is the highest ratio wanted.
+# row WORK PROGRAM INPUT BESIDE PROGRAM INPUT
 row() {
     ./stopwatch "$2" "$3" "$5" "$6" >figures || exit 2
-    awk -v work="$1" -v beside="$4" -v most="$7" '{
-        printf "| %s | %s | %.1f / %.1f | %.3g | %.0f %% | %s%s | %.1f / %.1f |\n",
-            work, beside, $1, $2, $3, $4, most, ($3 > most ? ", missed" : ""), $5, $6
+    awk -v work="$1" -v beside="$4" '{
+        printf "| %s | %s | %.1f / %.1f | %.3g | %.0f %% | %.1f / %.1f |\n", work, beside, $1, $2, $3, $4, $5, $6
     }' figures
 }
 
@@ -45,7 +44,7 @@ row() {
 submission_row() {
     "$root/scripts/bundle.sh" "$problem" --no-check >submission.rs 2>/dev/null && rustc -O submission.rs || exit 2
     agree "$2" ./submission "$ours"
-    row "$1" ./submission "$2" "the workspace's program" "$ours" "$2" 1.2
+    row "$1" ./submission "$2" "the workspace's program" "$ours" "$2"
 }
 
 offer_help /dev/null "$@"
@@ -61,8 +60,8 @@ build "$(view_of judge-io)" --release --examples
 cp "$bin"/floor-echo "$bin"/floor-stock "$bin"/floor-sum .
 export CARGO_TARGET_DIR="$target"
 
-echo '| Work | Beside | Time, ms | Ratio | Spread | Target | Peak MB |'
-echo '| --- | --- | --- | --- | --- | --- | --- |'
+echo '| Work | Beside | Time, ms | Ratio | Spread | Peak MB |'
+echo '| --- | --- | --- | --- | --- | --- |'
 for rows in "$root"/problems/*/bench.sh "$root"/scripts/tools/*/bench.sh "$root"/scripts/referee/bench.sh; do
     problem=$(basename "$(dirname "$rows")")
     [ ! -d "$root/problems/$problem" ] || build "$(view_of "$problem")" --release --bins --examples

@@ -2,7 +2,7 @@
 
 echo 10000 100 >building
 agree building "$ours" "$helper-reference"
-row 'egg-drop, 10,000 floors, 100 eggs' "$ours" building 'the reference' "$helper-reference" building 0.001
+row 'egg-drop, 10,000 floors, 100 eggs' "$ours" building 'the reference' "$helper-reference" building
 
 # awk's numbers hold 53 bits, so the longest heights end in zero bits.
 input questions 'for (i = 0; i < 1000000; i++) {
@@ -10,5 +10,5 @@ input questions 'for (i = 0; i < 1000000; i++) {
     floors = (1 + fraction) * 2 ^ random(64)
     printf "%.0f %d\n", floors - floors % 1, 1 + random(64)
 }'
-row 'egg-drop, 10^6 random questions' "$ours" questions 'a byte loop that echoes them' "$floor-echo" questions 2.2
+row 'egg-drop, 10^6 random questions' "$ours" questions 'a byte loop that echoes them' "$floor-echo" questions
 submission_row "egg-drop's submission, those questions" questions

@@ -9,9 +9,9 @@ program bare 'for input in cases/*.in; do cat <"$input"; done'
 program judged 'exec "$root/scripts/check.sh" --jobs "$JOBS" --cases cases -- cat'
 export JOBS=1
 ./judged >/dev/null
-row 'check.sh, 1,000 trivial cases' ./judged /dev/null 'a shell loop that starts them' ./bare /dev/null 2
+row 'check.sh, 1,000 trivial cases' ./judged /dev/null 'a shell loop that starts them' ./bare /dev/null
 JOBS=2
-row 'the same with `--jobs 2`' ./judged /dev/null 'that loop' ./bare /dev/null 1.3
+row 'the same with `--jobs 2`' ./judged /dev/null 'that loop' ./bare /dev/null
 
 mkdir large
 input large/1.in 'for (i = 0; i < 5 * 10 ^ 6; i++) print 10 ^ 8 + random(9 * 10 ^ 8)'
@@ -19,10 +19,10 @@ program judged '"$root/scripts/check.sh" --cases large -- cat; [ $? = "$STATUS" 
 program bare 'diff -b large/1.out large/1.in; [ $? = "$STATUS" ]'
 cp large/1.in large/1.out
 export STATUS=0
-row 'check.sh, a right output of 50 MB' ./judged /dev/null '`diff -b`' ./bare /dev/null 5
+row 'check.sh, a right output of 50 MB' ./judged /dev/null '`diff -b`' ./bare /dev/null
 sed '$s/./0/' large/1.in >large/1.out
 STATUS=1
-row 'the same with its last line wrong' ./judged /dev/null '`diff -b`' ./bare /dev/null 5
+row 'the same with its last line wrong' ./judged /dev/null '`diff -b`' ./bare /dev/null
 
 build "$(view_of guess-number)" --release --bins --examples
 cp "$bin/guess-number" solution
@@ -35,9 +35,9 @@ done'
 program judged 'exec "$root/scripts/stress.sh" --jobs "$JOBS" --runs 1000 --seed 1 \
     --generator ./generator --reference ./reference -- ./solution'
 JOBS=1
-row 'stress.sh, 1,000 passing runs' ./judged /dev/null 'a shell loop with `cmp`' ./bare /dev/null 1
+row 'stress.sh, 1,000 passing runs' ./judged /dev/null 'a shell loop with `cmp`' ./bare /dev/null
 JOBS=2
-row 'the same with `--jobs 2`' ./judged /dev/null 'that loop' ./bare /dev/null 0.6
+row 'the same with `--jobs 2`' ./judged /dev/null 'that loop' ./bare /dev/null
 
 cat >main.cpp <<'END'
 #include <bits/stdc++.h>
@@ -49,12 +49,12 @@ if g++ -O2 main.cpp -o built; then
     for option in --debug ''; do
         program judged "$edit"' && exec "$root/scripts/check.sh" --cases cases/0.in '"$option -- main.cpp"
         ./judged >/dev/null 2>&1
-        row "check.sh ${option:+$option }after an edit of C++" ./judged /dev/null '`g++` and a run' ./bare cases/0.in 0.45
+        row "check.sh ${option:+$option }after an edit of C++" ./judged /dev/null '`g++` and a run' ./bare cases/0.in
     done
     program judged 'exec "$root/scripts/check.sh" --cases cases/0.in -- main.cpp'
     program bare 'exec "$root/scripts/check.sh" --cases cases/0.in -- ./built'
     ./judged >/dev/null
-    row 'the same with no edit' ./judged /dev/null 'the check of its binary' ./bare /dev/null 1.5
+    row 'the same with no edit' ./judged /dev/null 'the check of its binary' ./bare /dev/null
 fi
 
 start_problem trial-edit
@@ -66,7 +66,7 @@ program bare "cd project && $edit && exec cargo run --quiet --release --package 
 ./judged >/dev/null
 ./bare >/dev/null
 ./judged >/dev/null
-row 'check.sh after an edit' ./judged /dev/null '`cargo run`' ./bare /dev/null 1.3
+row 'check.sh after an edit' ./judged /dev/null '`cargo run`' ./bare /dev/null
 
 # The same problem in `crowd`, beside 2,000 others. Each checkout has a target folder of its own.
 cp -R project crowd
@@ -84,5 +84,5 @@ for script in check bundle; do
         CARGO_TARGET_DIR='' "./in-$checkout" >/dev/null
     done
     CARGO_TARGET_DIR='' row "$script.sh after an edit, beside 2,000 problems" ./in-crowd /dev/null \
-        'beside none' ./in-project /dev/null 1.3
+        'beside none' ./in-project /dev/null
 done

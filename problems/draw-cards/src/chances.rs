@@ -27,7 +27,8 @@ impl Chances {
 
     /// The sum of each card times its chance.
     pub fn score(&self, mut cards: impl Iterator<Item = i32>) -> f64 {
-        let (mut i, mut total) = (0, 0);
+        let mut total = 0;
+        let mut i = 0;
         while i < self.n {
             // Most of the deck is long runs that share one chance.
             let settled = i + RUN < self.n && self.places(i) == self.places(i + RUN);
@@ -66,7 +67,8 @@ impl End {
         let (least, masses) = distribution(turns, p, q);
         let skipped = least.saturating_sub(SETTLED) / 2 * 2;
         let total: i64 = masses.iter().sum();
-        let (mut beyond, mut ripple) = (total, -1.0);
+        let mut beyond = total;
+        let mut ripple = -1.0;
         let chances = (skipped..least + masses.len() + SETTLED).map(|i| {
             let mass = i.checked_sub(least).and_then(|k| masses.get(k)).copied().unwrap_or(0);
             beyond -= mass;
@@ -108,9 +110,11 @@ fn distribution(turns: usize, p: usize, q: usize) -> (usize, Vec<i64>) {
 /// term of the recurrence is negative, so errors die out.
 fn climb(turns: usize, p: usize, q: usize, least: usize, most: usize) -> Vec<f64> {
     // The chances, in ten-thousandths, that a round takes no card, two cards or one by this end.
-    let (none, two) = (((100 - p) * (100 - q)) as f64, (p * q) as f64);
+    let none = ((100 - p) * (100 - q)) as f64;
+    let two = (p * q) as f64;
     let one = 10_000.0 - none - two;
-    let (mut masses, mut previous, mut current) = (Vec::new(), 0.0, 1.0);
+    let mut masses = Vec::new();
+    let (mut previous, mut current) = (0.0, 1.0);
     for k in least..=most.min(turns) {
         masses.push(current);
         let sum = one * (turns - k) as f64 * current + two * (2 * turns - k + 1) as f64 * previous;

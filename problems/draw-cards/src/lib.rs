@@ -5,6 +5,9 @@ mod chances;
 #[cfg(feature = "local")]
 pub mod strategy;
 
+/// The largest deck that the program takes.
+pub const MAX_CARDS: u32 = 10_000_000;
+
 /// The first player's expected sum. Above 2,000 cards, O(n) time and O(√n) memory.
 /// Panics if `p` or `q` is above 100.
 ///

@@ -16,7 +16,8 @@ pub const MAX: u64 = std::u64::MAX;
 /// assert_eq!(egg_drop::max_floors(14, 2), 105);
 /// ```
 pub fn max_floors(drops: u64, eggs: u64) -> u64 {
-    let (mut binomial, mut reach) = (1, 0);
+    let mut binomial = 1;
+    let mut reach = 0;
     for broken in 1..=eggs.min(drops) {
         binomial = binomial * u128::from(drops - broken + 1) / u128::from(broken);
         reach += binomial;

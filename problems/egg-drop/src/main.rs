@@ -9,10 +9,9 @@ use proconio::input;
 fn main() {
     judge_io::run("egg-drop", |io| {
         #[cfg(feature = "local")]
-        let flags = match local::read_flags(io) {
-            (_, Some(other_format)) => return other_format(io),
-            (flags, None) => flags,
-        };
+        if local::answer_as_flags_ask(io) {
+            return;
+        }
         let mut table = Table::default();
         io.each_question(|| {
             input! {
@@ -20,11 +19,7 @@ fn main() {
                 floors: with io.ranged("floors", 0..=MAX),
                 eggs: with io.ranged("eggs", 1..=MAX),
             }
-            #[cfg(feature = "local")]
-            if flags.show_strategy() {
-                return local::show(io, &flags, floors, eggs);
-            }
-            io.print_int(table.min_drops(floors, eggs));
+            io.print(table.min_drops(floors, eggs));
         });
     });
 }

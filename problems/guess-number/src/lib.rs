@@ -68,9 +68,12 @@ fn widest_tree(n: u64, budget: i128) -> Option<u64> {
 
     // Only the deepest path can break the budget now, so follow it down. Its guesses so far cost
     // `paid`, `sliding` of them move down as the tree widens, and the rest lie below `top`.
-    let (mut paid, mut sliding, mut top) = (i128::from(n + 1 - width), 1, n + 1);
+    let mut paid = i128::from(n + 1 - width);
+    let mut sliding = 1;
+    let mut top = n + 1;
     for level in (0..height).rev() {
-        let (bit, guess) = (1 << level, top - (1 << level));
+        let bit = 1 << level;
+        let guess = top - bit;
         let paid_if_wider = paid - i128::from(sliding * bit);
         let price_if_wider = paid_if_wider + i128::from(guess) + perfect_price(level, guess);
         if price_if_wider <= budget && width + bit <= n {

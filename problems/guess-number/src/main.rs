@@ -9,15 +9,13 @@ use proconio::input;
 fn main() {
     judge_io::run("guess-number", |io| {
         #[cfg(feature = "local")]
-        let flags = local::read_flags(io);
+        if local::answer_as_flags_ask(io) {
+            return;
+        }
         let mut table = Table::default();
         io.each_question(|| {
             input! { from io.source(), n: with io.ranged("n", 0..=MAX_N) }
-            #[cfg(feature = "local")]
-            if flags.show_strategy() {
-                return local::show(io, &flags, n);
-            }
-            io.print_int(table.min_cost(n));
+            io.print(table.min_cost(n));
         });
     });
 }

@@ -31,16 +31,22 @@ pub struct Turn {
 impl Node {
     /// The tree for `1..=n`, unless that is empty. Panics above [`MAX_N`](super::MAX_N).
     pub fn root(n: u64) -> Option<Node> {
+        if n == 0 {
+            return None;
+        }
         // The budget is this range's own cost: money left over from above would be wasted here.
         let cost = min_cost(n);
         let guess = n + 1 - widest_tree(n, cost as i128).unwrap_or(1);
-        Some(Node { low: 1, high: n, guess, cost }).filter(|_| n > 0)
+        Some(Node { low: 1, high: n, guess, cost })
     }
 
     /// The complete tree on `low..=high`, its last level filled from the left.
     fn complete(low: u64, high: u64) -> Option<Node> {
-        if low >= high {
-            return Some(Node { low, high, guess: low, cost: 0 }).filter(|_| low == high);
+        if low > high {
+            return None;
+        }
+        if low == high {
+            return Some(Node { low, high, guess: low, cost: 0 });
         }
         let width = high - low + 2;
         let perfect = (width + 1).next_power_of_two() / 2;

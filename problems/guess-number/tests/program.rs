@@ -14,6 +14,11 @@ fn each_question_gets_a_line() {
 }
 
 #[test]
+fn a_question_shorter_than_a_byte_order_mark_is_answered_at_once() {
+    every_program::assert_answers_at_once("4", "4\n");
+}
+
+#[test]
 fn numbers_that_straddle_two_reads_stay_whole() {
     assert_eq!(output("", &"100\u{3000}10\r\n200 ".repeat(50_000)), "400\n16\n952\n".repeat(50_000));
 }

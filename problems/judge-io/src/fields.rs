@@ -1,89 +1,110 @@
-//! Integer fields that know their name and their range.
+//! What goes into an `input!`: our source, and the fields that know their name and their range.
 
-use super::Io;
+use super::{reader::CTRL_Z, Io};
 use proconio::source::{RuntimeReadable, Source};
-use std::convert::{TryFrom, TryInto};
-use std::io::BufRead;
-use std::ops::RangeInclusive;
+use std::{any::type_name, convert::TryFrom, fmt::Display, io, ops::RangeInclusive, rc::Rc};
 
-/// No field takes a value further from zero.
-const LARGEST: i128 = (1 << 64) - 1;
+/// An integer this long is refused, even if it is all zeros.
+const LONGEST_INTEGER: usize = 1 << 16;
 
 /// Any integer type.
-pub trait Integer: TryInto<i128> + TryFrom<i128> + Copy + 'static {}
-impl<T: TryInto<i128> + TryFrom<i128> + Copy + 'static> Integer for T {}
+pub trait Integer: TryFrom<i128> + PartialOrd + Copy + Display {}
+impl<T: TryFrom<i128> + PartialOrd + Copy + Display> Integer for T {}
 
-/// A field of `input!` that has been read already.
-pub struct Field<T>(pub T);
+/// The source that [`Io::source`] gives, with the text that holds its latest token.
+pub struct Tokens<'a>(pub(super) &'a Io, pub(super) Rc<String>);
 
-impl<T> RuntimeReadable for Field<T> {
+/// The field that [`Io::ranged`] gives.
+#[cfg_attr(feature = "local", must_use = "it reads nothing outside `input!`")]
+pub struct Ranged<'a, Name, T>(pub(super) &'a Io, pub(super) Name, pub(super) RangeInclusive<T>);
+
+/// The field that [`Io::stream`] gives, with its count.
+#[cfg_attr(feature = "local", must_use = "it reads nothing outside `input!`")]
+pub struct Stream<'a, Name, T>(pub(super) Ranged<'a, Name, T>, pub(super) u32);
+
+impl Source<io::Empty> for Tokens<'_> {
+    #[cfg_attr(feature = "local", inline)]
+    fn next_token(&mut self) -> Option<&str> {
+        let Tokens(io, text) = self;
+        if io.unread.get() > 0 {
+            io.fail(format!("a field follows a stream with {} unread; use it up", io.unread.get()));
+        }
+        if io.at_end() {
+            return None;
+        }
+        *text = io.reader.borrow().text.clone();
+        let token = text[io.reader.borrow_mut().take_token()].trim_end_matches(CTRL_Z);
+        if !token.is_ascii() && token.contains(std::char::REPLACEMENT_CHARACTER) {
+            io.refuse(format!("expected UTF-8 text, found {:?}", shown(token)));
+        }
+        Some(token)
+    }
+
+    fn is_empty(&mut self) -> bool {
+        self.0.at_end()
+    }
+}
+
+impl<Name: Display, T: Integer> RuntimeReadable for Ranged<'_, Name, T> {
     type Output = T;
 
-    fn read<R: BufRead, S: Source<R>>(self, _: &mut S) -> T {
-        self.0
-    }
-}
-
-impl Io {
-    /// Reads the integer `name`. A value outside `range` is an error.
     #[inline(always)]
-    pub fn ranged<T: Integer>(&self, name: &str, range: RangeInclusive<T>) -> Field<T> {
-        self.expect_no_stream();
-        Field(self.integer(&range, || name.into()))
+    fn read<R: io::BufRead, S: Source<R>>(self, source: &mut S) -> T {
+        let Ranged(io, name, range) = self;
+        let missing = || io.refuse(format!("{}: expected an integer, found the end of input", name));
+        let token = source.next_token().unwrap_or_else(missing);
+        let value = if token.len() < LONGEST_INTEGER { token.parse::<i128>().ok() } else { None };
+        let is_too_low = match value.map(T::try_from) {
+            Some(Ok(value)) if range.contains(&value) => return value,
+            Some(Ok(value)) => value < *range.start(),
+            Some(Err(_)) => token.starts_with('-'),
+            None => io.refuse(format!("{}: expected an integer, found {:?}", name, shown(token))),
+        };
+        let (side, limit) = if is_too_low { ("least", range.start()) } else { ("most", range.end()) };
+        io.refuse(format!("{} must be at {} {}, found {}", name, side, limit, shown(token)))
     }
+}
 
-    #[inline]
-    pub(crate) fn expect_no_stream(&self) {
-        match self.unread.get() {
-            0 => {}
-            left => {
-                self.fail(format!("a field follows a stream with {} unread; use the stream up first", left))
-            }
+impl<'a, Name: Display + 'a, T: Integer + 'a> RuntimeReadable for Stream<'a, Name, T> {
+    #[cfg(feature = "local")]
+    type Output = super::local::blocks::ReadAhead<'a, T>;
+    #[cfg(not(feature = "local"))]
+    type Output = Box<dyn ExactSizeIterator<Item = T> + 'a>;
+
+    fn read<R: io::BufRead, S: Source<R>>(self, source: &mut S) -> Self::Output {
+        let Stream(Ranged(io, ..), count) = self;
+        if io.unread.replace(count) > 0 {
+            io.fail("a stream follows another; use that up".to_string());
         }
-    }
-
-    #[inline(always)]
-    pub(crate) fn integer<T: Integer>(&self, range: &RangeInclusive<T>, name: impl Fn() -> String) -> T {
-        let plain = self.reader.borrow_mut().take_digits(|value| within(value, range));
-        match plain {
-            Some(value) => value,
-            None => self.any_integer(range.clone(), name),
-        }
-    }
-
-    #[cold]
-    fn any_integer<T: Integer>(&self, range: RangeInclusive<T>, name: impl Fn() -> String) -> T {
-        self.at_end();
-        let value = self.reader.borrow_mut().take_token().and_then(parse);
-        value.and_then(|value| within(value, &range)).unwrap_or_else(|| {
-            let (name, (min, max), token) = (name(), limits(&range), self.reader.borrow().shown_token());
-            self.refuse(match value {
-                None if token.is_empty() => format!("{}: expected an integer, found the end of input", name),
-                None => format!("{}: expected an integer, found {:?}", name, token),
-                Some(value) if value < min => format!("{} must be at least {}, found {}", name, min, token),
-                Some(_) => format!("{} must be at most {}, found {}", name, max, token),
-            })
-        })
+        #[cfg(feature = "local")]
+        let range = (self.0).2.clone();
+        // A field cannot keep the source that it is lent. Ours can be had again, and any other is read now.
+        let is_ours = type_name::<S>().ends_with(type_name::<Tokens>());
+        let items: Box<dyn ExactSizeIterator<Item = T>> = if is_ours {
+            let mut tokens = io.source();
+            Box::new((0..count).map(move |_| self.read_item(&mut tokens)))
+        } else {
+            Box::new((0..count).map(|_| self.read_item(source)).collect::<Vec<_>>().into_iter())
+        };
+        #[cfg(feature = "local")]
+        let items = super::local::blocks::ReadAhead::new(io, range, items);
+        items
     }
 }
 
-#[inline(always)]
-fn limits<T: Integer>(range: &RangeInclusive<T>) -> (i128, i128) {
-    let limit = |end: &T| (*end).try_into().unwrap_or(LARGEST);
-    (limit(range.start()).max(-LARGEST), limit(range.end()).min(LARGEST))
+impl<Name: Display, T: Integer> Stream<'_, Name, T> {
+    fn read_item<R: io::BufRead>(&self, source: &mut impl Source<R>) -> T {
+        let Stream(Ranged(io, name, range), count) = self;
+        // Only the stream itself may read while it has items left.
+        let left = io.unread.take() - 1;
+        let item =
+            Ranged(io, format_args!("{} {} of {}", name, count - left, count), range.clone()).read(source);
+        io.unread.set(left);
+        item
+    }
 }
 
-#[inline(always)]
-pub(crate) fn within<T: Integer>(value: i128, range: &RangeInclusive<T>) -> Option<T> {
-    let (min, max) = limits(range);
-    T::try_from(value).ok().filter(|_| (min..=max).contains(&value))
-}
-
-/// An integer of under 64 KiB. One beyond 64 bits comes out as ±2^64.
-fn parse(token: &str) -> Option<i128> {
-    let digits = &token[usize::from(token.starts_with(&['+', '-'][..]))..];
-    let append =
-        |size: i128, digit: char| Some((size * 10 + i128::from(digit.to_digit(10)?)).min(LARGEST + 1));
-    let size = digits.chars().try_fold(0, append).filter(|_| (1..1 << 16).contains(&digits.len()))?;
-    Some(if token.starts_with('-') { -size } else { size })
+/// The start of a token, for an error.
+pub fn shown(token: &str) -> String {
+    format!("{:.24}{}", token, if token.chars().count() > 24 { "..." } else { "" })
 }

@@ -1,9 +1,9 @@
 //! The library, in small programs of its own. Each test runs its program as a child of itself.
 
 use judge_io::local::{fold, Random};
-use judge_io::{Field, Io};
+use judge_io::Io;
 use proconio::marker::{Bytes, Chars, Isize1, Usize1};
-use proconio::source::Source;
+use proconio::source::{line::LineSource, Source};
 use proconio::{input, read_value};
 use std::io::Write;
 use std::process::{exit, Command, Stdio};
@@ -63,11 +63,8 @@ fn each_of_proconios_panics_becomes_one_line() {
         (b"1\r\n\r\n0", "line 3: expected Usize1, found \"0\""),
         (least.as_bytes(), "line 1: expected Isize1, found \"-9223372036854775808\""),
         (b"1\n1\n\n", "line 2: expected a value, found the end of input"),
-        (b"1 1 1 a\xff", "line 1: expected UTF-8 text of under 16 MiB, found \"a\u{fffd}\""),
-        (
-            endless.as_bytes(),
-            "line 1: expected UTF-8 text of under 16 MiB, found \"xxxxxxxxxxxxxxxxxxxxxxxx...\"",
-        ),
+        (b"1 1 1 a\xff", "line 1: expected UTF-8 text, found \"a\u{fffd}\""),
+        (endless.as_bytes(), "cannot read input: a token has 16 MiB"),
     ] {
         assert_eq!(run(input), format!("2: so far\np: {error}"));
     }
@@ -89,7 +86,7 @@ fn every_kind_of_field_serves_in_one_input() {
         input! {
             from io.source(),
             n: with io.ranged("n", 1..=9),
-            fixed: with Field(5),
+            fixed: u8,
             words: [String; 2],
             terms: with io.stream("term", n, -9..=9),
         }
@@ -103,8 +100,8 @@ fn every_kind_of_field_serves_in_one_input() {
         io.print(io.source().is_empty());
     });
     let long = "x".repeat(100_000);
-    assert_eq!(run(format!("2 ab {long} -4 9").as_bytes()), "0: 5 [2, 100000] 2\n5\ntrue");
-    assert_eq!(run(b"1 a b 1 more"), "0: 5 [1, 1] 1\n1\nfalse");
+    assert_eq!(run(format!("2 5 ab {long} -4 9").as_bytes()), "0: 5 [2, 100000] 2\n5\ntrue");
+    assert_eq!(run(b"1 5 a b 1 more"), "0: 5 [1, 1] 1\n1\nfalse");
     assert_eq!(run(b"0"), "2: p: line 1: n must be at least 1, found 0");
 }
 
@@ -115,19 +112,35 @@ fn no_field_may_follow_an_unfinished_stream() {
         terms.by_ref().take(used).for_each(drop);
         io.print(match kind {
             'r' => read_value!(from io.source(), with io.ranged("k", 0..=9)),
-            's' => io.stream("k", 1, 0..=9).0.sum(),
+            's' => read_value!(from io.source(), with io.stream("k", 1, 0..=9)).sum(),
             _ => read_value!(from io.source(), i32),
         });
     });
     for kind in "rst".chars() {
         assert_eq!(run(format!("{kind} 3\n1 2 3\n9").as_bytes()), "0: 9");
         for (used, unread) in [(0, 3), (2, 1)] {
-            assert_eq!(
-                run(format!("{kind} {used}\n1 2 3\n9").as_bytes()),
-                format!("2: p: a field follows a stream with {unread} unread; use the stream up first")
-            );
+            let error = match kind {
+                's' => "a stream follows another; use that up".to_string(),
+                _ => format!("a field follows a stream with {unread} unread; use it up"),
+            };
+            assert_eq!(run(format!("{kind} {used}\n1 2 3\n9").as_bytes()), format!("2: p: {error}"));
         }
     }
+}
+
+#[test]
+fn our_fields_take_their_tokens_from_the_source_of_their_input() {
+    let run = program(|io| {
+        input! {
+            from LineSource::from("7 1\n2 x"),
+            x: with io.ranged("x", 0..=9),
+            terms: with io.stream("term", 2, 0..=9),
+            word: String,
+        }
+        input! { from &mut io.source(), own: with io.stream("own", 1, 0..=9) }
+        io.print(format!("{x} {:?} {word} {:?}", terms.collect::<Vec<_>>(), own.collect::<Vec<_>>()));
+    });
+    assert_eq!(run(b"3"), "0: 7 [1, 2] x [3]");
 }
 
 #[test]
@@ -146,22 +159,32 @@ fn a_token_or_a_wide_space_may_straddle_two_chunks() {
 
 #[test]
 fn a_streams_plain_items_are_read_and_held_to_the_range() {
-    let run = program(|io| io.print(io.stream("term", 2, 3..=500).0.sum::<i32>()));
+    let run = program(|io| {
+        io.print(read_value!(from io.source(), with io.stream("term", 2, 3..=500)).sum::<i32>())
+    });
     let padded = |text: &str| run(format!("{text}{:40}", "").as_bytes());
     assert_eq!(padded("37 500"), "0: 537");
     assert_eq!(padded("3\n02"), "2: p: line 2: term 2 of 2 must be at least 3, found 02");
     assert_eq!(padded("3 501\n"), "2: p: line 1: term 2 of 2 must be at most 500, found 501");
 }
 
+/// The first token chooses between a stream, which reads ahead in blocks, and one plain field for each item.
 #[test]
 fn reading_ahead_changes_no_item_no_line_and_no_error() {
     let run = program(|io| {
-        let count = io.ranged("count", 1..=9999).0;
-        for term in io.stream("term", count, -1..=10i64.pow(12)).0 {
-            match term {
-                6 => io.refuse("six".into()),
-                7 => io.refuse(format!("seven, {}", io.at_end())),
-                _ => io.print_int(term.unsigned_abs()),
+        input! { from io.source(), way: char, count: u32 }
+        let range = -1..=10i64.pow(17);
+        let use_item = |term| match term {
+            6 => io.refuse("six".into()),
+            7 => io.refuse(format!("seven, {}", io.at_end())),
+            _ => io.print(term),
+        };
+        if way == 's' {
+            read_value!(from io.source(), with io.stream("term", count, range)).for_each(use_item);
+        } else {
+            for number in 1..=count {
+                let name = format!("term {number} of {count}");
+                use_item(read_value!(from io.source(), with io.ranged(name, range.clone())));
             }
         }
         io.expect_end("term");
@@ -169,39 +192,35 @@ fn reading_ahead_changes_no_item_no_line_and_no_error() {
     let mut state = 1u64;
     let mut below = |bound: u64| {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (state >> 20) % bound
+        (state >> 4) % bound
     };
-    for round in 0..24 {
-        let (mut text, mut printed, mut line) = ("2500 ".to_string(), String::new(), 1);
-        let (last, mut ending) = (1 + below(2500), String::new());
-        for number in 1..=last {
-            let term = (8 + below(10u64.pow(12) - 8)) >> (round % 2 * 30 + below(8)) | 8;
-            if number < last {
-                let gap = if below(200) == 0 { ["\n", "  ", "\r\n"][number as usize % 3] } else { " " };
-                text += &format!("{term}{gap}");
-                printed += &format!("{term}\n");
-                line += gap.matches('\n').count();
-            } else if round % 3 == 0 {
-                (text, ending) = (text + "7", "seven, false".into());
-            } else {
-                text += "1000000000001";
-                ending = format!("term {last} of 2500 must be at most 1000000000000, found 1000000000001");
+    let oddities = ["6", "7", "-1", "-2", "+9", "009", "9x", "100000000000000001", "99999999999999999999"];
+    let mut endings = std::collections::HashSet::new();
+    for round in 0..60 {
+        let count = 1 + below(6000);
+        let mut text = format!("{count} ");
+        for _ in 0..count - 1 + below(3) {
+            let digits = 1 + below(1 + round % 17) as u32;
+            match below(4000) as usize {
+                oddity if oddity < oddities.len() => text += oddities[oddity],
+                _ => text += &(8 + below(10u64.pow(digits) - 8)).to_string(),
             }
+            text += ["\n", "  ", "\r\n", "\t"].get(below(500) as usize).unwrap_or(&" ");
         }
-        let found = run((text + &" 9".repeat(99)).as_bytes());
-        assert!(found == format!("2: {printed}p: line {line}: {ending}"), "{}", &found[printed.len()..]);
+        let plain = run(format!("p {text}").as_bytes());
+        assert!(run(format!("s {text}").as_bytes()) == plain, "round {}", round);
+        let kinds = ["six", "seven", "at least", "at most", "\"9x\"", "end of input", "warning"];
+        endings.extend(kinds.iter().position(|kind| plain.contains(kind)));
     }
-    assert_eq!(run(format!("3{}", " 9".repeat(99)).as_bytes()).lines().count(), 4);
-    assert_eq!(run(format!("99 9\n6{}", " 9".repeat(97)).as_bytes()), "2: 9\np: line 2: six");
+    assert_eq!(endings.len(), 7, "the inputs miss a kind of error");
 }
 
-/// With plenty of input ahead, most numbers take a short cut.
 #[test]
-fn the_short_cut_gives_the_same_values_lines_and_errors() {
+fn values_lines_and_errors_are_right_with_plenty_of_input_ahead() {
     let run = program(|io| {
         input! { from io.source(), word: String, terms: with io.stream("term", 4, 0..=u64::MAX - 1) }
         io.print(format!("{word} {:?}", terms.collect::<Vec<_>>()));
-        io.ranged("last", 0..=9);
+        read_value!(from io.source(), with io.ranged("last", 0..=9));
         io.expect_end("number");
     });
     let padded = |text: &str| run(format!("{text}{:40}", "").as_bytes());
@@ -229,24 +248,16 @@ fn utf_16_of_any_length_is_read_whole() {
 }
 
 #[test]
-fn integers_print_whole_and_are_read_up_to_64_kib_long() {
+fn an_integer_of_any_type_is_held_to_its_range() {
     let run = program(|io| {
-        io.each_question(|| io.print_int(u128::from(io.ranged("n", 0..=u64::MAX).0) * 10));
+        input! { from io.source(), a: with io.ranged("a", i128::MIN..=0), b: with io.ranged("b", 0..=u8::MAX) }
+        io.print(format!("{a} {b}"));
     });
-    assert_eq!(run(b"0 9 18446744073709551615"), "0: 0\n90\n184467440737095516150");
-    assert_eq!(run(format!("{}7", "0".repeat(65_534)).as_bytes()), "0: 70");
-    assert!(run(format!("{}7", "0".repeat(65_535)).as_bytes()).starts_with("2: p: line 1: n: expected an"));
-}
-
-#[test]
-fn a_wider_type_still_refuses_what_is_beyond_64_bits() {
-    let run = program(|io| {
-        io.print(format!("{} {}", io.ranged("a", i128::MIN..=0).0, io.ranged("b", 0..=u128::MAX).0));
-    });
-    let (most, more) = (u64::MAX, "18446744073709551617");
-    assert_eq!(run(format!("-{most} {most}").as_bytes()), format!("0: -{most} {most}"));
-    assert!(run(format!("-{more} 0").as_bytes()).contains(&format!("a must be at least -{most}")));
-    assert!(run(format!("0 {more}").as_bytes()).contains(&format!("b must be at most {most}")));
+    assert_eq!(run(b"-18446744073709551617 -0"), "0: -18446744073709551617 0");
+    assert_eq!(run(format!("0 {}7", "0".repeat(65_534)).as_bytes()), "0: 0 7");
+    assert!(run(format!("0 {}7", "0".repeat(65_535)).as_bytes()).starts_with("2: p: line 1: b: expected an"));
+    assert_eq!(run(b"0 256"), "2: p: line 1: b must be at most 255, found 256");
+    assert_eq!(run(b"0 -1"), "2: p: line 1: b must be at least 0, found -1");
 }
 
 #[test]
@@ -273,19 +284,11 @@ fn phrases_fold_at_80_columns() {
     assert_eq!(fold(&[&wide, "ab"], ""), format!("{wide}\nab"));
 }
 
-/// The fast path is taken only where more text follows.
-#[test]
-fn a_number_ends_only_at_white_space_however_much_follows() {
-    let run = program(|io| io.print(io.ranged("n", 0..=99).0));
-    for (token, printed) in [("12", "0: 12"), ("12x", "2: p: line 1: n: expected an integer, found \"12x\"")]
-    {
-        assert_eq!(run(format!("{token}{}", " 1".repeat(20)).as_bytes()), printed);
-    }
-}
-
 #[test]
 fn a_validator_takes_only_an_input_that_it_reads_whole() {
-    let run = program(|_| judge_io::local::validate(|io| io.print(io.ranged("n", 1..=9).0)));
+    let run = program(|_| {
+        judge_io::local::validate(|io| io.print(read_value!(from io.source(), with io.ranged("n", 1..=9))))
+    });
     assert_eq!(run(b"1\n"), "0: 1");
     assert_eq!(run(b"1\n2\n"), "2: 1\nvalidator: line 2: expected the end of input");
 }

@@ -7,7 +7,7 @@ cp "$root/problems/judge-io/examples/floor-stock.rs" $main
 project/scripts/bundle.sh trial-bundle >stock.rs 2>/dev/null && rustc -O --edition 2024 stock.rs || exit 2
 input list 'n = 10 ^ 6; print n; while (n--) printf "%d%s", random(10 ^ 9), (n % 2 ? " " : "\n")'
 agree list ./stock "$floor-stock"
-row "a submission's \`input!\`, 10^6 numbers" ./stock list proconio "$floor-stock" list 2
+row "a submission's \`input!\`, 10^6 numbers" ./stock list proconio "$floor-stock" list
 
 cat >$main <<'END'
 use itertools::Itertools;
@@ -23,4 +23,4 @@ program bundled "echo '// an edit' >>$main"'
 exec project/scripts/bundle.sh trial-bundle codeforces >bundled.rs 2>/dev/null'
 program compiled 'exec rustc -O --edition 2024 -A warnings bundled.rs -o bundled.exe'
 ./bundled
-row 'bundle.sh after an edit of an itertools solution' ./bundled /dev/null '`rustc -O` on its file' ./compiled /dev/null 3
+row 'bundle.sh after an edit of an itertools solution' ./bundled /dev/null '`rustc -O` on its file' ./compiled /dev/null

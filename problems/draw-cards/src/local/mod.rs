@@ -2,9 +2,11 @@
 
 mod listing;
 
-pub use self::listing::show;
-
-use judge_io::local::{Flag, Flags};
+use draw_cards::MAX_CARDS;
+use itertools::Itertools;
+use judge_io::local::Flag;
+use judge_io::Io;
+use proconio::input;
 
 const HELP: &str = "\
 Usage: draw-cards [--explain] < INPUT
@@ -17,6 +19,19 @@ expected sum. n is 1..10^7, p and q 0..100, and a card any 32-bit integer.
   --help      print this text
   --version   print the version";
 
-pub fn read_flags(io: &judge_io::Io) -> Flags {
-    io.read_flags(&[Flag::Explain], HELP, env!("CARGO_PKG_VERSION"))
+/// Answers the input if the flags ask for more than the score. Returns whether they did.
+pub fn answer_as_flags_ask(io: &Io) -> bool {
+    if !io.read_flags(&[Flag::Explain], HELP, env!("CARGO_PKG_VERSION")).explain {
+        return false;
+    }
+    input! {
+        from io.source(),
+        n: with io.ranged("n", 1..=MAX_CARDS),
+        p: with io.ranged("p", 0..=100),
+        q: with io.ranged("q", 0..=100),
+        cards: with io.stream("card", n, std::i32::MIN..=std::i32::MAX),
+    }
+    listing::show(io, &cards.collect_vec(), p, q);
+    io.expect_end("card");
+    true
 }

@@ -30,7 +30,8 @@ fn plan(Throw { safe, floor, spare_eggs, spare_drops, .. }: Throw) -> String {
 }
 
 fn game(io: &Io, floors: u64, eggs: u64, secret: u128) {
-    let (mut lowest, mut count) = (u128::from(floors) + 1, 0);
+    let mut lowest = u128::from(floors) + 1;
+    let mut count = 0;
     let whole = io.list(play(floors, eggs, secret).map(|Throw { floor, breaks, .. }| {
         count += 1;
         if breaks {

@@ -5,11 +5,12 @@
 mod judges;
 mod listing;
 
-pub use self::listing::show;
-
-use self::judges::{Format, DEFAULT, OTHERS};
+use self::judges::{DEFAULT, OTHERS};
+use egg_drop::MAX;
+use itertools::Itertools;
 use judge_io::local::{Flag, Flags};
 use judge_io::Io;
+use proconio::input;
 
 const HELP: &str = "\
 Usage: egg-drop [--explain] [--secret F] < INPUT
@@ -25,18 +26,32 @@ the lowest floor that breaks an egg. Both go up to 2^64 - 1.
   --version      print the version
   --judge NAME   use the format of";
 
-/// The flags given, and the format that they ask for unless it is the default.
-pub fn read_flags(io: &Io) -> (Flags, Option<Format>) {
-    let others = OTHERS.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(", ");
+/// Answers the input if the flags ask for a strategy, or for another judge's format. Returns whether they did.
+pub fn answer_as_flags_ask(io: &Io) -> bool {
+    let others = OTHERS.iter().map(|(name, _)| name).join(", ");
     let help = format!("{} {} (the default), or one of\n{:17}{}", HELP, DEFAULT, "", others);
     let flags = io.read_flags(&[Flag::Explain, Flag::Secret, Flag::Judge], &help, env!("CARGO_PKG_VERSION"));
-    if flags.judge.is_some() && flags.show_strategy() {
-        io.fail("--judge cannot be used with --explain or --secret".to_string());
+    match flags.judge.as_deref() {
+        Some(_) if flags.show_strategy() => {
+            io.fail("--judge cannot be used with --explain or --secret".to_string())
+        }
+        None if flags.show_strategy() => show_strategies(io, &flags),
+        None | Some(DEFAULT) => return false,
+        Some(judge) => match OTHERS.iter().find(|(name, _)| *name == judge) {
+            Some((_, answer)) => answer(io),
+            None => io.fail(format!("unknown judge {:?}; choose from {}, {}", judge, DEFAULT, others)),
+        },
     }
-    let judge = flags.judge.as_deref().unwrap_or(DEFAULT);
-    let format = OTHERS.iter().find(|(name, _)| *name == judge).map(|&(_, format)| format);
-    if format.is_none() && judge != DEFAULT {
-        io.fail(format!("unknown judge {:?}; choose from {}, {}", judge, DEFAULT, others));
-    }
-    (flags, format)
+    true
+}
+
+fn show_strategies(io: &Io, flags: &Flags) {
+    io.each_question(|| {
+        input! {
+            from io.source(),
+            floors: with io.ranged("floors", 0..=MAX),
+            eggs: with io.ranged("eggs", 1..=MAX),
+        }
+        listing::show(io, flags, floors, eggs);
+    });
 }

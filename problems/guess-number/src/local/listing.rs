@@ -1,6 +1,7 @@
 //! How the strategy is printed.
 
 use guess_number::strategy::{play, Node, Turn};
+use itertools::{chain, Itertools, Position};
 use judge_io::local::{fold, Flags};
 use judge_io::Io;
 use std::cmp::Ordering;
@@ -53,12 +54,18 @@ fn draw(node: Node, levels: u64, secret: u64, branch: &str, indent: &str) -> Vec
     let hanging = indent.to_string() + if levels > 1 { "│ " } else { "  " };
     let mut entries = vec![fold(&[&range, &choice], &hanging)];
     if levels > 1 {
-        let mut children = node.lower().into_iter().chain(node.higher()).peekable();
-        while let Some(child) = children.next() {
-            let (fork, trunk) =
-                if children.peek().is_some() { ("├─ ", "│  ") } else { ("└─ ", "   ") };
-            let (branch, indent) = (indent.to_string() + fork, indent.to_string() + trunk);
-            entries.extend(draw(child, levels - 1, secret, &branch, &indent));
+        for (position, child) in chain(node.lower(), node.higher()).with_position() {
+            let (fork, trunk) = match position {
+                Position::First | Position::Middle => ("├─ ", "│  "),
+                Position::Last | Position::Only => ("└─ ", "   "),
+            };
+            entries.extend(draw(
+                child,
+                levels - 1,
+                secret,
+                &[indent, fork].concat(),
+                &[indent, trunk].concat(),
+            ));
         }
     }
     entries

@@ -2,9 +2,10 @@
 
 mod listing;
 
-pub use self::listing::show;
-
-use judge_io::local::{Flag, Flags};
+use guess_number::MAX_N;
+use judge_io::local::Flag;
+use judge_io::Io;
+use proconio::input;
 
 const HELP: &str = "\
 Usage: guess-number [--explain] [--secret S] < INPUT
@@ -17,6 +18,15 @@ secret in 1..n, when a wrong guess x costs x and says higher or lower.
   --help       print this text
   --version    print the version";
 
-pub fn read_flags(io: &judge_io::Io) -> Flags {
-    io.read_flags(&[Flag::Explain, Flag::Secret], HELP, env!("CARGO_PKG_VERSION"))
+/// Answers the input if the flags ask for a strategy. Returns whether they did.
+pub fn answer_as_flags_ask(io: &Io) -> bool {
+    let flags = io.read_flags(&[Flag::Explain, Flag::Secret], HELP, env!("CARGO_PKG_VERSION"));
+    if !flags.show_strategy() {
+        return false;
+    }
+    io.each_question(|| {
+        input! { from io.source(), n: with io.ranged("n", 0..=MAX_N) }
+        listing::show(io, &flags, n);
+    });
+    true
 }

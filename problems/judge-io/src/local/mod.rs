@@ -1,5 +1,6 @@
-//! What a judge never needs: other encodings, flags, listings, and help for generators and validators.
+//! What a judge never needs: UTF-16, reading ahead, flags, listings, and help for generators and validators.
 
+pub(crate) mod blocks;
 pub(crate) mod decoding;
 mod flags;
 mod listing;

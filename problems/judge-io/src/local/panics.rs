@@ -1,5 +1,6 @@
 //! Turns proconio's panics on bad input into our one-line errors. They are known by their wording.
 
+use crate::fields::shown;
 use crate::Io;
 use std::cell::RefCell;
 use std::panic;
@@ -36,18 +37,17 @@ pub fn report_to(io: Io) -> Rc<Io> {
 
 /// What is wrong with the input, if `message` is one of proconio's.
 fn complaint(io: &Io, message: &str) -> Option<String> {
-    let token = io.reader.try_borrow().ok()?.shown_token();
-    let expected = if message.starts_with("failed to get the next token") {
-        if token.is_empty() {
-            return Some("expected a value, found the end of input".to_string());
-        }
-        "UTF-8 text of under 16 MiB"
-    } else if message.starts_with("failed to parse the input") {
+    if message.starts_with("failed to get the next token") {
+        return Some("expected a value, found the end of input".to_string());
+    }
+    let expected = if message.starts_with("failed to parse the input") {
         message.split(" to the value of type `").nth(1)?.split('`').next()?
     } else if message.starts_with("attempted to read the value") {
         message.split(" as a ").nth(1)?.split(':').next()?
     } else {
         return None;
     };
-    Some(format!("expected {expected}, found {token:?}"))
+    let reader = io.reader.try_borrow().ok()?;
+    let token = reader.text[..reader.at].split_whitespace().next_back()?;
+    Some(format!("expected {expected}, found {:?}", shown(token)))
 }

@@ -51,7 +51,7 @@ fn assert_refusal((status, output, errors): (i32, String, String), ending: &str)
 
 fn saved_forms() -> Vec<Vec<u8>> {
     let mut texts = vec![SAMPLE.to_string()];
-    for space in &["\n", "\r\n", "\r", "\t", "\n\n \n", "\x0c", "\u{a0}", "\u{3000}", "\u{202f}"] {
+    for space in &["\n", "\r\n", "\r", "\t", "\n\n \n", "\x0b", "\x0c", "\u{a0}", "\u{3000}", "\u{202f}"] {
         texts.push(format!("{0}{1}{0}", space, SAMPLE.replace(' ', space)));
     }
     for prefix in &["+", "00", "+000000000000000000000000000000000000000000"] {
@@ -87,9 +87,13 @@ fn input_as_people_save_it_gives_the_clean_answer_however_it_arrives() {
 
 #[test]
 fn an_answer_appears_while_input_is_still_open() {
+    assert_answers_at_once(SAMPLE, ANSWER);
+}
+
+pub fn assert_answers_at_once(question: &str, expected: &str) {
     let mut child = start("", Stdio::piped());
     let (mut stdout, (sender, receiver)) = (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
-    writeln!(child.stdin.as_ref().unwrap(), "{}", SAMPLE).unwrap();
+    writeln!(child.stdin.as_ref().unwrap(), "{}", question).unwrap();
     thread::spawn(move || {
         let mut line = String::new();
         stdout.read_line(&mut line).unwrap();
@@ -97,7 +101,7 @@ fn an_answer_appears_while_input_is_still_open() {
     });
     let answer = receiver.recv_timeout(Duration::from_secs(30));
     assert!(child.wait().unwrap().success());
-    assert_eq!(answer.unwrap(), ANSWER);
+    assert_eq!(answer.unwrap(), expected);
 }
 
 #[test]
@@ -127,15 +131,15 @@ fn a_number_never_wraps() {
     for number in &["-1", "18446744073709551617", "-18446744073709551615"] {
         assert_refusal(run("", format!("{} 1 1 1", number)), &format!("found {}", number));
     }
-    assert_refusal(run("", "340282366920938463463374607431768211457"), "found 340282366920938463463374...");
+    assert_refusal(run("", "340282366920938463463374607431768211457"), "340282366920938463463374...\"");
 }
 
 #[test]
 #[ignore = "slow; .ci/run runs it"]
-fn an_endless_token_is_refused_and_cut() {
+fn an_endless_token_is_refused() {
     for &byte in b"09x" {
         let endless = std::iter::repeat(vec![byte; 1 << 16]);
-        assert_refusal(finish(start("", Stdio::piped()), endless), "...\"");
+        assert_refusal(finish(start("", Stdio::piped()), endless), "a token has 16 MiB");
     }
 }
 

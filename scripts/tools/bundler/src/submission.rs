@@ -129,12 +129,13 @@ fn finish(plan: &Plan, draft: &Draft, source: &str, problem: &str) -> Result<Sub
     if *written_in > Edition::E2018 {
         heading += &format!("// Written for Rust's {written_in} edition.\n");
     }
-    let (body, notices) = with_tabs_and_notices(plan, body.trim(), modules)?;
+    let body = body.trim();
+    let notices = notices(plan, body, modules)?;
     let whole = |body: &str| format!("{heading}\n{body}\n{notices}");
-    let mut text = whole(&body);
+    let mut text = whole(body);
     if let Some(limit) = plan.judge.size_limit.filter(|&limit| text.len() > limit) {
         let squeezed: Vec<_> =
-            squeeze::STEPS.iter().map(|&step| squeeze::apply(&body, step)).try_collect()?;
+            squeeze::STEPS.iter().map(|&step| squeeze::apply(body, step)).try_collect()?;
         text = squeezed.iter().map(|body| whole(body)).find(|text| text.len() <= limit).unwrap_or(text);
     }
 
@@ -143,18 +144,17 @@ fn finish(plan: &Plan, draft: &Draft, source: &str, problem: &str) -> Result<Sub
     Ok(Submission { text, program: built.folder.join("main"), compiler: compiler.clone() })
 }
 
-/// The `body` with tabs in its libraries, which saves bytes, and the notices that other authors' crates need.
-fn with_tabs_and_notices(plan: &Plan, body: &str, modules: &[(&Crate, String)]) -> Result<(String, String)> {
-    let (mut parts, mut notices) = (Vec::new(), String::new());
+/// The notices that other authors' crates in the `body` need.
+fn notices(plan: &Plan, body: &str, modules: &[(&Crate, String)]) -> Result<String> {
+    let mut notices = String::new();
     for item in syntax::parse(body)?.items {
         if let syn::Item::Mod(item) = &item
             && let Some((krate, module)) = modules.iter().find(|(_, module)| item.ident == module)
+            && !krate.is_own
+            && !plan.has_stand_in(krate)
         {
-            parts.push(syntax::span(item));
-            if !krate.is_own && !plan.has_stand_in(krate) {
-                notices += &format!("\n{}", notice::of(krate, module));
-            }
+            notices += &format!("\n{}", notice::of(krate, module));
         }
     }
-    Ok((syntax::with_tabs(body, &parts)?, notices))
+    Ok(notices)
 }

@@ -8,12 +8,17 @@ use std::sync::{Mutex, MutexGuard, Once};
 #[macro_export]
 macro_rules! input {
     (from $source:expr, $($fields:tt)*) => {
-        #[allow(unused_mut, unused_variables)]
-        let mut source = $source;
-        $crate::bind_fields!(&mut source, [] $($fields)*);
+        let _source = &mut { $source };
+        $crate::bind_fields!(&mut *_source, [] $($fields)*);
     };
+    ($($fields:tt)*) => { $crate::input_from_stdin! { $($fields)* } };
+}
+
+/// A file carries only the macros that it calls, so what some programs never need stands in one of its own.
+#[macro_export]
+macro_rules! input_from_stdin {
     ($($fields:tt)*) => {
-        let mut source = $crate::lock_input!();
+        let mut source = $crate::standard_input();
         $crate::bind_fields!(&mut *source, [] $($fields)*);
         drop(source);
     };
@@ -44,15 +49,21 @@ macro_rules! bind_fields {
         let $($pattern)+ = $crate::source::RuntimeReadable::read($field, $source);
         $crate::bind_fields!($source, [] $($($rest)*)?);
     };
-    ($source:expr, [$($pattern:tt)+] : $kind:tt $(, $($rest:tt)*)?) => {
+    ($source:expr, $pattern:tt : $($rest:tt)*) => { $crate::bind_kind!($source, $pattern $($rest)*); };
+    ($source:expr, [$($pattern:tt)*] $word:tt $($rest:tt)*) => {
+        $crate::bind_fields!($source, [$($pattern)* $word] $($rest)*);
+    };
+}
+
+/// Binds a pattern to a field that is a type, an array or a tuple.
+#[macro_export]
+macro_rules! bind_kind {
+    ($source:expr, [$($pattern:tt)+] $kind:tt $(, $($rest:tt)*)?) => {
         let $($pattern)+ = $crate::read_kind!($source, $kind);
         $crate::bind_fields!($source, [] $($($rest)*)?);
     };
-    ($source:expr, [$($pattern:tt)+] : $kind:ty $(, $($rest:tt)*)?) => {
-        $crate::bind_fields!($source, [$($pattern)+] : $kind, $($($rest)*)?);
-    };
-    ($source:expr, [$($pattern:tt)*] $word:tt $($rest:tt)*) => {
-        $crate::bind_fields!($source, [$($pattern)* $word] $($rest)*);
+    ($source:expr, $pattern:tt $kind:ty $(, $($rest:tt)*)?) => {
+        $crate::bind_kind!($source, $pattern $kind, $($($rest)*)?);
     };
 }
 
@@ -79,14 +90,6 @@ macro_rules! read_tuple {
     };
     ($source:expr, [$($done:tt)*] $kind:ty $(, $($rest:tt)*)?) => {
         $crate::read_tuple!($source, [$($done)* $kind] $($($rest)*)?)
-    };
-}
-
-/// A macro of its own, so that a program that always names a source carries none of what follows.
-#[macro_export]
-macro_rules! lock_input {
-    () => {
-        $crate::standard_input()
     };
 }
 

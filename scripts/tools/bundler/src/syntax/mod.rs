@@ -87,18 +87,6 @@ pub fn indent(source: &str) -> Result<String> {
     Ok(edits.finish())
 }
 
-/// The source with tabs for the indentation in those `parts`, which saves a quarter of their bytes.
-pub fn with_tabs(source: &str, parts: &[Span]) -> Result<String> {
-    let mut edits = Edits::new(source);
-    for start in
-        lines_of_code(source)?.into_iter().filter(|start| parts.iter().any(|part| part.contains(start)))
-    {
-        let levels = source[start..].bytes().take_while(|&byte| byte == b' ').count() / 4;
-        edits.replace(start..start + 4 * levels, "\t".repeat(levels));
-    }
-    Ok(edits.finish())
-}
-
 /// Where each line starts that is neither empty nor a part of a string.
 fn lines_of_code(source: &str) -> Result<Vec<usize>> {
     let mut strings = Vec::new();

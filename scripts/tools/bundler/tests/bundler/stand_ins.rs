@@ -161,7 +161,7 @@ fn judge_io_gives_the_same_answers_and_errors_in_a_submission() {
     let fields =
         r#"from io.source(), n: with io.ranged("n", 1..=3), mut terms: with io.stream("term", n, -9..=9)"#;
     let then = r#"io.print(terms.by_ref().take(2).sum::<i32>());
-        io.each_question(|| io.print_int(io.ranged("k", 0..=std::u128::MAX).0));"#;
+        io.each_question(|| { input! { from io.source(), k: with io.ranged("k", 0..=std::u64::MAX) } io.print(k) });"#;
     let trial = with_judge_io("short", fields, then);
     assert_holds(&submit_anywhere(&trial), &[], &["UTF-16", "--help", "cfg", "LineSource", "trait Readable"]);
     for input in ["2 -4 +009 7 0", "2\r\n-4 9  7\t0\r\n"] {
@@ -174,6 +174,7 @@ fn judge_io_gives_the_same_answers_and_errors_in_a_submission() {
         ("1 1x", ""),
         ("1 1.5", ""),
         ("1 -", ""),
+        ("\r1\r\n\u{a0}x", ""),
         ("1 1", "1\n"),
         ("1 1 18446744073709551616", "1\n"),
         ("3 1 2 3 9", "3\n"),
