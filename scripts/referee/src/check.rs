@@ -17,7 +17,7 @@ use workspace::problem::request::Request;
 use workspace::problem::selection::Selection;
 
 /// One problem's part of the work.
-struct Share<'a> {
+struct ProblemRun<'a> {
     plan: &'a Plan,
     judge: Judge,
     selection: Selection<'a>,
@@ -47,7 +47,7 @@ pub fn run(invocation: &Invocation, request: &Request, plans: &[Plan], faults: &
         }
         if !found.cases.is_empty() {
             let (time_limit, [has_failed, is_dropped]) = (TimeLimit::of(plan)?, Default::default());
-            shares.push(Share {
+            shares.push(ProblemRun {
                 plan,
                 judge,
                 selection,
@@ -87,7 +87,7 @@ pub fn run(invocation: &Invocation, request: &Request, plans: &[Plan], faults: &
 /// Judges problems that have the same `--jobs`, and prints the report.
 fn judge_together(
     invocation: &Invocation,
-    shares: &[Share],
+    shares: &[ProblemRun],
     request: &Request,
     tally: &mut Tally,
     faults: &mut Faults,
@@ -127,7 +127,7 @@ fn judge_together(
     pool::in_order(shares[0].plan.jobs, tasks.len(), work, take).map(drop)
 }
 
-impl Share<'_> {
+impl ProblemRun<'_> {
     /// The verdict, if the case can have one, and its lines in the report.
     fn judge(
         &self,

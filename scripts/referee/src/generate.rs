@@ -7,10 +7,10 @@ use judge::process::runner::Runner;
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
-use stress::inputs::{Maker, Pair};
+use stress::inputs::{CaseGenerator, Pair};
 use support::files::{checksum, lock};
 use support::{console, shutdown};
-use workspace::problem::plan::{Home, Plan};
+use workspace::problem::plan::{Plan, ProblemDir};
 
 const SEED: &str = "77";
 const CASES: usize = 20;
@@ -23,12 +23,12 @@ pub fn run(plans: &[Plan], faults: &mut Faults) -> Result<()> {
         let (Some(home), Some(settings)) = (&plan.home, faults.ok_or_record(plan.build_helpers())) else {
             continue;
         };
-        match Maker::new(plan, &settings, SEED, CASES) {
+        match CaseGenerator::new(plan, &settings, SEED, CASES) {
             // Nobody asked for this problem by name, and its helpers are optional.
             Err(lack) if !plan.is_named() => console::note(&lack.to_string()),
-            maker => {
+            generator => {
                 if let Some(count) =
-                    faults.ok_or_record(maker.and_then(|maker| generate(home, &maker, &runner)))
+                    faults.ok_or_record(generator.and_then(|generator| generate(home, &generator, &runner)))
                 {
                     console::print(&format!("{}: wrote {count} cases\n", home.selector))?;
                 }
@@ -39,8 +39,9 @@ pub fn run(plans: &[Plan], faults: &mut Faults) -> Result<()> {
 }
 
 /// Returns how many cases it wrote. All are made first, so a helper that fails changes nothing.
-fn generate(home: &Home, maker: &Maker, runner: &Runner) -> Result<usize> {
-    let pairs = (0..CASES).map(|index| Ok(maker.make(runner, index)?.pair)).collect::<Result<Vec<_>>>()?;
+fn generate(home: &ProblemDir, generator: &CaseGenerator, runner: &Runner) -> Result<usize> {
+    let pairs =
+        (0..CASES).map(|index| Ok(generator.make(runner, index)?.pair)).collect::<Result<Vec<_>>>()?;
     let folder = home.own_cases().join("generated");
     let kept =
         write_group(&folder, &pairs).with_context(|| format!("cannot write in {}", folder.display()))?;

@@ -4,12 +4,12 @@
 //! one of the modules here runs them and prints the report.
 
 mod check;
-mod examples;
 mod faults;
 mod generate;
 mod plans;
 mod slowest;
 mod stressing;
+mod submissions;
 mod time_limit;
 mod verify;
 
@@ -18,7 +18,7 @@ use compare::Rules;
 use faults::Faults;
 use itertools::Itertools;
 use support::console;
-use workspace::build::cargo::{self, Crate};
+use workspace::build::cargo::{self, CargoTarget};
 use workspace::launch::invocation::{Invocation, run_tool};
 use workspace::launch::tools;
 use workspace::problem::plan::Plan;
@@ -60,7 +60,7 @@ fn dispatch(invocation: &Invocation) -> Result<bool> {
 fn build_crates(plans: Vec<Plan>, faults: &mut Faults) -> Result<Vec<Plan>> {
     cargo::build_together(plans.iter().flat_map(Plan::crates))?;
     let (broken, sound): (Vec<_>, Vec<_>) =
-        plans.into_iter().partition(|plan| plan.crates().any(Crate::has_failed));
+        plans.into_iter().partition(|plan| plan.crates().any(CargoTarget::has_failed));
     match &broken.iter().filter_map(Plan::name).unique().collect_vec()[..] {
         [] => {}
         [_] if sound.is_empty() && faults.is_empty() => faults.add(anyhow!("the build failed")),

@@ -2,14 +2,14 @@
 
 use crate::stressing;
 use anyhow::Result;
-use judge::process::wire::{Ending, MB};
+use judge::process::wire::{MB, RunStats};
 use judge::process::{pool, runner::Runner};
 use judge::report;
 use judge::verdict::{Judgement, Verdict};
 use std::ops::ControlFlow;
 use std::time::SystemTime;
-use stress::inputs::Made;
-use stress::saving::Place;
+use stress::inputs::GeneratedCase;
+use stress::saving::FailureFiles;
 use support::console;
 use support::files::digest;
 use workspace::launch::invocation::Invocation;
@@ -20,18 +20,18 @@ use workspace::problem::request::Request;
 pub fn run(invocation: &Invocation, request: &Request, plan: &Plan) -> Result<bool> {
     let judge = &plan.build()?;
     let (start, runs) = (SystemTime::now(), plan.runs);
-    let (maker, _) = stressing::begin(plan, judge)?;
+    let (generator, _) = stressing::begin(plan, judge)?;
     let attempt = |runner: &Runner, index| {
-        let made = maker.make(runner, index)?;
+        let made = generator.make(runner, index)?;
         Ok((stress::shrink::judge(judge, runner, &made.pair, &made.occasion)?, made))
     };
-    let (mut kept, mut all) = (None::<(Judgement, Made)>, Vec::new());
+    let (mut kept, mut all) = (None::<(Judgement, GeneratedCase)>, Vec::new());
     let outcome = pool::in_order(plan.jobs, runs, attempt, |index, (judgement, made)| {
         console::progress(&format!("run {} of {runs}", index + 1));
-        let (ending, has_failed) = (judgement.solution.ending, judgement.verdict != Verdict::AC);
-        all.push((ending, made.occasion.clone(), digest(&made.pair.input)));
+        let (stats, has_failed) = (judgement.solution.stats, judgement.verdict != Verdict::AC);
+        all.push((stats, made.occasion.clone(), digest(&made.pair.input)));
         if has_failed
-            || kept.as_ref().is_none_or(|(slowest, _)| ending.seconds >= slowest.solution.ending.seconds)
+            || kept.as_ref().is_none_or(|(slowest, _)| stats.seconds >= slowest.solution.stats.seconds)
         {
             kept = Some((judgement, made));
         }
@@ -40,11 +40,11 @@ pub fn run(invocation: &Invocation, request: &Request, plan: &Plan) -> Result<bo
     // What was found is saved, even if a helper has failed since.
     let Some((judgement, made)) = kept else { return outcome.map(|_| true) };
     let name = stressing::name_of(plan);
-    let place = Place::claim(&invocation.target().join("stress"), &format!("{name}.slowest"), start);
+    let place = FailureFiles::claim(&invocation.target().join("stress"), &format!("{name}.slowest"), start);
     place.save_input(&made.pair.input);
 
-    let highest = |figure: fn(&Ending) -> f64| {
-        let runs = all.iter().map(|(ending, occasion, _)| (figure(ending), &**occasion));
+    let highest = |figure: fn(&RunStats) -> f64| {
+        let runs = all.iter().map(|(stats, occasion, _)| (figure(stats), &**occasion));
         runs.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
     };
     let ((seconds, slowest), (bytes, largest)) = (highest(|run| run.seconds), highest(|run| run.memory));

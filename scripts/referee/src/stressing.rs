@@ -9,33 +9,33 @@ use std::ffi::OsString;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
-use stress::inputs::{Maker, Pair};
-use stress::saving::Place;
+use stress::inputs::{CaseGenerator, Pair};
+use stress::saving::FailureFiles;
 use stress::shrink::Failure;
 use support::console;
 use support::files::digest;
 use support::shell::quote;
 use workspace::build::program::Program;
 use workspace::launch::invocation::Invocation;
-use workspace::problem::plan::{Home, Plan};
+use workspace::problem::plan::{Plan, ProblemDir};
 use workspace::problem::request::Request;
 
 /// Returns whether every run passed.
 pub fn run(invocation: &Invocation, request: &Request, plan: &Plan) -> Result<bool> {
     let judge = &plan.build()?;
     let (start, runs) = (SystemTime::now(), plan.runs);
-    let (maker, seed) = begin(plan, judge)?;
-    let Some((index, failure)) = first_failure(plan, judge, &maker)? else {
+    let (generator, seed) = begin(plan, judge)?;
+    let Some((index, failure)) = first_failure(plan, judge, &generator)? else {
         return console::print(&format!("{runs} passed, 0 failed\n")).map(|()| true);
     };
 
     let name = name_of(plan);
-    let place = Place::claim(&invocation.target().join("stress"), name, start);
+    let place = FailureFiles::claim(&invocation.target().join("stress"), name, start);
     let destination =
         if place.fault().is_none() { format!(" in {}", place.input.display()) } else { String::new() };
     console::print(&format!("run {} of {runs} failed; shrinking it{destination}\n", index + 1))?;
     let (Failure { pair, judgement, occasion, .. }, remarks) =
-        stress::shrink::shrink(judge, &maker, &place, failure, maker.size(index))?;
+        stress::shrink::shrink(judge, &generator, &place, failure, generator.size(index))?;
 
     let mut lines: String = remarks.iter().map(|remark| format!("{remark}\n")).collect();
     // What is not in a file is printed whole.
@@ -58,11 +58,11 @@ pub fn run(invocation: &Invocation, request: &Request, plan: &Plan) -> Result<bo
 }
 
 /// Prints the run's seed, and returns it with the maker of its inputs.
-pub fn begin<'a>(plan: &'a Plan, judge: &'a Judge) -> Result<(Maker<'a>, String)> {
+pub fn begin<'a>(plan: &'a Plan, judge: &'a Judge) -> Result<(CaseGenerator<'a>, String)> {
     let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
     let seed = plan.seed.clone().unwrap_or(now.to_string());
-    let maker = Maker::new(plan, &judge.settings, &seed, plan.runs)?;
-    console::print(&format!("seed {seed}\n")).map(|()| (maker, seed))
+    let generator = CaseGenerator::new(plan, &judge.settings, &seed, plan.runs)?;
+    console::print(&format!("seed {seed}\n")).map(|()| (generator, seed))
 }
 
 /// What the saved files are called.
@@ -78,7 +78,7 @@ pub fn selection(plan: &Plan, input: &Path) -> Vec<OsString> {
 
 /// The line that shows how to make the failure at `saved` one of the problem's cases.
 /// The case is named for its input, so it never takes the place of another.
-fn keep(home: &Home, saved: &Path, pair: &Pair) -> String {
+fn keep(home: &ProblemDir, saved: &Path, pair: &Pair) -> String {
     let group = home.own_cases().join("edge");
     let case = group.join(format!("stress-{}", &digest(&pair.input[..])[8..]));
     let copy = |ending| format!("cp {}", quote([saved.with_extension(ending), case.with_extension(ending)]));
@@ -88,10 +88,10 @@ fn keep(home: &Home, saved: &Path, pair: &Pair) -> String {
 }
 
 /// The first run that fails, and its index.
-fn first_failure(plan: &Plan, judge: &Judge, maker: &Maker) -> Result<Option<(usize, Failure)>> {
+fn first_failure(plan: &Plan, judge: &Judge, generator: &CaseGenerator) -> Result<Option<(usize, Failure)>> {
     let (jobs, runs) = (plan.jobs, plan.runs);
     let attempt = |runner: &Runner, index| {
-        let made = maker.make(runner, index)?;
+        let made = generator.make(runner, index)?;
         let judgement = stress::shrink::judge(judge, runner, &made.pair, &made.occasion)?;
         let hash = digest(&made.pair.input);
         let failed = judgement.verdict != Verdict::AC;

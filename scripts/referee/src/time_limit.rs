@@ -1,6 +1,6 @@
 //! Derives the time limit of a package that states none, from its submissions' times on this machine.
 
-use crate::examples::{Bench, Built, Entrant};
+use crate::submissions::{BuildState, PackageRun, SubmissionRun};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use judge::process::command::find_on_path;
@@ -9,11 +9,11 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use support::console;
 use support::files::{digest, unusable};
-use workspace::build::cache::{Entry, Shelf};
-use workspace::build::freshness::{By, Record};
+use workspace::build::cache::{CacheEntry, CacheKind};
+use workspace::build::freshness::{By, Fingerprint};
 use workspace::build::source::folder;
 use workspace::problem::package::Package;
-use workspace::problem::package::examples::Example;
+use workspace::problem::package::submissions::Submission;
 use workspace::problem::plan::Plan;
 
 /// A submission that takes longer than this on one case sets no limit.
@@ -23,7 +23,7 @@ const MOST_SECONDS: f64 = 60.0;
 pub struct TimeLimit<'a> {
     plan: &'a Plan,
     package: &'a Package,
-    examples: Vec<Example>,
+    submissions: Vec<Submission>,
     known: Mutex<Option<f64>>,
 }
 
@@ -31,13 +31,13 @@ impl<'a> TimeLimit<'a> {
     /// `None` if the plan has its limit.
     pub fn of(plan: &'a Plan) -> Result<Option<TimeLimit<'a>>> {
         let Some(package) = plan.package.as_ref().filter(|_| plan.derives_time) else { return Ok(None) };
-        let examples = package.examples()?;
-        let known = match examples.iter().any(can_bound) {
-            true => Stored::open(plan, package, &examples)?.load(),
+        let submissions = package.submissions()?;
+        let known = match submissions.iter().any(can_bound) {
+            true => Stored::open(plan, package, &submissions)?.load(),
             false => Some(fallback(plan)),
         };
         known.iter().for_each(|(_, origin)| console::note(origin));
-        Ok(Some(TimeLimit { plan, package, examples, known: known.map(|(seconds, _)| seconds).into() }))
+        Ok(Some(TimeLimit { plan, package, submissions, known: known.map(|(seconds, _)| seconds).into() }))
     }
 
     /// The limit if that is known, or else the least that it can be.
@@ -51,25 +51,29 @@ impl<'a> TimeLimit<'a> {
             return Ok(seconds);
         }
         console::note("timing the package's submissions, to derive its time limit");
-        let (examples, bench) = (&self.examples, Bench::new(self.plan, self.package)?);
-        let mut entrants = bench.build(examples.iter().filter(|example| can_bound(example)));
-        Ok(*known.insert(derive(&bench, examples, &mut entrants)?))
+        let (submissions, bench) = (&self.submissions, PackageRun::new(self.plan, self.package)?);
+        let mut entries = bench.build(submissions.iter().filter(|submission| can_bound(submission)));
+        Ok(*known.insert(derive(&bench, submissions, &mut entries)?))
     }
 }
 
-/// Times the `entrants`, says what limit follows, and keeps that in the cache.
-pub fn derive(bench: &Bench, examples: &[Example], entrants: &mut [Entrant]) -> Result<f64> {
-    let (stored, mut times) = (Stored::open(bench.plan, bench.package, examples)?, Vec::new());
-    for entrant in entrants.iter_mut().filter(|entrant| matches!(entrant.program, Built::Ready(_))) {
-        let example = entrant.example;
-        let bounds =
-            |case: &str| example.promises.iter().any(|promise| promise.bounds_time && promise.covers(case));
-        bench.run(entrant, MOST_SECONDS, bounds, |case, run| {
-            example.forbidding(case, run.verdict).is_some()
+/// Times the `entries`, says what limit follows, and keeps that in the cache.
+pub fn derive(bench: &PackageRun, submissions: &[Submission], entries: &mut [SubmissionRun]) -> Result<f64> {
+    let (stored, mut times) = (Stored::open(bench.plan, bench.package, submissions)?, Vec::new());
+    for entry in entries.iter_mut().filter(|entry| matches!(entry.program, BuildState::Ready(_))) {
+        let submission = entry.submission;
+        let bounds = |case: &str| {
+            submission
+                .expectations
+                .iter()
+                .any(|expectation| expectation.bounds_time && expectation.covers(case))
+        };
+        bench.run(entry, MOST_SECONDS, bounds, |case, run| {
+            submission.forbidding(case, run.verdict).is_some()
         })?;
-        if bench.breach(entrant).is_none() {
+        if bench.breach(entry).is_none() {
             times.extend(
-                bench.runs(entrant).map(|(case, run)| (run.seconds, format!("{} on {case}", example.name))),
+                bench.runs(entry).map(|(case, run)| (run.seconds, format!("{} on {case}", submission.name))),
             );
         }
     }
@@ -101,22 +105,24 @@ fn fallback(plan: &Plan) -> (f64, String) {
     (seconds, format!("the time limit is {seconds} s, as no accepted submission runs here (--time-limit)"))
 }
 
-fn can_bound(example: &Example) -> bool {
-    example.promises.iter().any(|promise| promise.bounds_time)
-        && matches!(&example.source, Ok(Some(source)) if source.missing_program().is_none())
+fn can_bound(submission: &Submission) -> bool {
+    submission.expectations.iter().any(|expectation| expectation.bounds_time)
+        && matches!(&submission.source, Ok(Some(source)) if source.missing_program().is_none())
 }
 
 /// A package's entry in the cache. It is stale once a file of the package, or a compiler, has changed.
 struct Stored {
-    entry: Entry,
-    record: Record,
+    entry: CacheEntry,
+    fingerprint: Fingerprint,
     context: String,
 }
 
 impl Stored {
-    fn open(plan: &Plan, package: &Package, examples: &[Example]) -> Result<Stored> {
-        let sources =
-            examples.iter().filter_map(|example| example.source.as_ref().ok()?.as_ref()).collect_vec();
+    fn open(plan: &Plan, package: &Package, submissions: &[Submission]) -> Result<Stored> {
+        let sources = submissions
+            .iter()
+            .filter_map(|submission| submission.source.as_ref().ok()?.as_ref())
+            .collect_vec();
         let commands =
             sources.iter().map(|source| (&source.language.build, &source.language.run)).collect_vec();
         let root = fs::canonicalize(&package.folder).with_context(unusable(&package.folder))?;
@@ -128,13 +134,13 @@ impl Stored {
                 .filter_map(|name| find_on_path(name.as_ref())),
         );
         let context = digest((commands, &paths, format!("{:?}", plan.settings)));
-        let mut record = Record::default();
-        record.add(By::Status, paths);
-        Ok(Stored { entry: plan.cache.entry(Shelf::Limits, root)?, record, context })
+        let mut fingerprint = Fingerprint::default();
+        fingerprint.add(By::Status, paths);
+        Ok(Stored { entry: plan.cache.entry(CacheKind::Limits, root)?, fingerprint, context })
     }
 
     fn load(&self) -> Option<(f64, String)> {
-        if !Record::is_fresh(&self.entry.path, &self.context) {
+        if !Fingerprint::is_fresh(&self.entry.path, &self.context) {
             return None;
         }
         let text = fs::read_to_string(self.entry.path.join("limit")).ok()?;
@@ -145,7 +151,7 @@ impl Stored {
     fn save(&self, seconds: f64, origin: &str) -> Result<()> {
         let file = self.entry.path.join("limit");
         fs::write(&file, format!("{seconds}\n{origin}")).with_context(unusable(&file))?;
-        self.record.save(&self.entry.path, &self.context)
+        self.fingerprint.save(&self.entry.path, &self.context)
     }
 }
 

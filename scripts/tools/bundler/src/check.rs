@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use judge::cases::{self, Case};
-use judge::process::command::{Command, Folder};
+use judge::process::command::{Folder, Runnable};
 use judge::process::{pool, runner::Runner};
 use judge::report;
 use judge::verdict::{Judge, Verdict};
@@ -10,8 +10,8 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use support::console;
 use workspace::build::program::Program;
-use workspace::problem::plan::{Home, Plan};
-use workspace::problem::submissions::{DEFAULT, Entry, Submissions};
+use workspace::problem::plan::{Plan, ProblemDir};
+use workspace::problem::submissions::{DEFAULT, JudgeEntry, Submissions};
 
 enum Finding {
     /// How many cases there are, and the verdict and name of each that failed.
@@ -21,7 +21,7 @@ enum Finding {
 }
 
 /// Returns a few words on how it went. Fails only if the `file` is not the same program as the plan's solution.
-pub fn run(plan: &Plan, entry: &Entry, file: Result<Command>) -> Result<String> {
+pub fn run(plan: &Plan, entry: &JudgeEntry, file: Result<Runnable>) -> Result<String> {
     Ok(match file.and_then(|file| compare(plan, entry, file)) {
         Ok(Finding::Differs(name, report)) => {
             console::detail(&report);
@@ -41,12 +41,12 @@ pub fn run(plan: &Plan, entry: &Entry, file: Result<Command>) -> Result<String> 
     })
 }
 
-fn compare(plan: &Plan, entry: &Entry, file: Command) -> Result<Finding> {
+fn compare(plan: &Plan, entry: &JudgeEntry, file: Runnable) -> Result<Finding> {
     let home = plan.home.as_ref().context("there are no cases")?;
     let cases = cases_for(home, entry, plan.helper_decides())?;
     ensure!(!cases.is_empty(), "there are no cases");
     let submitted = Judge {
-        solution: Command { folder: Folder::Empty, ..file },
+        solution: Runnable { folder: Folder::Empty, ..file },
         unsanitized: None,
         settings: plan.build_helpers()?,
     };
@@ -83,7 +83,7 @@ fn compare(plan: &Plan, entry: &Entry, file: Command) -> Result<Finding> {
 }
 
 /// The cases in the judge's format.
-fn cases_for(home: &Home, entry: &Entry, lenient: bool) -> Result<Vec<Case>> {
+fn cases_for(home: &ProblemDir, entry: &JudgeEntry, lenient: bool) -> Result<Vec<Case>> {
     let folder = home.own_cases();
     let mut found = if folder.is_dir() { cases::find(&folder, lenient)? } else { Default::default() };
     found.notes.iter().for_each(|note| console::note(note));
@@ -94,10 +94,10 @@ fn cases_for(home: &Home, entry: &Entry, lenient: bool) -> Result<Vec<Case>> {
 }
 
 /// A group that no submission lists is in the default format.
-fn is_in_format(submissions: &Submissions, entry: &Entry, group: &str) -> bool {
+fn is_in_format(submissions: &Submissions, entry: &JudgeEntry, group: &str) -> bool {
     let main = PathBuf::from("src/main.rs");
     let has_source_of =
-        |other: &Entry| other.source.as_ref().unwrap_or(&main) == entry.source.as_ref().unwrap_or(&main);
+        |other: &JudgeEntry| other.source.as_ref().unwrap_or(&main) == entry.source.as_ref().unwrap_or(&main);
     match submissions.first_with(group) {
         Some(_) if !entry.groups.is_empty() => entry.groups.iter().any(|listed| listed == group),
         Some(lister) => has_source_of(lister),

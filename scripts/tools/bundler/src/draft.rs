@@ -1,13 +1,13 @@
 //! Joins a program and the libraries that it needs into one text that compiles.
 
+use crate::cache;
 use crate::crates::Crate;
-use crate::memory;
 use crate::passes::relocate::{Library, Move};
 use crate::passes::{
-    expand_fastout, inline_modules, migrate_edition, reach, settle_cfg, strip_comments, unused_imports,
+    evaluate_cfg, expand_fastout, inline_modules, migrate_edition, strip_comments, tree_shake, unused_imports,
 };
-use crate::plan::{JUDGE_IO, Plan, Texts};
-use crate::rustc::{self, Compiler};
+use crate::plan::{BundlePlan, JUDGE_IO, Texts};
+use crate::rustc::{self, Rustc};
 use crate::syntax::{self, scopes::Scopes};
 use anyhow::{Context, Result};
 use cargo_metadata::Edition;
@@ -23,7 +23,7 @@ pub struct Draft<'a> {
     pub source: String,
     /// The same without its unused imports. That has not been compiled.
     pub trimmed: String,
-    pub compiler: Compiler,
+    pub compiler: Rustc,
     /// The newest edition that any of it was written in, as far as the judge has that.
     pub written_in: Edition,
     /// Each library in it, and the name of its module.
@@ -31,10 +31,10 @@ pub struct Draft<'a> {
     pub warnings: Vec<String>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> BundlePlan<'a> {
     pub fn draft(&self) -> Result<Draft<'a>> {
         let mut texts = self.load_all()?;
-        settle_cfg::settle_exported(&mut texts, &self.graph.crates)?;
+        evaluate_cfg::evaluate_exported(&mut texts, &self.graph.crates)?;
         let compiler = self.compiler(&texts, harness(&texts[&0])?);
         let mut pending = Vec::new();
         for (&index, text) in &mut texts {
@@ -45,7 +45,7 @@ impl<'a> Plan<'a> {
         }
         let join = |texts| self.join(texts, &pending, compiler.clone());
         // Following names can miss what a macro does. The compiler then says so, and everything goes in.
-        reach::shorten(self.graph, &texts, &compiler.harness).and_then(join).or_else(|fault| {
+        tree_shake::shorten(self.graph, &texts, &compiler.harness).and_then(join).or_else(|fault| {
             let mut draft = join(texts)?;
             draft.warnings.push(format!("{TOO_LARGE}; when shortened, {fault:#}"));
             Ok(draft)
@@ -53,7 +53,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Does now the work that is needed only once for each of other authors' crates. Returns their compiler.
-    pub fn warm(&self) -> Compiler {
+    pub fn warm(&self) -> Rustc {
         let compiler = self.compiler(&[(0, String::new())].into(), String::new());
         let crates = self.graph.crates.iter().enumerate().filter(|(index, _)| !self.outside.contains(index));
         for (index, krate) in crates.filter(|(_, krate)| !krate.is_own && self.is_used_at_run_time(krate)) {
@@ -73,11 +73,11 @@ impl<'a> Plan<'a> {
     }
 
     /// The judge's, with no crates yet.
-    fn compiler(&self, texts: &Texts, harness: String) -> Compiler {
+    fn compiler(&self, texts: &Texts, harness: String) -> Rustc {
         let cfgs = self.judge.cfg_options().into_iter();
         let folders = self.graph.search_paths.iter().map(|path| rustc::option("-Ldependency=", path));
         let edition = self.judge.edition.unwrap_or(self.newest_edition(texts));
-        Compiler { program: None, edition, options: cfgs.chain(folders).collect(), harness }
+        Rustc { program: None, edition, options: cfgs.chain(folders).collect(), harness }
     }
 
     fn newest_edition(&self, texts: &Texts) -> Edition {
@@ -91,13 +91,13 @@ impl<'a> Plan<'a> {
 
     /// All of another author's crate, in the file's edition. One that does not compile whole, like the
     /// user's own, is migrated only once it is shortened.
-    fn migrate_once(&self, index: usize, text: &str, compiler: &Compiler) -> Result<Option<String>> {
+    fn migrate_once(&self, index: usize, text: &str, compiler: &Rustc) -> Result<Option<String>> {
         let krate = &self.graph.crates[index];
         if krate.is_own || migrate_edition::lints(self, index, compiler.edition).is_empty() {
             return Ok(None);
         }
         let migrated =
-            memory::recall(&self.graph.cache, (krate, text, compiler.edition, &self.judge.cfg), || {
+            cache::get_or_make(&self.graph.cache, (krate, text, compiler.edition, &self.judge.cfg), || {
                 let mut texts = [(index, text.into())].into();
                 let outcome = migrate_edition::migrate(self, &mut texts, &[index], compiler);
                 // Ctrl-C makes rustc fail, and then this waits for the end.
@@ -130,7 +130,8 @@ impl<'a> Plan<'a> {
             return strip_comments::remove(include_str!("../stand-ins/proconio.rs"));
         }
         let load = || inline_modules::load(&krate.root, krate);
-        let mut text = if krate.is_own { load() } else { memory::recall(&self.graph.cache, krate, load) }?;
+        let mut text =
+            if krate.is_own { load() } else { cache::get_or_make(&self.graph.cache, krate, load) }?;
         // Like the stand-in, it is plumbing, and no part of what its user has to say.
         if krate.name == JUDGE_IO {
             text = strip_comments::remove(&text)?;
@@ -147,7 +148,7 @@ impl<'a> Plan<'a> {
     }
 
     /// The crates that are `pending` are still in their own editions.
-    fn join(&self, mut texts: Texts, pending: &[usize], mut compiler: Compiler) -> Result<Draft<'a>> {
+    fn join(&self, mut texts: Texts, pending: &[usize], mut compiler: Rustc) -> Result<Draft<'a>> {
         let crates = &self.graph.crates;
         let pending = pending.iter().copied().filter(|index| texts.contains_key(index)).collect_vec();
         migrate_edition::migrate(self, &mut texts, &pending, &compiler)?;
@@ -177,7 +178,7 @@ impl<'a> Plan<'a> {
                 .context(crates[*index].package.clone())?;
             match own {
                 Some(Library { module, .. }) => {
-                    // `reach` knows no types, so a few things stay that nothing uses.
+                    // `tree_shake` knows no types, so a few things stay that nothing uses.
                     modules += &format!(
                         "\n#[allow(dead_code)]\nmod {module} {{\n{}}}\n",
                         syntax::indent(moved.trim_start())?

@@ -12,12 +12,12 @@ use std::path::{Path, PathBuf};
 use support::files::read_optional;
 use workspace::{JUDGES, read_toml};
 
-pub struct Judges(BTreeMap<String, Judge>);
+pub struct OnlineJudges(BTreeMap<String, OnlineJudge>);
 
 /// The file describes these fields. By default there are no crates and no limits.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Judge {
+pub struct OnlineJudge {
     /// As the user has named it.
     #[serde(skip)]
     pub name: String,
@@ -47,9 +47,9 @@ impl TryFrom<String> for Version {
     }
 }
 
-impl Judges {
-    pub fn read(root: &Path) -> Result<Judges> {
-        read_toml(JUDGES, &read_optional(&root.join(JUDGES))?).map(Judges)
+impl OnlineJudges {
+    pub fn read(root: &Path) -> Result<OnlineJudges> {
+        read_toml(JUDGES, &read_optional(&root.join(JUDGES))?).map(OnlineJudges)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -62,14 +62,14 @@ impl Judges {
     }
 
     /// How a submission to `name` is built: `leetcode-887` as `leetcode`.
-    pub fn builder_of(&self, name: &str) -> Judge {
+    pub fn builder_of(&self, name: &str) -> OnlineJudge {
         let mut stems = std::iter::successors(Some(name), |stem| Some(stem.rsplit_once('-')?.0));
         let judge = stems.find_map(|stem| self.0.get(stem)).cloned().unwrap_or_default();
-        Judge { name: name.into(), ..judge }
+        OnlineJudge { name: name.into(), ..judge }
     }
 }
 
-impl Judge {
+impl OnlineJudge {
     pub fn cfg_options(&self) -> Vec<OsString> {
         self.cfg.iter().map(|name| format!("--cfg={name}").into()).collect()
     }

@@ -1,15 +1,15 @@
 //! Builds the finished file, and finds what its judge may refuse. Judges change, so that only ever warns.
 
 use crate::judges::Version;
-use crate::plan::Plan;
-use crate::replica::Replica;
-use crate::rustc::{self, Compiled, Compiler};
-use crate::syntax::{self, Place};
+use crate::plan::BundlePlan;
+use crate::rustc::{self, Compiled, Rustc};
+use crate::syntax::{self, Cursor};
+use crate::toolchain::JudgeToolchain;
 use anyhow::Result;
 use proc_macro2::{Delimiter, Spacing, TokenTree};
 
 /// Recent syntax: the minor version of the first Rust that has it, its name, and how to know it.
-type Novelty = (u32, &'static str, fn(Place) -> bool);
+type Novelty = (u32, &'static str, fn(Cursor) -> bool);
 const NOVELTIES: [Novelty; 3] = [
     (88, "a chain of `let`", is_let_chain),
     (89, "an array's length `_`", is_inferred_length),
@@ -17,15 +17,20 @@ const NOVELTIES: [Novelty; 3] = [
 ];
 
 /// The file as its judge builds it, or failing that as `ours` does, and the warnings.
-pub fn build(plan: &Plan, replica: &Replica, ours: &Compiler, text: &str) -> Result<(Compiled, Vec<String>)> {
+pub fn build(
+    plan: &BundlePlan,
+    toolchain: &JudgeToolchain,
+    ours: &Rustc,
+    text: &str,
+) -> Result<(Compiled, Vec<String>)> {
     let name = &plan.judge.name;
     std::thread::scope(|scope| {
         // The judge's own Rust knows best what it lacks.
-        let rust = plan.judge.rust.as_ref().filter(|_| replica.toolchain.is_none());
+        let rust = plan.judge.rust.as_ref().filter(|_| toolchain.folder.is_none());
         let guesses = rust.map(|Version(rust)| scope.spawn(move || too_new(name, rust, ours, text)));
 
         let (mut warnings, mut exact) = (Vec::new(), None);
-        match replica.compiler(plan, ours).and_then(|own| own.map(|own| own.build(text)).transpose()) {
+        match toolchain.compiler(plan, ours).and_then(|own| own.map(|own| own.build(text)).transpose()) {
             Ok(None) => {}
             Ok(Some(built)) => match built.report.iter().find(|diagnostic| diagnostic.is_error) {
                 Some(error) => warnings.push(format!(
@@ -48,41 +53,42 @@ pub fn build(plan: &Plan, replica: &Replica, ours: &Compiler, text: &str) -> Res
 }
 
 /// What the `rust` of the judge `name` lacks, as far as a newer one can tell.
-fn too_new(name: &str, rust: &str, compiler: &Compiler, text: &str) -> Result<Vec<String>> {
+fn too_new(name: &str, rust: &str, compiler: &Rustc, text: &str) -> Result<Vec<String>> {
     let mut faults = Vec::new();
     for diagnostic in compiler.newer_than(text, rust) {
         let described = diagnostic.describe(text);
         faults.push(described.split_once(" but ").map_or(&*described, |(_, fault)| fault).to_string());
     }
     let minor = rust.split('.').nth(1).and_then(|minor| minor.parse().ok()).unwrap_or(u32::MAX);
-    syntax::each_token(text, |place| {
-        for (since, novelty, _) in NOVELTIES.iter().filter(|(since, _, is_at)| minor < *since && is_at(place))
+    syntax::each_token(text, |cursor| {
+        for (since, novelty, _) in
+            NOVELTIES.iter().filter(|(since, _, is_at)| minor < *since && is_at(cursor))
         {
-            let line = syntax::line_at(text, place.span(0, 0).start);
+            let line = syntax::line_at(text, cursor.span(0, 0).start);
             faults.push(format!("{novelty} needs 1.{since}, at `{line}`"));
         }
     })?;
     Ok(faults.iter().map(|fault| format!("{name} has Rust {rust}, but {fault}")).collect())
 }
 
-fn is_inferred_length(place: Place) -> bool {
-    let brackets = place.parent.and_then(|parent| parent.group(0));
-    place.reads(-1, "; _") && brackets.is_some_and(|group| group.delimiter() == Delimiter::Bracket)
+fn is_inferred_length(cursor: Cursor) -> bool {
+    let brackets = cursor.parent.and_then(|parent| parent.group(0));
+    cursor.reads(-1, "; _") && brackets.is_some_and(|group| group.delimiter() == Delimiter::Bracket)
 }
 
-fn is_let_chain(place: Place) -> bool {
-    place.reads(-2, "& & let") || after_pattern(place).skip(2).any(|next| next.reads(0, "& &"))
+fn is_let_chain(cursor: Cursor) -> bool {
+    cursor.reads(-2, "& & let") || after_pattern(cursor).skip(2).any(|next| next.reads(0, "& &"))
 }
 
-fn is_let_guard(place: Place) -> bool {
-    after_pattern(place).any(|next| next.reads(0, "= >"))
+fn is_let_guard(cursor: Cursor) -> bool {
+    after_pattern(cursor).any(|next| next.reads(0, "= >"))
 }
 
 /// If this is the `let` of a condition, the tokens from its `=` to the next block or arrow.
-fn after_pattern(place: Place) -> impl Iterator<Item = Place> {
-    let is_condition = ["if let", "while let", "& let"].iter().any(|words| place.reads(-1, words));
-    let rest = (1..).map_while(move |offset| place.shifted(offset).filter(|_| is_condition));
-    let is_equals = |next: &Place| matches!(next.get(0), Some(TokenTree::Punct(mark)) if mark.as_char() == '=' && mark.spacing() == Spacing::Alone);
+fn after_pattern(cursor: Cursor) -> impl Iterator<Item = Cursor> {
+    let is_condition = ["if let", "while let", "& let"].iter().any(|words| cursor.reads(-1, words));
+    let rest = (1..).map_while(move |offset| cursor.shifted(offset).filter(|_| is_condition));
+    let is_equals = |next: &Cursor| matches!(next.get(0), Some(TokenTree::Punct(mark)) if mark.as_char() == '=' && mark.spacing() == Spacing::Alone);
     rest.skip_while(move |next| !is_equals(next))
         .take_while(|next| !next.is_braces(0) && !next.reads(-1, "= >"))
 }

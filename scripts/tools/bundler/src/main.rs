@@ -2,27 +2,27 @@
 //!
 //! `crates` learns from Cargo what the program is made of, and `judges` what the judge has. `draft`
 //! joins the crates by way of the `passes`, and `submission` finishes the file. `limits` builds it
-//! on a `replica` of the judge, and `check` runs it. A solution that is no crate is a `source_file`.
+//! on a `toolchain` of the judge, and `check` runs it. A solution that is no crate is a `source_file`.
 
+mod cache;
 mod check;
 mod crates;
 mod draft;
 mod judges;
 mod limits;
-mod memory;
 mod passes;
 mod plan;
-mod replica;
 mod rustc;
 mod source_file;
 mod submission;
 mod syntax;
+mod toolchain;
 
 use anyhow::{Context, Result, bail};
 use crates::Graph;
 use itertools::Itertools;
 use judge::process::command::Folder;
-use judges::Judges;
+use judges::OnlineJudges;
 use lexopt::{Arg, Parser};
 use support::console;
 use support::shutdown;
@@ -69,7 +69,7 @@ fn dispatch(invocation: &Invocation) -> Result<()> {
 }
 
 fn warm(workspace: &Workspace, problem: Selector) -> Result<()> {
-    let judges = Judges::read(&workspace.root)?;
+    let judges = OnlineJudges::read(&workspace.root)?;
     if let Some(Program::Crate(krate, _)) =
         Plan::for_problem(workspace, problem, &Request::default())?.solution
     {
@@ -95,7 +95,7 @@ fn list(workspace: &Workspace) -> Result<()> {
 
 fn bundle(workspace: &Workspace, selector: Selector, name: &str, must_check: bool) -> Result<Vec<u8>> {
     let (problem, folder) = (&selector.problem.clone(), workspace.folder(&selector.problem));
-    let (submissions, judges) = (Submissions::read(&folder)?, Judges::read(&workspace.root)?);
+    let (submissions, judges) = (Submissions::read(&folder)?, OnlineJudges::read(&workspace.root)?);
     if submissions.to(name).is_none() && !judges.names().contains(name) {
         let choices = submissions.0.iter().map(|row| &*row.judge).chain(judges.names()).unique().join(" ");
         bail!("unknown judge '{name}'; choose from {choices}");
@@ -111,7 +111,7 @@ fn bundle(workspace: &Workspace, selector: Selector, name: &str, must_check: boo
     if is_in_crate || matches!(plan.solution, Some(Program::Crate(..))) {
         // Whatever the options say, a judge builds without `--debug`.
         plan.solution =
-            Some(Program::Crate(cargo::Crate::of_problem(workspace, problem, false), Folder::Empty));
+            Some(Program::Crate(cargo::CargoTarget::of_problem(workspace, problem, false), Folder::Empty));
     }
 
     let (bytes, outcome) = match plan.solution.as_ref().context("there is no solution")? {

@@ -1,16 +1,16 @@
 //! Which crates go into the file, and in what form.
 
 use crate::crates::{Crate, Graph};
-use crate::judges::Judge;
+use crate::judges::OnlineJudge;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub const JUDGE_IO: &str = "judge_io";
 pub const PROCONIO: &str = "proconio";
 
 #[derive(Clone)]
-pub struct Plan<'a> {
+pub struct BundlePlan<'a> {
     pub graph: &'a Graph,
-    pub judge: &'a Judge,
+    pub judge: &'a OnlineJudge,
     /// The crates that stay `use` lines, by their indexes.
     pub outside: BTreeSet<usize>,
 }
@@ -18,11 +18,11 @@ pub struct Plan<'a> {
 /// The text of each crate that goes into the file, by its index. The program's is 0.
 pub type Texts = BTreeMap<usize, String>;
 
-impl<'a> Plan<'a> {
+impl<'a> BundlePlan<'a> {
     /// Leaves to the judge what it has.
-    pub fn new(graph: &'a Graph, judge: &'a Judge) -> Plan<'a> {
+    pub fn new(graph: &'a Graph, judge: &'a OnlineJudge) -> BundlePlan<'a> {
         let supplied = (0..graph.crates.len()).filter(|&index| judge.supplies(&graph.crates[index]));
-        Plan { graph, judge, outside: supplied.collect() }
+        BundlePlan { graph, judge, outside: supplied.collect() }
     }
 
     /// Whether a short text of ours takes the crate's place. That means the same in every edition.

@@ -25,7 +25,7 @@ pub struct Diagnostic {
 }
 
 #[derive(Clone)]
-pub struct Compiler {
+pub struct Rustc {
     /// Another rustc than the user's own.
     pub program: Option<PathBuf>,
     pub edition: Edition,
@@ -41,7 +41,7 @@ pub struct Compiled {
     pub folder: PathBuf,
 }
 
-impl Compiler {
+impl Rustc {
     /// Checks the types, and warns of the `lints` alone, whatever the source says of them.
     pub fn check(&self, source: &str, lints: &[&str]) -> Result<Compiled> {
         let mut rustc = self.rustc();

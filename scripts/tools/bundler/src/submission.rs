@@ -2,37 +2,37 @@
 
 use crate::crates::{Crate, Graph, notice};
 use crate::draft::{Draft, TOO_LARGE};
-use crate::judges::Judge;
-use crate::passes::{settle_cfg, squeeze};
-use crate::plan::{PROCONIO, Plan};
-use crate::replica::Replica;
-use crate::rustc::{self, Compiler};
+use crate::judges::OnlineJudge;
+use crate::passes::{evaluate_cfg, minify};
+use crate::plan::{BundlePlan, PROCONIO};
+use crate::rustc::{self, Rustc};
+use crate::toolchain::JudgeToolchain;
 use crate::{limits, syntax};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::Edition;
 use itertools::Itertools;
-use judge::process::command::Command;
+use judge::process::command::Runnable;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use support::console;
-use workspace::problem::submissions::Entry;
+use workspace::problem::submissions::JudgeEntry;
 
 /// The judge with the most crates. One that cannot go into a file stays a `use` line for it.
 const WELL_STOCKED: &str = "atcoder";
 
-pub struct Submission {
+pub struct Bundle {
     pub text: String,
     /// What the judge would make of it.
     program: PathBuf,
-    compiler: Compiler,
+    compiler: Rustc,
 }
 
-impl Submission {
+impl Bundle {
     /// What runs it, for the problem in the folder `home`. A LeetCode adapter has no `main`, so the problem's driver includes it.
-    pub fn runnable(&self, home: &Path, problem: &str, entry: &Entry) -> Result<Command> {
+    pub fn runnable(&self, home: &Path, problem: &str, entry: &JudgeEntry) -> Result<Runnable> {
         if self.compiler.harness.is_empty() {
-            return Ok(Command::of_words([&self.program]));
+            return Ok(Runnable::of_words([&self.program]));
         }
         let name = format!("examples/{problem}-{}.rs", entry.judge);
         let driver = fs::read_to_string(home.join(&name));
@@ -49,16 +49,15 @@ impl Submission {
         fs::create_dir_all(&examples)?;
         fs::create_dir_all(adapter.with_file_name(""))?;
         fs::write(adapter, &self.text)?;
-        let built =
-            Compiler { harness: String::new(), ..self.compiler.clone() }.build_in(&driver, &examples)?;
+        let built = Rustc { harness: String::new(), ..self.compiler.clone() }.build_in(&driver, &examples)?;
         ensure!(!built.report.iter().any(|diagnostic| diagnostic.is_error), "{name} does not build with it");
-        Ok(Command::of_words([examples.join("main")]))
+        Ok(Runnable::of_words([examples.join("main")]))
     }
 }
 
-pub fn make(graph: &Graph, judge: &Judge, problem: &str) -> Result<Submission> {
-    let plan = Plan::new(graph, judge);
-    let mut draft = plan.draft().or_else(|error| without_misfits(&plan, problem, error))?;
+pub fn make(graph: &Graph, judge: &OnlineJudge, problem: &str) -> Result<Bundle> {
+    let plan = BundlePlan::new(graph, judge);
+    let mut draft = plan.draft().or_else(|error| without_unbundlable(&plan, problem, error))?;
     finish(&plan, &draft, &draft.trimmed, problem).or_else(|fault| {
         ensure!(draft.trimmed != draft.source, fault);
         draft.warnings.push(format!("{TOO_LARGE}; without its unused imports, {fault:#}"));
@@ -67,35 +66,37 @@ pub fn make(graph: &Graph, judge: &Judge, problem: &str) -> Result<Submission> {
 }
 
 /// Does now what the first submission of such a crate to that judge would have to wait for.
-pub fn warm(graph: &Graph, judge: &Judge) {
-    let (plan, replica) = (Plan::new(graph, judge), Replica::of(judge, &graph.cache));
+pub fn warm(graph: &Graph, judge: &OnlineJudge) {
+    let (plan, toolchain) = (BundlePlan::new(graph, judge), JudgeToolchain::of(judge, &graph.cache));
     let compiler = plan.warm();
-    if let Err(fault) = replica.fetch().and_then(|()| replica.compiler(&plan, &compiler)) {
+    if let Err(fault) = toolchain.fetch().and_then(|()| toolchain.compiler(&plan, &compiler)) {
         console::note(&format!("warning: cannot get the crates of {}: {fault}", judge.name));
     }
 }
 
 /// The plan has failed with `error`. Finds the crates that cannot go into the file, and either
 /// leaves them to the judge or names them.
-fn without_misfits<'a>(plan: &Plan<'a>, problem: &str, error: anyhow::Error) -> Result<Draft<'a>> {
+fn without_unbundlable<'a>(plan: &BundlePlan<'a>, problem: &str, error: anyhow::Error) -> Result<Draft<'a>> {
     let crates = &plan.graph.crates;
     let used = crates.iter().filter(|krate| krate.is_own).flat_map(|krate| &krate.dependencies);
     let lacking: BTreeSet<_> = used
         .map(|&(_, index)| index)
         .filter(|index| !crates[*index].is_own && !plan.outside.contains(index))
         .collect();
-    let leaving = |left: &BTreeSet<usize>| Plan { outside: &plan.outside | left, ..plan.clone() }.draft();
+    let leaving =
+        |left: &BTreeSet<usize>| BundlePlan { outside: &plan.outside | left, ..plan.clone() }.draft();
     if lacking.is_empty() || leaving(&lacking).is_err() {
         return Err(error);
     }
-    let is_misfit = |&index: &usize| lacking.len() == 1 || leaving(&(&lacking - &[index].into())).is_err();
-    let misfits: BTreeSet<_> = lacking.iter().copied().filter(is_misfit).collect();
-    let names = misfits.iter().map(|&index| &crates[index].package).join(" and ");
+    let is_unbundlable =
+        |&index: &usize| lacking.len() == 1 || leaving(&(&lacking - &[index].into())).is_err();
+    let unbundlable: BTreeSet<_> = lacking.iter().copied().filter(is_unbundlable).collect();
+    let names = unbundlable.iter().map(|&index| &crates[index].package).join(" and ");
     if plan.judge.name == WELL_STOCKED {
         console::note(&format!(
             "warning: {names} cannot go into the file, and is left to {WELL_STOCKED}, which may lack it"
         ));
-        return leaving(&misfits);
+        return leaving(&unbundlable);
     }
     match &*names {
         "" => Err(error),
@@ -107,9 +108,9 @@ fn without_misfits<'a>(plan: &Plan<'a>, problem: &str, error: anyhow::Error) -> 
 }
 
 /// `source` is one of the draft's two texts.
-fn finish(plan: &Plan, draft: &Draft, source: &str, problem: &str) -> Result<Submission> {
+fn finish(plan: &BundlePlan, draft: &Draft, source: &str, problem: &str) -> Result<Bundle> {
     let Draft { compiler, written_in, modules, warnings, .. } = draft;
-    if let Some(&at) = settle_cfg::open_features(source)?.first() {
+    if let Some(&at) = evaluate_cfg::open_features(source)?.first() {
         let cure = "name the feature in the `cfg` itself, outside any exported macro";
         bail!("a macro hides whose or which feature this is, at `{}`; {cure}", syntax::line_at(source, at));
     }
@@ -134,18 +135,18 @@ fn finish(plan: &Plan, draft: &Draft, source: &str, problem: &str) -> Result<Sub
     let whole = |body: &str| format!("{heading}\n{body}\n{notices}");
     let mut text = whole(body);
     if let Some(limit) = plan.judge.size_limit.filter(|&limit| text.len() > limit) {
-        let squeezed: Vec<_> =
-            squeeze::STEPS.iter().map(|&step| squeeze::apply(body, step)).try_collect()?;
-        text = squeezed.iter().map(|body| whole(body)).find(|text| text.len() <= limit).unwrap_or(text);
+        let minified: Vec<_> = minify::STEPS.iter().map(|&step| minify::apply(body, step)).try_collect()?;
+        text = minified.iter().map(|body| whole(body)).find(|text| text.len() <= limit).unwrap_or(text);
     }
 
-    let (built, more) = limits::build(plan, &Replica::of(plan.judge, &plan.graph.cache), compiler, &text)?;
+    let (built, more) =
+        limits::build(plan, &JudgeToolchain::of(plan.judge, &plan.graph.cache), compiler, &text)?;
     warnings.iter().chain(&more).unique().for_each(|warning| console::note(&format!("warning: {warning}")));
-    Ok(Submission { text, program: built.folder.join("main"), compiler: compiler.clone() })
+    Ok(Bundle { text, program: built.folder.join("main"), compiler: compiler.clone() })
 }
 
 /// The notices that other authors' crates in the `body` need.
-fn notices(plan: &Plan, body: &str, modules: &[(&Crate, String)]) -> Result<String> {
+fn notices(plan: &BundlePlan, body: &str, modules: &[(&Crate, String)]) -> Result<String> {
     let mut notices = String::new();
     for item in syntax::parse(body)?.items {
         if let syn::Item::Mod(item) = &item

@@ -10,7 +10,7 @@ use std::io::{ErrorKind, Read};
 use std::net::{Ipv4Addr, Ipv6Addr, TcpListener};
 use std::sync::mpsc::{self, Sender};
 use std::thread;
-use support::console::{self, harmless};
+use support::console::{self, printable};
 use support::shutdown;
 use tiny_http::{Method, Request, Response, Server};
 use workspace::Workspace;
@@ -74,7 +74,7 @@ fn receive(mut request: Request, arrivals: &Sender<(Message, Request)>) {
         Err(error) => {
             console::note(&format!(
                 "refused a request: {}",
-                harmless(&format!("{error:#}")).chars().take(200).collect::<String>()
+                printable(&format!("{error:#}")).chars().take(200).collect::<String>()
             ));
             let refusal = Response::empty(400);
             if request.body_length() > Some(16 * MOST_BYTES) {

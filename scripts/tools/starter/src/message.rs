@@ -4,7 +4,7 @@ use crate::origin::Origin;
 use judge::verdict::role::Role;
 use serde::Deserialize;
 use std::path::Path;
-use support::console::harmless;
+use support::console::printable;
 use support::shell::quote;
 use workspace::problem::plan::how_to_add;
 
@@ -80,7 +80,7 @@ impl Message {
             .filter(|channel| channel.kind == "file" && !self.interactive)?
             .file
             .as_deref()?;
-        let is_plain = Path::new(name).file_name() == Some(name.as_ref()) && harmless(name) == name;
+        let is_plain = Path::new(name).file_name() == Some(name.as_ref()) && printable(name) == name;
         (is_plain && !name.trim().is_empty() && name != "--").then_some(name)
     }
 
@@ -96,7 +96,7 @@ impl Message {
             } else if let Some(Channel { file, .. }) =
                 channel.as_ref().filter(|channel| !channel.kind.starts_with("std"))
             {
-                let file = harmless(file.as_deref().unwrap_or("of its own"));
+                let file = printable(file.as_deref().unwrap_or("of its own"));
                 remarks.push(format!(
                     "on its judge {name} {verb} the file {file}; check.sh uses standard {stream}"
                 ));

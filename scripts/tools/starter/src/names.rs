@@ -73,10 +73,10 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
 fn registry_crates(lock: &Path) -> Vec<String> {
     #[derive(Default, Deserialize)]
     struct Lock {
-        package: Vec<Package>,
+        package: Vec<LockedPackage>,
     }
     #[derive(Deserialize)]
-    struct Package {
+    struct LockedPackage {
         name: String,
         source: Option<String>,
     }

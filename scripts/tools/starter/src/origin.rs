@@ -2,7 +2,7 @@
 
 use deunicode::deunicode_char;
 use itertools::Itertools;
-use support::console::harmless;
+use support::console::printable;
 
 /// A name is cut after the word that reaches this many characters, and never has more than twice that.
 const SHORT: usize = 20;
@@ -28,7 +28,7 @@ enum Task {
 
 impl Origin {
     pub fn new(address: &str, title: &str) -> Origin {
-        Origin { address: harmless(address).trim().into(), title: Some(harmless(title).trim().into()) }
+        Origin { address: printable(address).trim().into(), title: Some(printable(title).trim().into()) }
     }
 
     /// Each origin that the comments in an `options` file may tell of.

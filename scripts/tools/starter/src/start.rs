@@ -11,7 +11,7 @@ use std::process::Command;
 use support::console;
 use support::files::unusable;
 use support::shutdown;
-use workspace::build::cargo::Crate;
+use workspace::build::cargo::CargoTarget;
 use workspace::build::view::View;
 use workspace::problem::choosing::Selector;
 use workspace::problem::options::Options;
@@ -155,7 +155,7 @@ fn verify(workspace: &Workspace, template: &Template, name: &str) -> Result<()> 
         );
         return Ok(());
     }
-    let krate = Crate::of_problem(workspace, name, false);
+    let krate = CargoTarget::of_problem(workspace, name, false);
     let described = View::of(workspace, &[&krate.folder])?.cargo("metadata", &["--format-version=1"])?;
     ensure!(described.succeeded, "Cargo cannot read a copy of {template}: {}", described.complaint());
     ensure!(krate.package == name, "{template}/Cargo.toml must say name = \"PROBLEM_NAME\"");

@@ -1,13 +1,13 @@
 //! Makes cases with a generator, a validator and a reference, and no help from the solution.
 
 use anyhow::{Context, Result, bail};
-use judge::process::command::Command;
+use judge::process::command::Runnable;
 use judge::process::runner::{Outcome, Runner};
 use judge::process::wire::{Exit, Limits};
 use judge::verdict::role::Role;
 use judge::verdict::sandbox::Files;
 use judge::verdict::settings::Settings;
-use judge::verdict::{excerpt, mishap};
+use judge::verdict::{excerpt, helper_error};
 use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::OnceLock;
@@ -21,7 +21,7 @@ const DRAWS: usize = 100;
 /// What a Rust program exits with when it panics.
 const PANICKED: Exit = Exit::Status(101);
 
-pub struct Maker<'a> {
+pub struct CaseGenerator<'a> {
     plan: &'a Plan,
     settings: &'a Settings,
     /// Where the sequence of seeds starts.
@@ -39,7 +39,7 @@ pub struct Pair {
     pub expected: Option<Vec<u8>>,
 }
 
-pub struct Made {
+pub struct GeneratedCase {
     pub pair: Pair,
     /// Names the generator's arguments, as in " on SEED 5, SIZE 1".
     pub occasion: String,
@@ -49,8 +49,13 @@ pub struct Made {
     pub effort: Duration,
 }
 
-impl<'a> Maker<'a> {
-    pub fn new(plan: &'a Plan, settings: &'a Settings, seed: &str, count: usize) -> Result<Maker<'a>> {
+impl<'a> CaseGenerator<'a> {
+    pub fn new(
+        plan: &'a Plan,
+        settings: &'a Settings,
+        seed: &str,
+        count: usize,
+    ) -> Result<CaseGenerator<'a>> {
         if !settings.has(Role::Generator) {
             bail!(plan.lacks(Role::Generator));
         }
@@ -61,7 +66,7 @@ impl<'a> Maker<'a> {
         let origin = seed.bytes().fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| {
             (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
         });
-        Ok(Maker { plan, settings, origin, count, reference_ever_prints: OnceLock::new() })
+        Ok(CaseGenerator { plan, settings, origin, count, reference_ever_prints: OnceLock::new() })
     }
 
     /// The SIZE of case `index`, from 1 for the first to 100 for the last.
@@ -78,7 +83,7 @@ impl<'a> Maker<'a> {
     }
 
     /// Case `index`. An input that the validator refuses is drawn again.
-    pub fn make(&self, runner: &Runner, index: usize) -> Result<Made> {
+    pub fn make(&self, runner: &Runner, index: usize) -> Result<GeneratedCase> {
         let made = self.try_to_make(runner, index);
         match self.plan.name() {
             Some(name) => made.with_context(|| name.to_string()),
@@ -86,7 +91,7 @@ impl<'a> Maker<'a> {
         }
     }
 
-    fn try_to_make(&self, runner: &Runner, index: usize) -> Result<Made> {
+    fn try_to_make(&self, runner: &Runner, index: usize) -> Result<GeneratedCase> {
         let limits = self.settings.helper_limits();
         let mut last_refusal = String::new();
         for refused in 0..DRAWS {
@@ -94,11 +99,11 @@ impl<'a> Maker<'a> {
             let (file, start) = (runner.file("input", &input)?, Instant::now());
             if let Some(validator) = self.refusal(runner, &file, limits)? {
                 match validator.exit() {
-                    exit @ Exit::Status(_) if exit != PANICKED && !mishap::NOT_RUN.contains(&exit) => {}
-                    _ => return Err(mishap::failure(Role::Validator, &validator, limits, &occasion)),
+                    exit @ Exit::Status(_) if exit != PANICKED && !helper_error::NOT_RUN.contains(&exit) => {}
+                    _ => return Err(helper_error::failure(Role::Validator, &validator, limits, &occasion)),
                 }
                 last_refusal =
-                    format!("the last was refused{occasion}{}", excerpt::last_words(&validator.errors));
+                    format!("the last was refused{occasion}{}", excerpt::stderr_tail(&validator.errors));
                 continue;
             }
             let expected = self.answer(runner, &file, limits, &occasion)?;
@@ -106,7 +111,7 @@ impl<'a> Maker<'a> {
             if expected.as_ref().is_some_and(Vec::is_empty) && !self.reference_ever_prints(runner) {
                 bail!("the reference printed nothing{occasion}, nor on larger inputs");
             }
-            return Ok(Made { pair: Pair { input, expected }, occasion, refused, effort });
+            return Ok(GeneratedCase { pair: Pair { input, expected }, occasion, refused, effort });
         }
         bail!("the generator makes no valid input: of {DRAWS}, {last_refusal}")
     }
@@ -176,7 +181,7 @@ impl<'a> Maker<'a> {
         let settings = self.settings;
         // A reference may be written for the solution's files, or for the standard streams.
         let files = if role == Role::Reference { &settings.files } else { &Files::default() };
-        let run = |helper: &Command| {
+        let run = |helper: &Runnable| {
             let launch = files.prepare(runner, "helper", helper, arguments, limits)?;
             Ok(files.run(runner, launch, input, true)?.0)
         };
@@ -192,7 +197,7 @@ fn output_of(
 ) -> Result<Option<Vec<u8>>> {
     match outcome {
         Some(outcome) if outcome.exit() != Exit::Status(0) => {
-            Err(mishap::failure(role, &outcome, limits, occasion))
+            Err(helper_error::failure(role, &outcome, limits, occasion))
         }
         outcome => Ok(outcome.map(|outcome| outcome.output)),
     }

@@ -12,24 +12,26 @@ use support::shutdown;
 
 /// A name for `NAME.in` and `NAME.out`, which is this run's for as long as the value lives.
 /// A failure is worth having even if it cannot be saved, so nothing here fails.
-pub struct Place {
+pub struct FailureFiles {
     pub input: PathBuf,
     _lock: Option<File>,
     fault: OnceCell<String>,
 }
 
-impl Place {
+impl FailureFiles {
     /// Takes `name` in `folder`, or `name.2` and so on if another run has used it since `start`.
-    pub fn claim(folder: &Path, name: &str, start: SystemTime) -> Place {
+    pub fn claim(folder: &Path, name: &str, start: SystemTime) -> FailureFiles {
         match free_name(folder, name, start) {
             Ok((input, file)) => {
-                let place = Place { input, _lock: Some(file), fault: OnceCell::new() };
+                let place = FailureFiles { input, _lock: Some(file), fault: OnceCell::new() };
                 for stale in [place.generated(), place.generated().with_extension("out")] {
                     let _ = fs::remove_file(stale);
                 }
                 place
             }
-            Err(error) => Place { input: PathBuf::new(), _lock: None, fault: format!("{error:#}").into() },
+            Err(error) => {
+                FailureFiles { input: PathBuf::new(), _lock: None, fault: format!("{error:#}").into() }
+            }
         }
     }
 
@@ -95,7 +97,7 @@ mod tests {
     #[test]
     fn a_name_is_reused_only_after_the_run_that_had_it() {
         let folder = tempfile::tempdir().unwrap();
-        let claim = |start| Place::claim(folder.path(), "p", start);
+        let claim = |start| FailureFiles::claim(folder.path(), "p", start);
         let (earlier, later) =
             (SystemTime::now() - Duration::from_secs(60), SystemTime::now() + Duration::from_secs(60));
         let first = claim(earlier);

@@ -8,12 +8,12 @@ use std::process::{Child, Command, Output, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 enum Watchdog {
-    Unborn,
+    NotStarted,
     Running(Child),
     Ended,
 }
 
-static WATCHDOG: Mutex<Watchdog> = Mutex::new(Watchdog::Unborn);
+static WATCHDOG: Mutex<Watchdog> = Mutex::new(Watchdog::NotStarted);
 
 fn watchdog() -> MutexGuard<'static, Watchdog> {
     WATCHDOG.lock().unwrap_or_else(PoisonError::into_inner)
@@ -22,7 +22,7 @@ fn watchdog() -> MutexGuard<'static, Watchdog> {
 /// The same as [`Command::output`], but for its standard input, which is `input`.
 pub fn output_on(command: &mut Command, input: Stdio) -> Result<Output> {
     let mut watchdog = watchdog();
-    if let Watchdog::Unborn = *watchdog {
+    if let Watchdog::NotStarted = *watchdog {
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", "read -r _; kill -s KILL 0"]).process_group(0);
         *watchdog = Watchdog::Running(

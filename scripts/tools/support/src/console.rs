@@ -89,6 +89,6 @@ pub fn may_colour() -> bool {
 }
 
 /// The text on one line, with nothing that would command a terminal.
-pub fn harmless(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.chars().map(|character| if character.is_control() { ' ' } else { character }).collect()
 }

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 use languages::Languages;
 use serde::de::DeserializeOwned;
 use std::path::PathBuf;
-use support::console::harmless;
+use support::console::printable;
 
 /// The table of online judges, from the root.
 pub const JUDGES: &str = "scripts/judges.toml";
@@ -39,6 +39,6 @@ impl Workspace {
 pub fn read_toml<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
     toml::from_str(text).map_err(|error| {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-        anyhow!("{name}: line {}: {}", before.matches('\n').count() + 1, harmless(error.message().trim()))
+        anyhow!("{name}: line {}: {}", before.matches('\n').count() + 1, printable(error.message().trim()))
     })
 }

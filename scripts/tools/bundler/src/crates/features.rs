@@ -1,6 +1,6 @@
 //! Which features are on once `local` is off. Cargo cannot turn off a feature that a library has by default.
 
-use super::Facts;
+use super::CargoFacts;
 use cargo_metadata::{Dependency, DependencyKind, Package, PackageId};
 use std::collections::{BTreeSet, HashMap};
 
@@ -8,7 +8,10 @@ use std::collections::{BTreeSet, HashMap};
 const LOCAL: &str = "local";
 
 /// The features of each package that `program` is made of. A dependency that is on counts as `dep:NAME`.
-pub fn on_a_judge<'a>(facts: &'a Facts, program: &'a PackageId) -> HashMap<&'a PackageId, BTreeSet<String>> {
+pub fn on_a_judge<'a>(
+    facts: &'a CargoFacts,
+    program: &'a PackageId,
+) -> HashMap<&'a PackageId, BTreeSet<String>> {
     let mut features = HashMap::from([(program, BTreeSet::from(["default".to_string()]))]);
     loop {
         let mut wider = features.clone();
@@ -55,7 +58,7 @@ fn turn_on<'a>(
 
 /// Each dependency in the manifest, with the package that Cargo has chosen for it.
 fn dependencies<'a>(
-    facts: &'a Facts,
+    facts: &'a CargoFacts,
     package: &'a Package,
 ) -> impl Iterator<Item = (&'a Dependency, &'a Package)> {
     let normal = package.dependencies.iter().filter(|dependency| dependency.kind == DependencyKind::Normal);

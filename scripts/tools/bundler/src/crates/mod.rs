@@ -57,10 +57,10 @@ pub struct Graph {
 
 impl Graph {
     /// Builds the problem's program as check.sh does, and learns from Cargo's messages.
-    pub fn build(workspace: &Workspace, program: &cargo::Crate) -> Result<Graph> {
+    pub fn build(workspace: &Workspace, program: &cargo::CargoTarget) -> Result<Graph> {
         // rustup and rustfmt look for their settings from here.
         std::env::set_current_dir(&workspace.root)?;
-        let facts = Facts::ask(workspace, &program.folder, &program.build()?.messages)?;
+        let facts = CargoFacts::ask(workspace, &program.folder, &program.build()?.messages)?;
         let binary =
             facts.artifacts.iter().find(|artifact| artifact.target.is_bin()).context("the build failed")?;
         let mut features = features::on_a_judge(&facts, &binary.package_id);
@@ -83,14 +83,14 @@ impl Graph {
 }
 
 /// What `cargo build` and `cargo metadata` have printed.
-struct Facts {
+struct CargoFacts {
     artifacts: Vec<Artifact>,
     scripts: Vec<BuildScript>,
     metadata: Metadata,
 }
 
-impl Facts {
-    fn ask(workspace: &Workspace, folder: &Path, messages: &str) -> Result<Facts> {
+impl CargoFacts {
+    fn ask(workspace: &Workspace, folder: &Path, messages: &str) -> Result<CargoFacts> {
         let (mut artifacts, mut scripts) = (Vec::new(), Vec::new());
         for message in Message::parse_stream(messages.as_bytes()) {
             match message? {
@@ -104,7 +104,7 @@ impl Facts {
         let described = View::of(workspace, &[folder])?.cargo("metadata", &arguments)?;
         ensure!(described.succeeded, "Cargo cannot describe the crate: {}", described.complaint());
         let metadata = serde_json::from_str(&described.output)?;
-        Ok(Facts { artifacts, scripts, metadata })
+        Ok(CargoFacts { artifacts, scripts, metadata })
     }
 
     fn describe(&self, artifact: &Artifact) -> Crate {

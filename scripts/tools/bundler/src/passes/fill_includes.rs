@@ -17,11 +17,11 @@ type Loader = fn(&Path, &Crate) -> Result<String>;
 /// Paths are relative to `folder`.
 pub fn fill(source: &str, folder: &Path, krate: &Crate, load: Loader) -> Result<String> {
     let mut calls = Vec::new();
-    syntax::each_token(source, |place| {
+    syntax::each_token(source, |cursor| {
         for name in ["include", "include_str", "include_bytes", "env"] {
-            let with_semicolon = place.reads(3, ";").then(|| place.span(0, 3).end);
+            let with_semicolon = cursor.reads(3, ";").then(|| cursor.span(0, 3).end);
             calls.extend(
-                place.standard_call(name).map(|(span, arguments)| (name, span, with_semicolon, arguments)),
+                cursor.standard_call(name).map(|(span, arguments)| (name, span, with_semicolon, arguments)),
             );
         }
     })?;

@@ -1,6 +1,6 @@
 //! Makes one text of a crate's files, with each module where it is declared.
 
-use super::{fill_includes, settle_cfg, strip_comments, strip_doctests};
+use super::{evaluate_cfg, fill_includes, strip_comments, strip_doctests};
 use crate::crates::Crate;
 use crate::syntax::edit::Edits;
 use crate::syntax::{self, find_attribute, span};
@@ -19,7 +19,7 @@ fn load_module(file: &Path, children: &Path, krate: &Crate) -> Result<String> {
     let beside = file.parent().unwrap_or(file);
     let source = syntax::read(file)?;
     let source = if krate.is_own { strip_doctests::remove(&source) } else { strip_comments::remove(&source) };
-    let source = source.and_then(|source| settle_cfg::settle(&source, krate));
+    let source = source.and_then(|source| evaluate_cfg::evaluate(&source, krate));
     let source =
         fill_includes::fill(&source.with_context(|| file.display().to_string())?, beside, krate, load)?;
     if !source.contains("mod") {

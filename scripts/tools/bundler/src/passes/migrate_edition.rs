@@ -4,8 +4,8 @@
 //! the two differ, and have fixes for an older crate.
 
 use super::{relocate, rescope};
-use crate::plan::{Plan, Texts};
-use crate::rustc::{self, Compiled, Compiler, Diagnostic};
+use crate::plan::{BundlePlan, Texts};
+use crate::rustc::{self, Compiled, Diagnostic, Rustc};
 use crate::syntax;
 use crate::syntax::{Span, edit::Edits};
 use anyhow::{Context, Result, bail};
@@ -36,15 +36,15 @@ const NOW_DENIED: &str = "static_mut_refs";
 const ROUNDS: usize = 4;
 
 struct Migration<'a> {
-    plan: &'a Plan<'a>,
+    plan: &'a BundlePlan<'a>,
     texts: &'a mut Texts,
     /// Has the file's edition, and no crates yet.
-    compiler: &'a Compiler,
+    compiler: &'a Rustc,
     compiled: HashMap<usize, PathBuf>,
 }
 
 /// Migrates the crates that are `pending`. Fails if the user's own code would change its meaning.
-pub fn migrate(plan: &Plan, texts: &mut Texts, pending: &[usize], compiler: &Compiler) -> Result<()> {
+pub fn migrate(plan: &BundlePlan, texts: &mut Texts, pending: &[usize], compiler: &Rustc) -> Result<()> {
     let mut migration = Migration { plan, texts, compiler, compiled: HashMap::new() };
     for &index in pending {
         if !lints(plan, index, compiler.edition).is_empty() {
@@ -55,7 +55,7 @@ pub fn migrate(plan: &Plan, texts: &mut Texts, pending: &[usize], compiler: &Com
 }
 
 /// The lints for the editions between a crate's and the file's.
-pub fn lints(plan: &Plan, index: usize, file: Edition) -> Vec<&'static str> {
+pub fn lints(plan: &BundlePlan, index: usize, file: Edition) -> Vec<&'static str> {
     let krate = &plan.graph.crates[index];
     // Nothing can be done about another author's newer crate.
     let older = if krate.is_own { krate.edition.min(file) } else { krate.edition };
@@ -112,11 +112,11 @@ impl Migration<'_> {
     }
 
     /// What compiles the crate by itself, in the older of the two editions.
-    fn compiler_of(&mut self, index: usize) -> Result<Compiler> {
+    fn compiler_of(&mut self, index: usize) -> Result<Rustc> {
         let crates = &self.plan.graph.crates;
         let krate = &crates[index];
         let mut compiler =
-            Compiler { edition: krate.edition.min(self.compiler.edition), ..self.compiler.clone() };
+            Rustc { edition: krate.edition.min(self.compiler.edition), ..self.compiler.clone() };
         for (name, other) in &krate.dependencies {
             // Cargo has built another author's crate as it is meant, and the user's own perhaps with `local`.
             let differs = crates[*other].is_own || self.plan.has_stand_in(&crates[*other]);
@@ -163,9 +163,9 @@ fn fix(
 /// From 2021 on, a macro's `pat` takes `a | b` whole. The lint misses the calls in other crates.
 fn with_narrow_patterns(source: &str) -> Result<String> {
     let mut edits = Edits::new(source);
-    syntax::each_token(source, |place| {
-        if place.reads(-3, "$") && place.reads(-1, ": pat") {
-            edits.replace(place.span(0, 0), "pat_param");
+    syntax::each_token(source, |cursor| {
+        if cursor.reads(-3, "$") && cursor.reads(-1, ": pat") {
+            edits.replace(cursor.span(0, 0), "pat_param");
         }
     })?;
     Ok(edits.finish())

@@ -8,7 +8,7 @@ pub mod strip_comments;
 
 mod strip_doctests;
 
-pub mod settle_cfg;
+pub mod evaluate_cfg;
 
 mod fill_includes;
 
@@ -17,7 +17,7 @@ pub mod inline_modules;
 // On each crate.
 pub mod expand_fastout;
 
-pub mod reach;
+pub mod tree_shake;
 
 mod rescope;
 
@@ -28,4 +28,4 @@ pub mod relocate;
 // On the whole.
 pub mod unused_imports;
 
-pub mod squeeze;
+pub mod minify;

@@ -1,7 +1,7 @@
 //! Mends a crate's paths for the one file, in which each library is a module at the top.
 
 use crate::syntax::scopes::Scopes;
-use crate::syntax::{self, BEFORE_PATHS, Place, find_attribute, span};
+use crate::syntax::{self, BEFORE_PATHS, Cursor, find_attribute, span};
 use crate::syntax::{Span, edit::Edits};
 use anyhow::{Result, bail};
 use std::collections::{BTreeMap, BTreeSet};
@@ -101,28 +101,28 @@ impl<'a> Move<'a> {
         let has_namesake =
             |name: &str| self.libraries.get(name).is_some_and(|library| library.has_module(name));
         let (scopes, mut doubts) = (Scopes::of(&file, &has_namesake), Vec::new());
-        syntax::each_token(source, |place| {
-            let Some(name) = place.name() else { return };
-            let here = place.span(0, 0);
+        syntax::each_token(source, |cursor| {
+            let Some(name) = cursor.name() else { return };
+            let here = cursor.span(0, 0);
             if name == "crate" {
                 let Some(Library { module, .. }) = self.own else { return };
-                if place.precedes_colons() || place.reads(1, "as") {
+                if cursor.precedes_colons() || cursor.reads(1, "as") {
                     edits.insert(here.end, format!("::{module}"));
-                } else if is_own_visibility(place) {
+                } else if is_own_visibility(cursor) {
                     // What was private to the library stays so, or a call might find it before another method.
-                    let start = place.span(-(place.at as isize), 0).start;
+                    let start = cursor.span(-(cursor.at as isize), 0).start;
                     edits.replace(start..here.end, format!("in crate::{module}"));
                 }
             } else if name == "alloc"
                 && externs.has_alloc
-                && place.precedes_colons()
-                && (opens_path(place) || is_rooted(place))
+                && cursor.precedes_colons()
+                && (opens_path(cursor) || is_rooted(cursor))
             {
                 edits.replace(here, "std");
-            } else if opens_path(place) && place.is_call() {
+            } else if opens_path(cursor) && cursor.is_call() {
                 let home = self.macro_home(&name, here.start, &scopes, &externs, &mut doubts);
                 home.iter().for_each(|home| edits.insert(here.start, format!("crate::{}::", home.module)));
-            } else if let Some((span, path)) = self.library_path(place, &name, &scopes, &externs) {
+            } else if let Some((span, path)) = self.library_path(cursor, &name, &scopes, &externs) {
                 edits.replace(span, path);
             }
         })?;
@@ -174,29 +174,29 @@ impl<'a> Move<'a> {
         }
     }
 
-    /// The new path for the name at `place`, if that is a crate's and needs one.
+    /// The new path for the name at `cursor`, if that is a crate's and needs one.
     fn library_path(
         &self,
-        place: Place,
+        cursor: Cursor,
         name: &str,
         scopes: &Scopes,
         externs: &Externs,
     ) -> Option<(Span, String)> {
         let module = self.libraries.get(name).map(|library| &library.module).or(externs.aliases.get(name))?;
-        let is_imported = place.reads(-1, "use") || is_rooted(place) && place.reads(-3, "use");
-        if !place.precedes_colons() && !is_imported {
+        let is_imported = cursor.reads(-1, "use") || is_rooted(cursor) && cursor.reads(-3, "use");
+        if !cursor.precedes_colons() && !is_imported {
             return None;
         }
-        let is_imported_whole = is_imported && place.reads(1, ";");
+        let is_imported_whole = is_imported && cursor.reads(1, ";");
         let alias = if is_imported_whole && name != module { format!(" as {name}") } else { String::new() };
         let path = format!("crate::{module}{alias}");
-        if is_rooted(place) {
-            return Some((place.span(-2, 0), path));
+        if is_rooted(cursor) {
+            return Some((cursor.span(-2, 0), path));
         }
-        let here = place.span(0, 0);
+        let here = cursor.span(0, 0);
         let scope = scopes.at(here.start);
         let is_beside_module = self.own.is_none() && scope.is_top && name == module;
-        (opens_path(place) && !scope.names.contains(name) && !is_beside_module).then_some((here, path))
+        (opens_path(cursor) && !scope.names.contains(name) && !is_beside_module).then_some((here, path))
     }
 
     /// Replaces each `extern crate` of a library, and learns what all of them bring.
@@ -279,27 +279,27 @@ impl<'a> Move<'a> {
     }
 }
 
-/// Whether the name at `place` is the first of its path, and neither a member nor a macro's variable.
-fn opens_path(place: Place) -> bool {
-    let is_variable = place.reads(-1, "$");
-    !(place.follows_colons() || place.is_branch() || place.is_member() || is_variable)
+/// Whether the name at `cursor` is the first of its path, and neither a member nor a macro's variable.
+fn opens_path(cursor: Cursor) -> bool {
+    let is_variable = cursor.reads(-1, "$");
+    !(cursor.follows_colons() || cursor.is_branch() || cursor.is_member() || is_variable)
 }
 
-/// Whether the name at `place` follows a `::` that opens a path, as in `::std::mem`.
-fn is_rooted(place: Place) -> bool {
-    let Some(before) = place.shifted(-3) else { return place.follows_colons() };
+/// Whether the name at `cursor` follows a `::` that opens a path, as in `::std::mem`.
+fn is_rooted(cursor: Cursor) -> bool {
+    let Some(before) = cursor.shifted(-3) else { return cursor.follows_colons() };
     let is_arrow = before.reads(-1, "-") || before.reads(-1, "=");
     let closes_generics = before.reads(0, ">") && !is_arrow;
     let is_segment = before.name().is_some_and(|name| !BEFORE_PATHS.contains(&&*name));
-    place.follows_colons() && !closes_generics && !is_segment
+    cursor.follows_colons() && !closes_generics && !is_segment
 }
 
-/// Whether the `crate` at `place` is that of a `pub(crate)`, and means the library. In an exported
+/// Whether the `crate` at `cursor` is that of a `pub(crate)`, and means the library. In an exported
 /// macro, it means the caller's crate.
-fn is_own_visibility(place: Place) -> bool {
-    place.parent.is_some_and(|brackets| brackets.reads(-1, "pub"))
-        && !place.reads(-1, "$")
-        && place.exporter().is_none()
+fn is_own_visibility(cursor: Cursor) -> bool {
+    cursor.parent.is_some_and(|brackets| brackets.reads(-1, "pub"))
+        && !cursor.reads(-1, "$")
+        && cursor.exporter().is_none()
 }
 
 #[cfg(test)]

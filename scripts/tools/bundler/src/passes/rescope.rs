@@ -3,8 +3,8 @@
 //! Only a value with a destructor that matters, such as `cell.borrow()`, needs that. rustc's lints overlook
 //! most of those. So in a copy of the source, each temporary value gets a probe that the lint cannot miss.
 
-use crate::rustc::{self, Compiler, Diagnostic};
-use crate::syntax::temporaries::{self, Shape, Site};
+use crate::rustc::{self, Diagnostic, Rustc};
+use crate::syntax::temporaries::{self, DropSite, Shape};
 use crate::syntax::{self, edit::Edits};
 use anyhow::{Result, bail};
 use itertools::Itertools;
@@ -16,10 +16,10 @@ const PROBE: &str = "probe_of_site_";
 const BORROW_ERRORS: [&str; 2] = ["E05", "E0499"];
 
 /// `compiler` has the older of the two editions. If the source `is_newer`, that is the file's.
-pub fn rewrite(source: &str, is_newer: bool, compiler: &Compiler) -> Result<String> {
+pub fn rewrite(source: &str, is_newer: bool, compiler: &Rustc) -> Result<String> {
     let mut sites = temporaries::sites(&syntax::parse(source)?);
     // What a macro is given cannot be seen from its rules.
-    let is_open = |site: &Site| matches!(&site.shape, Shape::IfLet { value, .. } if source[value.clone()].contains('$'));
+    let is_open = |site: &DropSite| matches!(&site.shape, Shape::IfLet { value, .. } if source[value.clone()].contains('$'));
     sites.retain(|site| match site.shape {
         Shape::Tail { is_operand: false } if !is_newer => false,
         _ => !site.temporaries.is_empty() || is_open(site),
@@ -65,7 +65,7 @@ pub fn rewrite(source: &str, is_newer: bool, compiler: &Compiler) -> Result<Stri
 }
 
 /// Each probe gives its value on, and never runs.
-fn with_probes(source: &str, sites: &[Site]) -> String {
+fn with_probes(source: &str, sites: &[DropSite]) -> String {
     let values = sites
         .iter()
         .enumerate()
@@ -83,9 +83,9 @@ fn with_probes(source: &str, sites: &[Site]) -> String {
 }
 
 /// A `let` drops its temporary values at once in every edition, and a `match` keeps them through its arms.
-fn rewritten(source: &str, sites: &[&Site], is_newer: bool) -> String {
+fn rewritten(source: &str, sites: &[&DropSite], is_newer: bool) -> String {
     let (mut edits, mut closers) = (Edits::new(source), Vec::new());
-    for Site { span, shape, .. } in sites {
+    for DropSite { span, shape, .. } in sites {
         match shape {
             Shape::Tail { .. } if is_newer => {
                 edits.insert(span.start, "let tail_value = ");

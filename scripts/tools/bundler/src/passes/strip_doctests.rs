@@ -34,12 +34,12 @@ pub fn remove(source: &str) -> Result<String> {
 /// block comment are left out.
 fn doc_lines(source: &str) -> Result<Vec<(Span, &str)>> {
     let mut lines = Vec::new();
-    syntax::each_token(source, |place| {
-        let span = place.span(0, 0);
+    syntax::each_token(source, |cursor| {
+        let span = cursor.span(0, 0);
         let comment = &source[span.clone()];
-        if place.reads(0, "#") && comment.starts_with("//") {
+        if cursor.reads(0, "#") && comment.starts_with("//") {
             lines.push((span, comment[3..].trim()));
-        } else if place.reads(0, "#") && comment.starts_with("/*") {
+        } else if cursor.reads(0, "#") && comment.starts_with("/*") {
             let starts = comment.match_indices('\n').map(|(at, _)| span.start + at + 1).collect::<Vec<_>>();
             let inner = starts.windows(2).map(|pair| pair[0]..pair[1] - 1);
             lines

@@ -1,20 +1,20 @@
-//! Removes the imports that rustc finds unused. `reach` keeps any that may be a trait, as it knows no types.
+//! Removes the imports that rustc finds unused. `tree_shake` keeps any that may be a trait, as it knows no types.
 
-use super::reach;
-use crate::rustc::{self, Compiler};
+use super::tree_shake;
+use crate::rustc::{self, Rustc};
 use crate::syntax::{self, edit::Edits};
 use anyhow::Result;
 use syn::Item;
 
 /// The source without them, and without what only they kept. Fails if it does not compile as it is.
-pub fn remove(source: &str, compiler: &Compiler) -> Result<String> {
+pub fn remove(source: &str, compiler: &Rustc) -> Result<String> {
     let report = compiler.check(source, &["unused_imports"])?.report;
     rustc::refuse_errors(&report, source)?;
     // rustc has not seen what the judge's side of a `cfg` uses.
     let mut is_conditional = false;
-    syntax::each_token(source, |place| {
-        let is_open = place.name().is_some_and(|name| !["all", "any", "not"].contains(&&*name));
-        is_conditional |= is_open && place.around().any(|brackets| brackets.reads(-1, "cfg"));
+    syntax::each_token(source, |cursor| {
+        let is_open = cursor.name().is_some_and(|name| !["all", "any", "not"].contains(&&*name));
+        is_conditional |= is_open && cursor.around().any(|brackets| brackets.reads(-1, "cfg"));
     })?;
     if is_conditional || report.is_empty() {
         return Ok(source.into());
@@ -32,5 +32,5 @@ pub fn remove(source: &str, compiler: &Compiler) -> Result<String> {
             syntax::remove_imports(&mut edits, item, &is_unused);
         }
     }
-    reach::shorten_file(edits.finish(), &compiler.harness)
+    tree_shake::shorten_file(edits.finish(), &compiler.harness)
 }

@@ -1,7 +1,7 @@
 //! Puts each header of the user's in place of its `#include`. The compiler says which file that opens.
 
 use super::linemarkers::{self, Inclusion};
-use crate::judges::Judge;
+use crate::judges::OnlineJudge;
 use crate::rustc::scratch;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
@@ -13,14 +13,14 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use support::files::unusable;
 use workspace::build::cache::Cache;
-use workspace::build::source::gcc::{Compiler, Survey};
+use workspace::build::source::gcc::{CCompiler, Dependencies};
 use workspace::build::source::{Source, lexing, standard_header};
 
 /// Compilers search these, but what is in them was installed by the user.
 const LOCAL_FOLDERS: [&str; 2] = ["/usr/local/include", "/opt/homebrew/include"];
 
 pub struct Joiner<'a> {
-    judge: &'a Judge,
+    judge: &'a OnlineJudge,
     /// The folders of headers that some judge has, such as `atcoder/`. They are no part of a compiler.
     libraries: Vec<String>,
     main: Inclusion,
@@ -58,7 +58,7 @@ impl<'a> Joiner<'a> {
     pub fn new(
         source: &Source,
         cache: &Cache,
-        judge: &'a Judge,
+        judge: &'a OnlineJudge,
         libraries: Vec<String>,
     ) -> Result<Joiner<'a>> {
         let compiler = source.compiler(cache, &scratch()?)?;
@@ -70,14 +70,14 @@ impl<'a> Joiner<'a> {
         };
         let empty = compiler.folder.join("empty").with_extension(source.path.extension().unwrap_or_default());
         fs::write(&empty, "").with_context(unusable(&empty))?;
-        let mut standard_folders = survey(&compiler.bare(), &empty)?.search_path;
+        let mut standard_folders = dependencies(&compiler.bare(), &empty)?.search_path;
         standard_folders
             .retain(|folder| !LOCAL_FOLDERS.iter().any(|local| real(folder) == real(local.as_ref())));
         Ok(Joiner {
             judge,
             libraries,
             main: linemarkers::parse(source.path.clone(), &output.stdout),
-            search_path: survey(&compiler, &empty)?.search_path,
+            search_path: dependencies(&compiler, &empty)?.search_path,
             standard_folders: standard_folders.iter().map(|folder| real(folder)).collect(),
         })
     }
@@ -91,7 +91,7 @@ impl<'a> Joiner<'a> {
 
     /// Fails if the joined file still reads a header that only this machine has.
     pub fn ensure_stands_alone(&self, alone: &Source, cache: &Cache) -> Result<()> {
-        let files = survey(&alone.compiler(cache, &scratch()?)?, &alone.path)?.files;
+        let files = dependencies(&alone.compiler(cache, &scratch()?)?, &alone.path)?.files;
         let is_supplied = |file: &Path| alone.flags.iter().any(|folder| file.starts_with(folder));
         let is_at_hand = |file: &&PathBuf| **file == alone.path || is_supplied(file) || !self.is_users(file);
         match files.iter().find(|file| !is_at_hand(file)) {
@@ -233,7 +233,7 @@ fn directives(text: &[u8]) -> Vec<Directive> {
     // A comment is a blank, and its line ends do not count.
     let mut code = lexing::code_only(text);
     for (kind, span) in lexing::non_code(text) {
-        code[span].fill(if kind == lexing::Kind::Comment { b' ' } else { b'"' });
+        code[span].fill(if kind == lexing::LexemeKind::Comment { b' ' } else { b'"' });
     }
     let (mut found, mut start, mut line) = (Vec::new(), 0, 1);
     let is_continued = |end: usize| code[..end].ends_with(b"\\") || code[..end].ends_with(b"\\\r");
@@ -264,8 +264,8 @@ fn header_name(text: &[u8]) -> Option<(String, usize)> {
     Some((String::from_utf8_lossy(&text[start..end]).into(), end))
 }
 
-fn survey(compiler: &Compiler, file: &Path) -> Result<Survey> {
-    compiler.survey(&[file.into()]).context("the compiler does not say where it finds headers")
+fn dependencies(compiler: &CCompiler, file: &Path) -> Result<Dependencies> {
+    compiler.dependencies(&[file.into()]).context("the compiler does not say where it finds headers")
 }
 
 fn real(path: &Path) -> PathBuf {

@@ -2,14 +2,14 @@
 
 mod headers;
 mod linemarkers;
-mod squeeze;
+mod minify;
 
 use self::headers::{Joiner, Probes};
-use crate::judges::{Judge, Judges};
+use crate::judges::{OnlineJudge, OnlineJudges};
 use crate::rustc::scratch;
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
-use judge::process::command::{Command, Text};
+use judge::process::command::{CommandLine, Runnable};
 use judge::process::wire::Limits;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -28,15 +28,15 @@ const ALONE: &str = "alone in a folder, as on the judge";
 pub fn make(
     workspace: &Workspace,
     program: &Program,
-    judge: &Judge,
+    judge: &OnlineJudge,
     limits: Limits,
-) -> Result<(Vec<u8>, Command)> {
+) -> Result<(Vec<u8>, Runnable)> {
     let source = match program {
         Program::Source { source, .. } => &with_defines(source, judge),
-        Program::Command(Command { text: Text::Words(words), .. }) => {
+        Program::Command(Runnable { text: CommandLine::Words(words), .. }) => {
             let (file, copy) = (Path::new(&words[0]), scratch()?.join("program"));
             fs::copy(file, &copy).with_context(unusable(file))?;
-            return Ok((fs::read(&copy)?, Command::of_words([copy])));
+            return Ok((fs::read(&copy)?, Runnable::of_words([copy])));
         }
         _ => bail!("the solution is no file"),
     };
@@ -68,7 +68,7 @@ pub fn make(
 }
 
 /// The source with the judge's `-D` options in place of the user's. Of the user's flags, only the search paths stay.
-fn with_defines(source: &Source, judge: &Judge) -> Source {
+fn with_defines(source: &Source, judge: &OnlineJudge) -> Source {
     let mut source = Source { debug: false, ..source.clone() };
     source.flags = flags::split(&source.flags, &flags::SEARCH).0;
     let defines = judge.defines.clone().unwrap_or(vec!["ONLINE_JUDGE".into()]);
@@ -101,16 +101,16 @@ fn stand_alone(source: &Source, name: &Path, bytes: &[u8]) -> Result<Source> {
 fn join_headers(
     workspace: &Workspace,
     source: &Source,
-    judge: &Judge,
+    judge: &OnlineJudge,
     limits: Limits,
-) -> Result<(Vec<u8>, Command)> {
-    let (cache, libraries) = (Cache(scratch()?), Judges::read(&workspace.root)?.headers());
+) -> Result<(Vec<u8>, Runnable)> {
+    let (cache, libraries) = (Cache(scratch()?), OnlineJudges::read(&workspace.root)?.headers());
     let joiner = Joiner::new(source, &cache, judge, libraries)?;
     let prepare = |probes| {
         let joined = joiner.join(probes)?;
         let fits = |bytes: &Vec<u8>| judge.size_limit.is_none_or(|limit| bytes.len() <= limit);
-        let squeezed = Some(&joined.text).filter(|text| !fits(text)).map(|text| squeeze::c_family(text));
-        let bytes = squeezed.filter(fits).unwrap_or(joined.text);
+        let minified = Some(&joined.text).filter(|text| !fits(text)).map(|text| minify::c_family(text));
+        let bytes = minified.filter(fits).unwrap_or(joined.text);
         let mut alone = stand_alone(source, &source.path, &bytes)?;
         alone.flags = vec!["-isystem".into(), joined.supplied.into()];
         anyhow::Ok((bytes, alone, joined.has_probes))
@@ -151,6 +151,6 @@ fn own_python_module(source: &Source, bytes: &[u8]) -> Option<PathBuf> {
     });
     let names = imports.filter_map(|name| name.trim().split(['.', ' ', ';']).next());
     let places = names.cartesian_product(&folders).map(|(name, folder)| folder.join(name));
-    let mut files = places.flat_map(|place| [place.with_extension("py"), place.join("__init__.py")]);
+    let mut files = places.flat_map(|cursor| [cursor.with_extension("py"), cursor.join("__init__.py")]);
     files.find(|file| file.is_file() && *file != source.path)
 }

@@ -1,6 +1,6 @@
 //! Finds the code that counts although nothing names it or runs it.
 
-use super::{Place, each_token_in};
+use super::{Cursor, each_token_in};
 use proc_macro2::TokenStream;
 use std::collections::HashSet;
 
@@ -30,19 +30,20 @@ impl Effects {
     /// Whether the `code` is linked, or holds in its braces an `impl` for something that it does not declare.
     pub fn are_in(&self, code: TokenStream) -> bool {
         let (mut declared, mut heads, mut is_certain) = (HashSet::new(), Vec::new(), false);
-        each_token_in(code, &mut |place| {
-            let Some(name) = place.name() else { return };
-            let is_attribute = place.at == 0 && place.parent.is_some_and(|brackets| brackets.reads(-1, "#"));
+        each_token_in(code, &mut |cursor| {
+            let Some(name) = cursor.name() else { return };
+            let is_attribute =
+                cursor.at == 0 && cursor.parent.is_some_and(|brackets| brackets.reads(-1, "#"));
             is_certain |= is_attribute && LINKED.contains(&&*name);
-            if !place.around().any(|brackets| brackets.is_braces(0)) {
+            if !cursor.around().any(|brackets| brackets.is_braces(0)) {
                 return;
             }
-            is_certain |= place.is_call() && self.0.contains(&name);
-            let before = if place.reads(-1, "$") { -2 } else { -1 };
-            if name == "impl" && opens_item(place) {
-                let head = (1..).map_while(|offset| place.shifted(offset).filter(|next| !next.is_braces(0)));
+            is_certain |= cursor.is_call() && self.0.contains(&name);
+            let before = if cursor.reads(-1, "$") { -2 } else { -1 };
+            if name == "impl" && opens_item(cursor) {
+                let head = (1..).map_while(|offset| cursor.shifted(offset).filter(|next| !next.is_braces(0)));
                 heads.push(head.filter_map(|word| word.name()).collect::<Vec<_>>());
-            } else if ["struct", "enum", "union", "trait"].iter().any(|keyword| place.reads(before, keyword))
+            } else if ["struct", "enum", "union", "trait"].iter().any(|keyword| cursor.reads(before, keyword))
             {
                 declared.insert(name);
             }
@@ -52,8 +53,8 @@ impl Effects {
 }
 
 /// An `impl` anywhere else is a type.
-fn opens_item(place: Place) -> bool {
-    place.at == 0 || place.reads(-1, ";") || place.reads(-1, "unsafe") || place.group(-1).is_some()
+fn opens_item(cursor: Cursor) -> bool {
+    cursor.at == 0 || cursor.reads(-1, ";") || cursor.reads(-1, "unsafe") || cursor.group(-1).is_some()
 }
 
 #[test]

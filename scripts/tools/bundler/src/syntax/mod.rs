@@ -1,14 +1,14 @@
 //! Ways to find things in Rust source: as tokens, which reach inside macros, and as items.
 
+mod cursor;
 pub mod edit;
 pub mod effects;
 pub mod extents;
 pub mod gaps;
-mod place;
 pub mod scopes;
 pub mod temporaries;
 
-pub use self::place::{BEFORE_PATHS, Place, each_token, each_token_in};
+pub use self::cursor::{BEFORE_PATHS, Cursor, each_token, each_token_in};
 
 use self::edit::Edits;
 use anyhow::{Context, Result, anyhow};
@@ -76,7 +76,7 @@ pub fn string(expression: &Expr) -> Option<String> {
 /// Every identifier, as often as it occurs.
 pub fn names(source: &str) -> Result<Vec<String>> {
     let mut names = Vec::new();
-    each_token(source, |place| names.extend(place.name()))?;
+    each_token(source, |cursor| names.extend(cursor.name()))?;
     Ok(names)
 }
 
@@ -90,8 +90,8 @@ pub fn indent(source: &str) -> Result<String> {
 /// Where each line starts that is neither empty nor a part of a string.
 fn lines_of_code(source: &str) -> Result<Vec<usize>> {
     let mut strings = Vec::new();
-    each_token(source, |place| {
-        if let Some(TokenTree::Literal(literal)) = place.get(0) {
+    each_token(source, |cursor| {
+        if let Some(TokenTree::Literal(literal)) = cursor.get(0) {
             let bytes = literal.span().byte_range();
             let (is_doc, has_lines) =
                 (source[bytes.clone()].starts_with('/'), source[bytes.clone()].contains('\n'));

@@ -7,7 +7,7 @@ use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
 use syn::{BinOp, Block, Expr, ExprIf, File, Macro, Stmt, Token};
 
-pub struct Site {
+pub struct DropSite {
     pub span: Span,
     pub shape: Shape,
     /// The values in it that may be dropped at another time, the outermost first.
@@ -23,7 +23,7 @@ pub enum Shape {
 }
 
 /// The outermost come first.
-pub fn sites(file: &File) -> Vec<Site> {
+pub fn sites(file: &File) -> Vec<DropSite> {
     let mut finder = Finder::default();
     finder.visit_file(file);
     finder.sites
@@ -31,7 +31,7 @@ pub fn sites(file: &File) -> Vec<Site> {
 
 #[derive(Default)]
 struct Finder {
-    sites: Vec<Site>,
+    sites: Vec<DropSite>,
     /// The blocks that are a part of a larger expression.
     operands: Vec<Span>,
 }
@@ -43,7 +43,7 @@ impl Visit<'_> for Finder {
             && !matches!(tail, Expr::Reference(_))
         {
             let shape = Shape::Tail { is_operand: self.operands.contains(&span(block)) };
-            self.sites.push(Site { span: span(tail), shape, temporaries: temporaries(tail, false) });
+            self.sites.push(DropSite { span: span(tail), shape, temporaries: temporaries(tail, false) });
         }
         visit::visit_block(self, block);
     }
@@ -61,7 +61,7 @@ impl Visit<'_> for Finder {
         if let (Expr::Let(condition), Some((_, otherwise))) = (&*branch.cond, &branch.else_branch) {
             let (pattern, value, then) =
                 (span(&condition.pat), span(&condition.expr), span(&branch.then_branch));
-            self.sites.push(Site {
+            self.sites.push(DropSite {
                 span: span(&branch.if_token).start..span(otherwise).end,
                 shape: Shape::IfLet { pattern, value, then, otherwise: span(otherwise) },
                 temporaries: temporaries(&condition.expr, true),

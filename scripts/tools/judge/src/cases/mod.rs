@@ -39,7 +39,7 @@ impl Case {
 }
 
 #[derive(Default)]
-pub struct Found {
+pub struct CaseSet {
     /// In natural order.
     pub cases: Vec<Case>,
     /// A line for whatever looks like a case and is not among them.
@@ -47,12 +47,12 @@ pub struct Found {
 }
 
 /// The cases under `path`, which may be one input. Each needs an expected file unless `lenient`.
-pub fn find(path: &Path, lenient: bool) -> Result<Found> {
+pub fn find(path: &Path, lenient: bool) -> Result<CaseSet> {
     pair_up(path, if path.is_dir() { walk::files(path)? } else { vec![path.into()] }, lenient)
 }
 
 /// The cases that stand in `folder` itself, beside its subfolders.
-pub fn find_loose(folder: &Path, lenient: bool) -> Result<Found> {
+pub fn find_loose(folder: &Path, lenient: bool) -> Result<CaseSet> {
     let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     pair_up(folder, entries.filter(|path| !path.is_dir()).sorted_unstable().collect(), lenient)
 }
@@ -99,7 +99,7 @@ pub fn is_input(file: &Path) -> bool {
 }
 
 /// Makes cases of the `files` under `top`.
-fn pair_up(top: &Path, files: Vec<PathBuf>, lenient: bool) -> Result<Found> {
+fn pair_up(top: &Path, files: Vec<PathBuf>, lenient: bool) -> Result<CaseSet> {
     let (mut cases, mut notes, mut strays) = (Vec::new(), Vec::new(), Vec::new());
     let (mut listings, mut taken) = (Listings::default(), HashSet::new());
     let is_strict =
@@ -135,7 +135,7 @@ fn pair_up(top: &Path, files: Vec<PathBuf>, lenient: bool) -> Result<Found> {
         }
     }
     cases.sort_by(|a, b| names::natural_order(&a.input, &b.input));
-    Ok(Found { cases, notes: notes.into_iter().chain(strays).unique().collect() })
+    Ok(CaseSet { cases, notes: notes.into_iter().chain(strays).unique().collect() })
 }
 
 /// What to say when there are no cases at `path`.

@@ -7,15 +7,15 @@ use std::os::unix::{ffi::OsStrExt, fs::PermissionsExt};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]
-pub struct Command {
-    pub text: Text,
+pub struct Runnable {
+    pub text: CommandLine,
     pub folder: Folder,
     /// What it gets beside the environment.
     pub variables: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Text {
+pub enum CommandLine {
     Words(Vec<OsString>),
     /// For `sh`.
     Line(OsString),
@@ -37,42 +37,42 @@ impl Folder {
     }
 }
 
-impl Command {
-    pub fn of_words<W: Into<OsString>>(words: impl IntoIterator<Item = W>) -> Command {
-        Command {
-            text: Text::Words(words.into_iter().map(W::into).collect()),
+impl Runnable {
+    pub fn of_words<W: Into<OsString>>(words: impl IntoIterator<Item = W>) -> Runnable {
+        Runnable {
+            text: CommandLine::Words(words.into_iter().map(W::into).collect()),
             folder: Folder::Current,
             variables: Vec::new(),
         }
     }
 
-    pub fn of_line(line: OsString) -> Command {
-        Command { text: Text::Line(line), folder: Folder::Current, variables: Vec::new() }
+    pub fn of_line(line: OsString) -> Runnable {
+        Runnable { text: CommandLine::Line(line), folder: Folder::Current, variables: Vec::new() }
     }
 
     /// What the user typed after `--`. One word with spaces in it, which names no file, is a line.
-    pub fn typed(words: &[OsString]) -> Command {
+    pub fn typed(words: &[OsString]) -> Runnable {
         let is_line = |word: &OsString| {
             word.as_bytes().iter().any(u8::is_ascii_whitespace)
                 && !Path::new(word).exists()
                 && !is_on_path(word)
         };
         match words {
-            [word] if is_line(word) => Command::of_line(word.clone()),
-            _ => Command::of_words(words),
+            [word] if is_line(word) => Runnable::of_line(word.clone()),
+            _ => Runnable::of_words(words),
         }
     }
 
     /// How to start it. The `arguments` stay separate words, whatever they hold.
     pub fn launch(&self, arguments: &[&OsStr], limits: Limits) -> Launch {
         let mut words = match &self.text {
-            Text::Words(words) => words.iter().map(|word| word.as_bytes().to_vec()).collect(),
-            Text::Line(line) => words_of(line.as_bytes(), !arguments.is_empty()),
+            CommandLine::Words(words) => words.iter().map(|word| word.as_bytes().to_vec()).collect(),
+            CommandLine::Line(line) => words_of(line.as_bytes(), !arguments.is_empty()),
         };
         words.extend(arguments.iter().map(|argument| argument.as_bytes().to_vec()));
         Launch {
             words,
-            or_shell: matches!(self.text, Text::Line(_)),
+            or_shell: matches!(self.text, CommandLine::Line(_)),
             variables: self.variables.clone(),
             writes_file: false,
             folder: matches!(self.folder, Folder::At(_))
@@ -88,10 +88,10 @@ pub fn is_on_path(name: &OsStr) -> bool {
 
 pub fn find_on_path(name: &OsStr) -> Option<PathBuf> {
     let files = env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(name)).collect::<Vec<_>>();
-    files.into_iter().find(|file| file.is_file() && has_run_bit(file))
+    files.into_iter().find(|file| file.is_file() && is_executable(file))
 }
 
-pub fn has_run_bit(file: &Path) -> bool {
+pub fn is_executable(file: &Path) -> bool {
     file.metadata().is_ok_and(|about| about.permissions().mode() & 0o111 != 0)
 }
 

@@ -1,6 +1,6 @@
 //! The referee's handle on one worker, and on the scratch folder that goes with it.
 
-use super::wire::{self, Ending, Exit, InteractorRules, Launch, Reply, Request, Tag};
+use super::wire::{self, Exit, InteractorRules, Job, Launch, Reply, RunStats, Tag};
 use super::worker;
 use anyhow::{Context, Result, bail};
 use nanoserde::{DeBin, SerBin};
@@ -21,12 +21,12 @@ pub const TRACING: [&str; 2] = ["RUST_BACKTRACE", "RUST_LIB_BACKTRACE"];
 pub struct Outcome {
     pub output: Vec<u8>,
     pub errors: Vec<u8>,
-    pub ending: Ending,
+    pub stats: RunStats,
 }
 
 impl Outcome {
     pub fn exit(&self) -> Exit {
-        self.ending.exit
+        self.stats.exit
     }
 }
 
@@ -53,8 +53,8 @@ impl Runner {
 
     /// Runs a program on the file `input`.
     pub fn run(&self, program: Launch, input: &Path) -> Result<Outcome> {
-        let request = Request::Alone { program, input: input.as_os_str().as_bytes().into() };
-        let ([outcome], _) = self.ask(&request)?;
+        let job = Job::Alone { program, input: input.as_os_str().as_bytes().into() };
+        let ([outcome], _) = self.ask(&job)?;
         Ok(outcome)
     }
 
@@ -65,7 +65,7 @@ impl Runner {
         interactor: Launch,
         rules: InteractorRules,
     ) -> Result<([Outcome; 2], Vec<Turn>)> {
-        self.ask(&Request::Dialogue { solution, interactor, rules })
+        self.ask(&Job::Dialogue { solution, interactor, rules })
     }
 
     /// Writes a scratch file, in place of any of that name.
@@ -100,10 +100,10 @@ impl Runner {
         let _ = self.socket.shutdown(Shutdown::Both);
     }
 
-    fn ask<const N: usize>(&self, request: &Request) -> Result<([Outcome; N], Vec<Turn>)> {
+    fn ask<const N: usize>(&self, job: &Job) -> Result<([Outcome; N], Vec<Turn>)> {
         const LOST: &str = "a worker was lost";
         let mut frame = Vec::new();
-        wire::write_frame(&mut frame, Tag::Message, &request.serialize_bin())?;
+        wire::write_frame(&mut frame, Tag::Message, &job.serialize_bin())?;
         (&self.socket).write_all(&frame).context(LOST)?;
 
         let (mut outputs, mut errors) = ([const { Vec::new() }; N], [const { Vec::new() }; N]);
@@ -122,14 +122,14 @@ impl Runner {
                 }
             }
         };
-        let endings = match reply {
+        let all_stats = match reply {
             Reply::CannotRun(cause) => bail!(cause),
-            Reply::Ended(endings) => endings,
+            Reply::Ended(all_stats) => all_stats,
         };
         let outcomes = std::array::from_fn(|program| Outcome {
             output: std::mem::take(&mut outputs[program]),
             errors: std::mem::take(&mut errors[program]),
-            ending: endings[program],
+            stats: all_stats[program],
         });
         Ok((outcomes, turns))
     }

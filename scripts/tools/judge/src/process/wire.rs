@@ -12,7 +12,7 @@ pub const MB: f64 = (1 << 20) as f64;
 /// What a frame holds.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tag {
-    /// A [`Request`] or a [`Reply`].
+    /// A [`Job`] or a [`Reply`].
     Message,
     /// What the program at this place in the request has printed.
     Output(usize),
@@ -51,7 +51,7 @@ pub struct Launch {
 }
 
 #[derive(DeBin, SerBin)]
-pub enum Request {
+pub enum Job {
     /// The program reads the file `input`.
     Alone { program: Launch, input: Vec<u8> },
     /// Each reads what the other prints.
@@ -70,13 +70,13 @@ pub struct InteractorRules {
 #[derive(DeBin, SerBin)]
 pub enum Reply {
     /// One ending for each program of the request, in its order.
-    Ended(Vec<Ending>),
+    Ended(Vec<RunStats>),
     CannotRun(String),
 }
 
 /// A limit that a program broke.
 #[derive(Clone, Copy, Debug, PartialEq, DeBin, SerBin)]
-pub enum Breach {
+pub enum LimitExceeded {
     Memory,
     Output,
     Errors,
@@ -89,13 +89,13 @@ pub enum Breach {
 pub enum Exit {
     Status(i32),
     Signal(i32),
-    Broke(Breach),
+    Exceeded(LimitExceeded),
     /// Ended by the worker, because the other side of the dialogue had failed.
     CutShort,
 }
 
 #[derive(Clone, Copy, DeBin, SerBin)]
-pub struct Ending {
+pub struct RunStats {
     pub exit: Exit,
     /// Processor time.
     pub seconds: f64,

@@ -60,7 +60,7 @@ pub fn in_full(name: &str, verdict: Option<Verdict>, judgement: &Judgement, case
 }
 
 fn headline(name: &str, verdict: Option<Verdict>, judgement: &Judgement) -> String {
-    let (seconds, megabytes) = (judgement.solution.ending.seconds, judgement.solution.ending.memory / MB);
+    let (seconds, megabytes) = (judgement.solution.stats.seconds, judgement.solution.stats.memory / MB);
     format!("{} {name:48} {seconds:7.3} s {megabytes:7.1} MB\n", verdict.map_or("-- ".into(), paint))
 }
 

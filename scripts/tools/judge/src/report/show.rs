@@ -4,7 +4,7 @@ use crate::cases::Case;
 use crate::verdict::{Judgement, Speech};
 use itertools::Itertools;
 use std::fs;
-use support::console::harmless;
+use support::console::printable;
 
 /// Each text is whole up to this many bytes.
 const WHOLE: usize = 1 << 16;
@@ -40,7 +40,7 @@ pub fn spoken_lines(dialogue: &[Speech]) -> impl Iterator<Item = String> {
 fn section(heading: &str, bytes: &[u8]) -> String {
     let mut shown = format!("{heading}\n");
     for line in String::from_utf8_lossy(&bytes[..bytes.len().min(WHOLE)]).lines() {
-        shown += &format!("  {}\n", line.split('\t').map(harmless).join("\t"));
+        shown += &format!("  {}\n", line.split('\t').map(printable).join("\t"));
     }
     if bytes.len() > WHOLE {
         shown += &format!("  (cut: {} bytes in all)\n", bytes.len());

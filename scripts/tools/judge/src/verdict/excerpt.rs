@@ -1,7 +1,7 @@
 //! Fits what programs read and print into a few lines of a terminal.
 
 use itertools::Itertools;
-use support::console::harmless;
+use support::console::printable;
 
 /// The most characters of a line that are shown.
 const WIDTH: usize = 100;
@@ -30,7 +30,7 @@ pub fn labelled(label: &str, text: &[u8], head: usize, tail: usize) -> String {
 }
 
 /// The end of standard error on one line, after a colon; nothing if it is empty.
-pub fn last_words(errors: &[u8]) -> String {
+pub fn stderr_tail(errors: &[u8]) -> String {
     let text = both_ends(errors);
     let lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect_vec();
     let words = match lines.iter().position(|line| is_panic(line)) {
@@ -53,7 +53,7 @@ fn is_panic(line: &str) -> bool {
 /// The line without its middle if it is long, and with nothing that would command a terminal.
 pub fn fitted(line: &str) -> String {
     let count = line.chars().count();
-    let part = |skip, take| harmless(&line.chars().skip(skip).take(take).collect::<String>());
+    let part = |skip, take| printable(&line.chars().skip(skip).take(take).collect::<String>());
     if count <= WIDTH {
         part(0, WIDTH)
     } else {
@@ -83,8 +83,8 @@ mod tests {
         let shown = "x: a\nx: ...\nx: thread 'main' panicked at a.rs:1:1:\nx: boom\n\
                      x: ...\nx: f\n";
         assert_eq!(labelled("x", text, 1, 1), shown);
-        assert_eq!(last_words(text), ": thread 'main' panicked at a.rs:1:1: boom");
-        assert_eq!(last_words(b"a\nb\n\n c\nd\n"), ": b | c | d");
-        assert_eq!(last_words(b"\n"), "");
+        assert_eq!(stderr_tail(text), ": thread 'main' panicked at a.rs:1:1: boom");
+        assert_eq!(stderr_tail(b"a\nb\n\n c\nd\n"), ": b | c | d");
+        assert_eq!(stderr_tail(b"\n"), "");
     }
 }

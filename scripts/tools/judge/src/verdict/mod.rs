@@ -1,18 +1,18 @@
 //! The verdict on one solution for one case.
 
+mod case_run;
 pub mod excerpt;
-pub mod mishap;
+pub mod helper_error;
 pub mod protocol;
 pub mod role;
 pub mod sandbox;
 mod sanitizer;
 pub mod settings;
-mod trial;
 
+use self::case_run::CaseRun;
 use self::settings::Settings;
-use self::trial::Trial;
 use crate::cases::Case;
-use crate::process::command::Command;
+use crate::process::command::Runnable;
 use crate::process::runner::{Outcome, Runner};
 use crate::process::wire::MB;
 use anyhow::{Context, Result, anyhow, bail};
@@ -54,7 +54,8 @@ pub struct Speech {
 }
 
 /// A command that is built when it is first needed.
-pub type LazyCommand = LazyLock<Result<Command, String>, Box<dyn FnOnce() -> Result<Command, String> + Send>>;
+pub type LazyRunnable =
+    LazyLock<Result<Runnable, String>, Box<dyn FnOnce() -> Result<Runnable, String> + Send>>;
 
 /// A sanitized solution gets this many times its time, and this much more memory.
 const SANITIZER_SLOWDOWN: f64 = 5.0;
@@ -62,9 +63,9 @@ const SANITIZER_MEGABYTES: f64 = 2048.0;
 
 #[derive(Clone)]
 pub struct Judge {
-    pub solution: Command,
+    pub solution: Runnable,
     /// If the solution is built with a sanitizer, the same without.
-    pub unsanitized: Option<Arc<LazyCommand>>,
+    pub unsanitized: Option<Arc<LazyRunnable>>,
     pub settings: Settings,
 }
 
@@ -78,9 +79,9 @@ impl Judge {
         (roomy.settings.seconds, roomy.settings.megabytes) =
             (seconds * SANITIZER_SLOWDOWN, megabytes + SANITIZER_MEGABYTES);
         let checked = roomy.run(runner, case, occasion)?;
-        let ending = checked.solution.ending;
+        let stats = checked.solution.stats;
         let is_cut_short = matches!(checked.verdict, Verdict::TLE | Verdict::MLE);
-        let is_over = ending.seconds > seconds || ending.memory > megabytes * MB;
+        let is_over = stats.seconds > seconds || stats.memory > megabytes * MB;
         if !is_cut_short && (checked.verdict != Verdict::AC || !is_over) {
             return Ok(checked);
         }
@@ -100,9 +101,9 @@ impl Judge {
         let expected = case.expected.as_deref();
         let before = expected.map(size_and_date).transpose()?;
         let limits = self.settings.limits(before.map_or(0, |(size, _)| size));
-        let trial =
-            Trial { solution: &self.solution, settings: &self.settings, runner, case, limits, occasion };
-        let judgement = trial.run();
+        let case_run =
+            CaseRun { solution: &self.solution, settings: &self.settings, runner, case, limits, occasion };
+        let judgement = case_run.run();
         if let Some(path) = expected
             && size_and_date(path).ok() != before
         {

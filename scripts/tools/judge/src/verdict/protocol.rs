@@ -1,7 +1,7 @@
 //! How a checker or an interactor is called, and what its end means.
 
 use super::role::Role;
-use super::{excerpt, mishap};
+use super::{excerpt, helper_error};
 use crate::cases::Case;
 use crate::process::runner::{Outcome, Runner};
 use crate::process::wire::{Exit, Limits};
@@ -32,7 +32,7 @@ pub struct Call {
 }
 
 /// What a checker or an interactor has decided.
-pub struct Opinion {
+pub struct CheckerResult {
     pub accepts: bool,
     pub message: Vec<u8>,
 }
@@ -77,11 +77,17 @@ impl Call {
     }
 
     /// An end outside the protocol is an error.
-    pub fn opinion(&self, role: Role, helper: &Outcome, limits: Limits, occasion: &str) -> Result<Opinion> {
+    pub fn result(
+        &self,
+        role: Role,
+        helper: &Outcome,
+        limits: Limits,
+        occasion: &str,
+    ) -> Result<CheckerResult> {
         let (name, filed) = (role.name(), self.filed());
         let failure = || {
-            let filed = filed.iter().map(|text| excerpt::last_words(text).replacen(':', ";", 1));
-            format!("{}{}", mishap::failure(role, helper, limits, occasion), String::from_iter(filed))
+            let filed = filed.iter().map(|text| excerpt::stderr_tail(text).replacen(':', ";", 1));
+            format!("{}{}", helper_error::failure(role, helper, limits, occasion), String::from_iter(filed))
         };
         let Exit::Status(status) = helper.exit() else { bail!(failure()) };
         let [own, others @ ..] = &filed;
@@ -95,9 +101,9 @@ impl Call {
         let is_partial = self.protocol == Protocol::Testlib
             && helper.errors.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"partially correct"));
         if !is_partial && (accepts || self.protocol.is_rejection(status)) {
-            return Ok(Opinion { accepts, message });
+            return Ok(CheckerResult { accepts, message });
         }
-        let said = excerpt::last_words(&message);
+        let said = excerpt::stderr_tail(&message);
         let meaning = match (self.protocol, if is_partial { 7 } else { status }) {
             (Protocol::Testlib, 3) => {
                 format!(", which in testlib means that the jury's answer or the {name} is wrong{said}")

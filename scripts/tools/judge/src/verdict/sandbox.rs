@@ -3,9 +3,9 @@
 //! This keeps honest mistakes away from the user's files. It is no defence against a hostile program.
 
 use crate::process::anchor::{self, Anchor};
-use crate::process::command::{Command, Folder, Text};
+use crate::process::command::{CommandLine, Folder, Runnable};
 use crate::process::runner::{Outcome, Runner};
-use crate::process::wire::{Breach, Exit, Launch, Limits};
+use crate::process::wire::{Exit, Launch, LimitExceeded, Limits};
 use anyhow::{Context, Result};
 use std::convert::identity;
 use std::ffi::{OsStr, OsString};
@@ -43,7 +43,7 @@ impl Files {
         &self,
         runner: &Runner,
         name: &str,
-        command: &Command,
+        command: &Runnable,
         arguments: &[&OsStr],
         limits: Limits,
     ) -> Result<Launch> {
@@ -51,15 +51,15 @@ impl Files {
         let text = match &command.text {
             text if command.folder == Folder::Empty => text.clone(),
             _ if *self == Files::default() => return Ok(command.launch(arguments, limits)),
-            Text::Words(words) => Text::Words(anchor.command(words)),
-            Text::Line(line) => Text::Line(anchor.line(line)),
+            CommandLine::Words(words) => CommandLine::Words(anchor.command(words)),
+            CommandLine::Line(line) => CommandLine::Line(anchor.line(line)),
         };
         let folder = runner.folder(name)?;
         if let Some(provided) = &self.provided {
             copy_all(provided, &folder, &identity)?;
         }
         let variables = [&VARIABLES[..], &command.variables].concat();
-        Ok(Command { text, folder: Folder::At(folder), variables }.launch(arguments, limits))
+        Ok(Runnable { text, folder: Folder::At(folder), variables }.launch(arguments, limits))
     }
 
     /// Runs what was prepared on `input`, which is its standard input too if it `may_use_streams`.
@@ -87,8 +87,8 @@ impl Files {
             return Ok((outcome, false));
         }
         outcome.output = fs::read(&file).with_context(unusable(&file))?;
-        if outcome.output.len() as u64 > limit && outcome.exit() != Exit::Broke(Breach::Memory) {
-            outcome.ending.exit = Exit::Broke(Breach::Output);
+        if outcome.output.len() as u64 > limit && outcome.exit() != Exit::Exceeded(LimitExceeded::Memory) {
+            outcome.stats.exit = Exit::Exceeded(LimitExceeded::Output);
         }
         Ok((outcome, true))
     }

@@ -3,7 +3,7 @@
 use super::protocol::Protocol;
 use super::role::Role;
 use super::sandbox::Files;
-use crate::process::command::Command;
+use crate::process::command::Runnable;
 use crate::process::wire::{Limits, MB};
 use compare::Rules;
 use std::collections::HashMap;
@@ -22,7 +22,7 @@ pub struct Settings {
     pub debug: bool,
     pub rules: Rules,
     pub protocol: Protocol,
-    pub helpers: HashMap<Role, Command>,
+    pub helpers: HashMap<Role, Runnable>,
     pub files: Files,
     /// What a package adds to the solution's words, and to those of its checker or interactor.
     pub arguments: Vec<String>,

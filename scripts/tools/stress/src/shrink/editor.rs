@@ -2,8 +2,8 @@
 
 use crate::inputs::Pair;
 use crate::shrink::budget::Budget;
+use crate::shrink::constraints::Constraints;
 use crate::shrink::format::Format;
-use crate::shrink::habits::Habits;
 use crate::shrink::learning;
 use crate::shrink::reading::{Reader, Reading};
 use crate::shrink::text::{Change, LARGE, Text};
@@ -18,7 +18,7 @@ const STALLS: usize = 16;
 /// Why editing ends early.
 #[derive(Debug)]
 pub enum Stop {
-    Tired(String),
+    BudgetExhausted(String),
     Broken(anyhow::Error),
 }
 
@@ -29,7 +29,7 @@ pub struct Editor<'a> {
     pub text: Text,
     pub reading: Reading,
     pub format: Format,
-    pub habits: Habits,
+    pub constraints: Constraints,
     /// Whether a validator will refuse what breaks the rules, so that edits may be bold.
     pub validated: bool,
     budget: &'a Budget<'a>,
@@ -60,14 +60,14 @@ impl<'a> Editor<'a> {
         let text = Text::new(&failing.input);
         let samples: Vec<_> = samples.iter().chain([&text]).collect();
 
-        let (format, mut habits) = (learning::learn(&samples, answers, budget), Habits::default());
+        let (format, mut constraints) = (learning::learn(&samples, answers, budget), Constraints::default());
         for sample in samples {
-            habits.observe(&format, sample, &read(&format, sample).unwrap_or_default());
+            constraints.observe(&format, sample, &read(&format, sample).unwrap_or_default());
         }
         let (reading, hasher) = (read(&format, &text).unwrap_or_default(), RandomState::new());
         let tried = HashSet::from([hasher.hash_one(&failing.input[..])]);
         let stalls = (0, text.bytes.len());
-        Editor { text, reading, format, habits, validated, budget, fails, tried, hasher, stalls }
+        Editor { text, reading, format, constraints, validated, budget, fails, tried, hasher, stalls }
     }
 
     /// Makes the changes if the result is new, allowed, and still fails.
@@ -79,7 +79,7 @@ impl<'a> Editor<'a> {
     pub fn attempt_any(&mut self, inputs: impl IntoIterator<Item = Vec<u8>>) -> Kept {
         for bytes in inputs {
             if let Some(cause) = self.budget.exhausted() {
-                return Err(Stop::Tired(cause));
+                return Err(Stop::BudgetExhausted(cause));
             }
             let is_new =
                 !bytes.trim_ascii().is_empty() && self.tried.insert(self.hasher.hash_one(&bytes[..]));
@@ -94,7 +94,7 @@ impl<'a> Editor<'a> {
     fn take_sparingly(&mut self, bytes: &[u8]) -> Kept {
         let (stalls, before) = self.stalls;
         if stalls == STALLS {
-            return Err(Stop::Tired(format!("{STALLS} edits that left the input large")));
+            return Err(Stop::BudgetExhausted(format!("{STALLS} edits that left the input large")));
         }
         self.reading = Reading::default();
         let is_taken = self.take(bytes)?;
@@ -110,7 +110,7 @@ impl<'a> Editor<'a> {
         let text = Text::new(bytes);
         let reading = read(&self.format, &text);
         let allowed = match &reading {
-            Some(reading) => self.validated || self.habits.allow(&self.format, &text, reading),
+            Some(reading) => self.validated || self.constraints.allow(&self.format, &text, reading),
             None => self.validated && !self.format.is_exact(),
         };
         if !allowed || !(self.fails)(bytes)? {

@@ -31,7 +31,7 @@ pub fn learn(samples: &[&Text], answers: usize, budget: &Budget) -> Format {
         if is_large { (FEW_LAYOUTS, [false, true]) } else { (MOST_LAYOUTS, [true, false]) };
     let mut searches = iproduct!([Laxity::Nothing, Laxity::Lists, Laxity::Lines], blocks);
     let found = searches.find_map(|(laxity, has_blocks)| {
-        let mut search = Search { samples, laxity, layouts_left, budget };
+        let mut search = FormatSearch { samples, laxity, layouts_left, budget };
         search.complete(&Format { has_blocks, ..Format::default() })
     });
     let header_and_rest = || {
@@ -50,14 +50,14 @@ pub fn learn(samples: &[&Text], answers: usize, budget: &Budget) -> Format {
 }
 
 /// One search for a layout in which all the samples can be read.
-struct Search<'a> {
+struct FormatSearch<'a> {
     samples: &'a [&'a Text],
     laxity: Laxity,
     layouts_left: usize,
     budget: &'a Budget<'a>,
 }
 
-impl Search<'_> {
+impl FormatSearch<'_> {
     /// Adds sections, depth first, until every sample is read to its end.
     fn complete(&mut self, format: &Format) -> Option<Format> {
         let samples = self.samples;

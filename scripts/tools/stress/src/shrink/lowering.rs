@@ -48,13 +48,13 @@ fn free_tokens(editor: &Editor) -> Vec<usize> {
 
 /// Sets each token to the lowest that its field has had, if that is lower.
 fn flatten(editor: &mut Editor, group: &[usize]) -> Kept {
-    let Editor { reading, habits, text, .. } = &*editor;
-    let lowest = |token: &Token| match habits.number(token) {
-        Some(number) => Some(habits.floor(token.field))
+    let Editor { reading, constraints, text, .. } = &*editor;
+    let lowest = |token: &Token| match constraints.number(token) {
+        Some(number) => Some(constraints.floor(token.field))
             .filter(|floor| floor.abs() < number.abs())
             .map(|floor| text::set(&token.span, floor)),
         None => {
-            let simplest = habits.simplest(token.field)?;
+            let simplest = constraints.simplest(token.field)?;
             ((simplest.len(), simplest) < (token.span.len(), text.get(&token.span)))
                 .then(|| (token.span.clone(), simplest.into()))
         }
@@ -66,10 +66,10 @@ fn flatten(editor: &mut Editor, group: &[usize]) -> Kept {
 fn by_rank(editor: &Editor, group: &[usize]) -> Vec<Change> {
     let tokens = group.iter().map(|&at| &editor.reading.tokens[at]);
     let numbers = tokens
-        .filter_map(|token| Some((token, editor.habits.number(token).filter(|&number| number > 0)?)))
+        .filter_map(|token| Some((token, editor.constraints.number(token).filter(|&number| number > 0)?)))
         .collect_vec();
     let values = numbers.iter().map(|&(_, number)| number).sorted_unstable().dedup().collect_vec();
-    let floor = numbers.iter().map(|(token, _)| editor.habits.floor(token.field)).fold(1, i128::max);
+    let floor = numbers.iter().map(|(token, _)| editor.constraints.floor(token.field)).fold(1, i128::max);
     let lowered = |number: i128| number.min(floor + values.partition_point(|&value| value < number) as i128);
     numbers.iter().map(|&(token, number)| text::set(&token.span, lowered(number))).collect()
 }
@@ -77,8 +77,8 @@ fn by_rank(editor: &Editor, group: &[usize]) -> Vec<Change> {
 /// Finds the least size that the token can take, if it is a number.
 fn search(editor: &mut Editor, at: usize, scan: i128) -> Kept {
     let token = &editor.reading.tokens[at];
-    let Some(number) = editor.habits.number(token) else { return Ok(false) };
-    let floor = if editor.validated { 0 } else { editor.habits.floor(token.field).abs() };
+    let Some(number) = editor.constraints.number(token) else { return Ok(false) };
+    let floor = if editor.validated { 0 } else { editor.constraints.floor(token.field).abs() };
     let mut attempt =
         |size: i128| editor.attempt(vec![text::set(&editor.reading.tokens[at].span, size * number.signum())]);
 

@@ -10,17 +10,17 @@
 //!
 //! **An edit** keeps that layout: `removal` takes items away together with their count, and `lowering`
 //! makes tokens smaller. With a validator, `editor` tries every edit. Without one, an edit must also
-//! keep to the generator's `habits`: each field stays in the range that it was seen in, and the input
-//! shows none of the `quirks`, such as a repeat or an index beyond n, that no sample had.
+//! keep to the generator's `constraints`: each field stays in the range that it was seen in, and the input
+//! shows none of the `properties`, such as a repeat or an index beyond n, that no sample had.
 
 mod blind;
 mod budget;
+mod constraints;
 mod editor;
 mod format;
-mod habits;
 mod learning;
 mod lowering;
-mod quirks;
+mod properties;
 mod reading;
 mod removal;
 #[cfg(test)]
@@ -30,8 +30,8 @@ mod text;
 use self::budget::{Budget, TIMEOUTS};
 use self::editor::{Editor, Stop};
 use self::text::LARGE;
-use crate::inputs::{FULL_SIZE, Maker, Pair};
-use crate::saving::Place;
+use crate::inputs::{CaseGenerator, FULL_SIZE, Pair};
+use crate::saving::FailureFiles;
 use anyhow::Result;
 use itertools::Itertools;
 use judge::cases::Case;
@@ -63,10 +63,10 @@ pub struct Failure {
     pub occasion: String,
 }
 
-struct Search<'a> {
+struct Shrinker<'a> {
     judge: &'a Judge,
-    maker: &'a Maker<'a>,
-    place: &'a Place,
+    generator: &'a CaseGenerator<'a>,
+    place: &'a FailureFiles,
     runner: Runner,
     best: Failure,
     budget: &'a Budget<'a>,
@@ -78,41 +78,42 @@ struct Search<'a> {
 /// The smallest so far is always saved at `place`. `size` is the generator's for `failure`.
 pub fn shrink(
     judge: &Judge,
-    maker: &Maker,
-    place: &Place,
+    generator: &CaseGenerator,
+    place: &FailureFiles,
     failure: Failure,
     size: usize,
 ) -> Result<(Failure, Vec<String>)> {
     place.save(&place.input, &failure.pair);
     let (runner, budget) = (Runner::new()?, &Budget::from_now());
-    let mut search = Search { judge, maker, place, runner, best: failure, budget, allows_empty_output: true };
-    let mut samples = search.samples(size);
+    let mut shrinker =
+        Shrinker { judge, generator, place, runner, best: failure, budget, allows_empty_output: true };
+    let mut samples = shrinker.samples(size);
     if samples.len() > 1 && samples.iter().all_equal() {
         console::note(MONOTONOUS);
     }
-    search.ask_generator(&samples)?;
+    shrinker.ask_generator(&samples)?;
     samples.retain(|sample| sample.len() <= LARGE);
 
-    let generated = search.best.pair.clone();
+    let generated = shrinker.best.pair.clone();
     let validated = judge.settings.has(Role::Validator);
     if !validated {
         place.save(&place.generated(), &generated);
     }
-    search.allows_empty_output = generated.expected.as_ref().is_none_or(Vec::is_empty);
+    shrinker.allows_empty_output = generated.expected.as_ref().is_none_or(Vec::is_empty);
     budget.note_progress();
     let mut remarks = Vec::new();
-    let mut fails = |input: &[u8]| search.try_input(input).map_err(Stop::Broken);
+    let mut fails = |input: &[u8]| shrinker.try_input(input).map_err(Stop::Broken);
     match edit(Editor::new(&generated, &samples, validated, budget, &mut fails)) {
         Ok(()) => {}
-        Err(Stop::Tired(cause)) => {
+        Err(Stop::BudgetExhausted(cause)) => {
             remarks.push(format!("gave up shrinking after {cause}; a smaller failure may exist"))
         }
         Err(Stop::Broken(error)) => return Err(error),
     }
-    if search.best.pair.input.len() > LARGE && samples.is_empty() {
+    if shrinker.best.pair.input.len() > LARGE && samples.is_empty() {
         remarks.push("the generator made no small input; it should heed SIZE, its second argument".into());
     }
-    if !validated && search.best.pair.input != generated.input {
+    if !validated && shrinker.best.pair.input != generated.input {
         remarks.push("this input was edited, and with no --validator it is unchecked: it may break the problem's rules".into());
         if place.fault().is_none() {
             remarks.push(format!(
@@ -121,8 +122,8 @@ pub fn shrink(
             ));
         }
     }
-    remarks.extend(search.flakiness()?);
-    Ok((search.best, remarks))
+    remarks.extend(shrinker.flakiness()?);
+    Ok((shrinker.best, remarks))
 }
 
 /// Bold edits come first, and costly ones only when no other helps.
@@ -130,7 +131,7 @@ fn edit(mut editor: Editor) -> Result<(), Stop> {
     // Only removals can make a large input small.
     while editor.is_large() {
         if !removal::run(&mut editor)? {
-            return Err(Stop::Tired("finding no way to shorten so large an input".into()));
+            return Err(Stop::BudgetExhausted("finding no way to shorten so large an input".into()));
         }
     }
     loop {
@@ -152,7 +153,7 @@ pub fn judge(judge: &Judge, runner: &Runner, pair: &Pair, occasion: &str) -> Res
     judge.judge(runner, &Case { input: runner.file("input", &pair.input)?, expected }, occasion)
 }
 
-impl Search<'_> {
+impl Shrinker<'_> {
     /// The failure and more inputs from the generator, shortest first.
     fn samples(&self, size: usize) -> Vec<Vec<u8>> {
         // Squares crowd the sizes toward 1. The two kinds take turns, in case time runs out.
@@ -161,7 +162,7 @@ impl Search<'_> {
         let sizes = smaller.interleave(others).take_while(|_| (self.budget.clock)() < ASKING);
         let inputs = sizes
             .enumerate()
-            .filter_map(|(number, size)| self.maker.spare_input(&self.runner, number, size).ok());
+            .filter_map(|(number, size)| self.generator.spare_input(&self.runner, number, size).ok());
         // One that is both large and longer than the failure is of no use.
         let (mut kept, longest) = (0, LARGE.max(self.best.pair.input.len()));
         let has_room = |input: &Vec<u8>| {
@@ -195,7 +196,7 @@ impl Search<'_> {
         console::progress(&format!("shrinking: {} bytes", self.best.pair.input.len()));
         // A smaller input should not take the helpers much longer; a broken one may take for ever.
         let patience = 5 * self.best.effort + Duration::from_secs(2);
-        let Some(pair) = self.maker.complete(&self.runner, input, patience)? else { return Ok(false) };
+        let Some(pair) = self.generator.complete(&self.runner, input, patience)? else { return Ok(false) };
         if pair.expected.as_ref().is_some_and(Vec::is_empty) && !self.allows_empty_output {
             return Ok(false);
         }

@@ -47,7 +47,7 @@ pub fn run(editor: &mut Editor) -> Kept {
 
 /// The outermost first.
 fn dimensions(editor: &Editor) -> Vec<Dimension> {
-    let Editor { reading, text, habits, .. } = editor;
+    let Editor { reading, text, constraints, .. } = editor;
     let counted = reading
         .lists
         .iter()
@@ -73,7 +73,7 @@ fn dimensions(editor: &Editor) -> Vec<Dimension> {
             text.get(&token.span).contains(&b'.')
                 && str::from_utf8(text.get(&token.span)).is_ok_and(|word| word.parse::<f64>().is_ok())
         };
-        habits.number(token).is_none() && !token.has_counted_width && !token.is_keyword && !is_decimal()
+        constraints.number(token).is_none() && !token.has_counted_width && !token.is_keyword && !is_decimal()
     };
     let words =
         reading.tokens.iter().filter(is_free_word).map(|token| text.characters(&token.span)).collect_vec();
@@ -96,7 +96,7 @@ impl Dimension {
     fn may_lose(&self, editor: &Editor, units: Range<usize>) -> bool {
         let keeps_to_floor = |count: usize| {
             let Token { number, field, .. } = editor.reading.tokens[count];
-            number.unwrap_or_default() - units.len() as i128 >= editor.habits.floor(field)
+            number.unwrap_or_default() - units.len() as i128 >= editor.constraints.floor(field)
         };
         units.end <= self.size() && (editor.validated || self.count.is_none_or(keeps_to_floor))
     }
@@ -152,15 +152,15 @@ impl Dimension {
 
 impl<'a> Labels<'a> {
     fn of(editor: &'a Editor, count: &Token) -> Labels<'a> {
-        let Editor { reading, habits, format, .. } = editor;
+        let Editor { reading, constraints, format, .. } = editor;
         let is_label = |token: &&Token| {
             let in_scope = count.block == 0 || token.block == count.block;
-            in_scope && !token.counts_something && habits.could_label(format, token.field, count.field)
+            in_scope && !token.counts_something && constraints.could_label(format, token.field, count.field)
         };
         let labels = reading.tokens.iter().filter(is_label);
-        let base = usize::from(labels.clone().all(|token| habits.floor(token.field) > 0));
+        let base = usize::from(labels.clone().all(|token| constraints.floor(token.field) > 0));
         let tokens =
-            labels.filter_map(|token| Some((&token.span, usize::try_from(habits.number(token)?).ok()?)));
+            labels.filter_map(|token| Some((&token.span, usize::try_from(constraints.number(token)?).ok()?)));
         Labels { tokens: tokens.collect(), base }
     }
 

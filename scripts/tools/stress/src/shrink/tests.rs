@@ -539,7 +539,10 @@ fn the_clock_is_read_although_no_program_runs() {
         };
         let start = Pair { input: input.clone(), expected: None };
         let outcome = crate::shrink::edit(Editor::new(&start, &[input], false, &budget, &mut judge));
-        assert!(matches!(outcome, Err(Stop::Tired(cause)) if cause == "30 s without progress") && runs < 10);
+        assert!(
+            matches!(outcome, Err(Stop::BudgetExhausted(cause)) if cause == "30 s without progress")
+                && runs < 10
+        );
     }
 }
 
@@ -557,7 +560,7 @@ fn a_large_input_is_made_small_or_soon_given_up() {
         };
         let outcome =
             crate::shrink::edit(Editor::new(&start, &[], validated, &Budget::from_now(), &mut judge));
-        (matches!(outcome, Err(Stop::Tired(_))), tries, smallest)
+        (matches!(outcome, Err(Stop::BudgetExhausted(_))), tries, smallest)
     };
     assert!(matches!(shrink(true, 0), (false, _, ..9)));
     assert!(matches!(shrink(true, start.input.len()), (true, 16, _)));

@@ -17,7 +17,7 @@ const LIFETIME: Duration = DAY.saturating_mul(30);
 
 /// Each has a folder in the cache, with a folder for each entry.
 #[derive(Clone, Copy, Debug)]
-pub enum Shelf {
+pub enum CacheKind {
     Sources,
     Headers,
     Records,
@@ -29,22 +29,22 @@ pub enum Shelf {
     Scratch,
 }
 
-const SHELVES: [Shelf; 8] = [
-    Shelf::Sources,
-    Shelf::Headers,
-    Shelf::Records,
-    Shelf::Views,
-    Shelf::Bundled,
-    Shelf::Judges,
-    Shelf::Limits,
-    Shelf::Scratch,
+const KINDS: [CacheKind; 8] = [
+    CacheKind::Sources,
+    CacheKind::Headers,
+    CacheKind::Records,
+    CacheKind::Views,
+    CacheKind::Bundled,
+    CacheKind::Judges,
+    CacheKind::Limits,
+    CacheKind::Scratch,
 ];
 
 #[derive(Clone, Default)]
 pub struct Cache(pub PathBuf);
 
 /// A folder in the cache. It is locked while this lives.
-pub struct Entry {
+pub struct CacheEntry {
     pub path: PathBuf,
     _lock: File,
 }
@@ -58,26 +58,26 @@ impl Cache {
     }
 
     /// Opens the entry for that `key`, which is empty if it is new. Waits for any other user of it.
-    pub fn entry(&self, shelf: Shelf, key: impl Hash) -> Result<Entry> {
+    pub fn entry(&self, kind: CacheKind, key: impl Hash) -> Result<CacheEntry> {
         self.prune_daily();
-        let path = path::absolute(self.folder(shelf))?.join(digest(key));
+        let path = path::absolute(self.folder(kind))?.join(digest(key));
         let folder =
             fs::create_dir_all(&path).and_then(|()| File::open(&path)).with_context(unusable(&path))?;
         lock(&folder, true);
         let _ = folder.set_modified(SystemTime::now());
-        Ok(Entry { path, _lock: folder })
+        Ok(CacheEntry { path, _lock: folder })
     }
 
     /// Makes a folder that lasts until the tool exits.
     pub fn scratch(&self) -> Result<PathBuf> {
-        let parent = self.folder(Shelf::Scratch);
+        let parent = self.folder(CacheKind::Scratch);
         fs::create_dir_all(&parent).with_context(unusable(&parent))?;
         shutdown::scratch_in(&parent)
     }
 
     /// Removes the shelf's expired entries, and all but the `most` that were used last.
-    pub fn prune(&self, shelf: Shelf, most: usize) {
-        let paths = self.folder(shelf).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    pub fn prune(&self, kind: CacheKind, most: usize) {
+        let paths = self.folder(kind).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         let entries = paths.filter(|path| is_named_by_us(path)).map(|path| (age(&path), path));
         for (rank, (age, path)) in entries.sorted().enumerate() {
             let is_unwanted = rank >= most || age > LIFETIME;
@@ -90,12 +90,12 @@ impl Cache {
     fn prune_daily(&self) {
         let mark = self.0.join(".pruned");
         if age(&mark) > DAY && fs::write(&mark, "\n").is_ok() {
-            SHELVES.into_iter().for_each(|shelf| self.prune(shelf, usize::MAX));
+            KINDS.into_iter().for_each(|kind| self.prune(kind, usize::MAX));
         }
     }
 
-    fn folder(&self, shelf: Shelf) -> PathBuf {
-        self.0.join(format!("{shelf:?}").to_lowercase())
+    fn folder(&self, kind: CacheKind) -> PathBuf {
+        self.0.join(format!("{kind:?}").to_lowercase())
     }
 }
 

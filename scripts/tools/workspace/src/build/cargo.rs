@@ -1,7 +1,7 @@
 //! Builds crates with Cargo, each as if it were alone and from the bytes that are there now.
 
 use super::stale;
-use super::view::{Answer, View};
+use super::view::{CargoOutput, View};
 use crate::Workspace;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Artifact;
@@ -15,7 +15,7 @@ use support::files::{read_optional, unusable};
 
 /// One program of a crate.
 #[derive(Clone)]
-pub struct Crate {
+pub struct CargoTarget {
     workspace: Workspace,
     /// From the root.
     pub folder: PathBuf,
@@ -25,7 +25,7 @@ pub struct Crate {
     /// When a script began to build it, just before this run.
     prebuilt_since: Option<SystemTime>,
     /// `None` in it if it does not build.
-    outcome: OnceLock<Option<Built>>,
+    outcome: OnceLock<Option<Executable>>,
 }
 
 #[derive(Clone)]
@@ -35,20 +35,20 @@ pub enum Target {
 }
 
 #[derive(Clone)]
-pub struct Built {
+pub struct Executable {
     /// A copy, which no other build can replace while it is judged.
     pub executable: PathBuf,
     /// Cargo's messages in JSON, if nothing else was built with it.
     pub messages: String,
 }
 
-impl Crate {
+impl CargoTarget {
     /// The program of the problem `name`, with overflow checks if `debug`.
-    pub fn of_problem(workspace: &Workspace, name: &str, debug: bool) -> Crate {
+    pub fn of_problem(workspace: &Workspace, name: &str, debug: bool) -> CargoTarget {
         // A copied problem's manifest may still have the original's name.
         let package = package_name(&workspace.folder(name)).unwrap_or(name.into());
         let profile = if debug { "checked" } else { "release" };
-        Crate::new(workspace, Path::new("problems").join(name), package, profile)
+        CargoTarget::new(workspace, Path::new("problems").join(name), package, profile)
     }
 
     pub fn of_tool(
@@ -56,22 +56,30 @@ impl Crate {
         package: &str,
         folder: &str,
         prebuilt_since: Option<SystemTime>,
-    ) -> Crate {
-        Crate { prebuilt_since, ..Crate::new(workspace, folder.into(), package.into(), "tools") }
+    ) -> CargoTarget {
+        CargoTarget { prebuilt_since, ..CargoTarget::new(workspace, folder.into(), package.into(), "tools") }
     }
 
-    fn new(workspace: &Workspace, folder: PathBuf, package: String, profile: &'static str) -> Crate {
+    fn new(workspace: &Workspace, folder: PathBuf, package: String, profile: &'static str) -> CargoTarget {
         let (workspace, target) = (workspace.clone(), Target::Bin(package.clone()));
-        Crate { workspace, folder, package, target, profile, prebuilt_since: None, outcome: OnceLock::new() }
+        CargoTarget {
+            workspace,
+            folder,
+            package,
+            target,
+            profile,
+            prebuilt_since: None,
+            outcome: OnceLock::new(),
+        }
     }
 
     /// Another program of the same crate.
-    pub fn with(&self, target: Target) -> Crate {
-        Crate { target, outcome: OnceLock::new(), ..self.clone() }
+    pub fn with(&self, target: Target) -> CargoTarget {
+        CargoTarget { target, outcome: OnceLock::new(), ..self.clone() }
     }
 
     /// Builds it, unless that is done. Cargo's own errors go to the console.
-    pub fn build(&self) -> Result<&Built> {
+    pub fn build(&self) -> Result<&Executable> {
         build_together([self])?;
         self.outcome.get().and_then(Option::as_ref).context("the build failed")
     }
@@ -124,13 +132,13 @@ pub fn package_name(folder: &Path) -> Option<String> {
 }
 
 /// Builds crates of one workspace, in as few calls of Cargo as is safe.
-pub fn build_together<'a>(crates: impl IntoIterator<Item = &'a Crate>) -> Result<()> {
+pub fn build_together<'a>(crates: impl IntoIterator<Item = &'a CargoTarget>) -> Result<()> {
     let unbuilt = crates.into_iter().filter(|krate| krate.outcome.get().is_none());
     let batches = unbuilt.into_group_map_by(|krate| krate.batch_key()).into_values();
     batches.sorted_by_key(|batch| &batch[0].folder).try_for_each(|batch| build_batch(&batch))
 }
 
-fn build_batch(batch: &[&Crate]) -> Result<()> {
+fn build_batch(batch: &[&CargoTarget]) -> Result<()> {
     let folders = batch.iter().map(|krate| &*krate.folder).unique().collect_vec();
     let more = if folders.len() > 1 { format!(" and {} more", folders.len() - 1) } else { String::new() };
     console::progress(&format!("building {}{more}", batch[0].package));
@@ -139,7 +147,7 @@ fn build_batch(batch: &[&Crate]) -> Result<()> {
     if artifacts.is_empty() && folders.len() > 1 {
         // Cargo has refused the whole call, perhaps because of one crate.
         drop(view);
-        let is_in_first_half = |krate: &&Crate| folders[..folders.len() / 2].contains(&&*krate.folder);
+        let is_in_first_half = |krate: &&CargoTarget| folders[..folders.len() / 2].contains(&&*krate.folder);
         let (first, second): (Vec<_>, Vec<_>) = batch.iter().copied().partition(is_in_first_half);
         return build_batch(&first).and_then(|()| build_batch(&second));
     }
@@ -147,22 +155,22 @@ fn build_batch(batch: &[&Crate]) -> Result<()> {
 
     for krate in batch {
         let executable = krate.copy_from(&artifacts)?;
-        let Crate { workspace, folder, package, .. } = krate;
+        let CargoTarget { workspace, folder, package, .. } = krate;
         if executable.is_none()
             && let Some(command) = workspace.missing_crates(folder, package, &answer.errors)
         {
             console::note_once(&format!("a judge has what {package} lacks; add it with: {command}"));
         }
         let messages = if batch.len() == 1 { answer.output.clone() } else { String::new() };
-        let _ = krate.outcome.set(executable.map(|executable| Built { executable, messages }));
+        let _ = krate.outcome.set(executable.map(|executable| Executable { executable, messages }));
     }
     Ok(())
 }
 
 /// Builds, and then builds again whatever Cargo wrongly took to be up to date.
-fn build_fresh(view: &View, batch: &[&Crate]) -> Result<(Vec<Artifact>, Answer)> {
+fn build_fresh(view: &View, batch: &[&CargoTarget]) -> Result<(Vec<Artifact>, CargoOutput)> {
     let profile = format!("--profile={}", batch[0].profile);
-    let call = |crates: &[&Crate]| {
+    let call = |crates: &[&CargoTarget]| {
         let mut arguments =
             vec![profile.clone(), "--keep-going".into(), "--message-format=json-render-diagnostics".into()];
         for krate in crates {

@@ -22,9 +22,9 @@ pub enum By {
 }
 
 #[derive(Default)]
-pub struct Record(Vec<(String, PathBuf)>);
+pub struct Fingerprint(Vec<(String, PathBuf)>);
 
-impl Record {
+impl Fingerprint {
     /// Stamps the paths as they are now. One that is missing gets a stamp too.
     pub fn add(&mut self, by: By, paths: impl IntoIterator<Item = PathBuf>) {
         self.0.extend(paths.into_iter().map(|path| (stamp(by, &path), path)));
@@ -37,16 +37,16 @@ impl Record {
     }
 
     /// The record in that folder, if it is whole and was saved with the same `context`.
-    pub fn load(folder: &Path, context: &str) -> Option<Record> {
+    pub fn load(folder: &Path, context: &str) -> Option<Fingerprint> {
         let bytes = fs::read(folder.join("record")).ok()?;
         let fields = bytes.strip_suffix(format!("end {context}").as_bytes())?.split(|&byte| byte == 0);
         let entry = |(stamp, path)| (String::from_utf8_lossy(stamp).into(), OsStr::from_bytes(path).into());
-        Some(Record(fields.tuples().map(entry).collect()))
+        Some(Fingerprint(fields.tuples().map(entry).collect()))
     }
 
     /// Whether that folder has such a record, and none of its paths has changed.
     pub fn is_fresh(folder: &Path, context: &str) -> bool {
-        Record::load(folder, context).is_some_and(|record| record.changed().next().is_none())
+        Fingerprint::load(folder, context).is_some_and(|fingerprint| fingerprint.changed().next().is_none())
     }
 
     /// `context` stands for all else that the build depends on, such as its flags.

@@ -1,11 +1,11 @@
 //! One type for a crate, a source file, a folder of sources or a command. It builds itself.
 
 use super::cache::Cache;
-use super::cargo::Crate;
+use super::cargo::CargoTarget;
 use super::source::Source;
 use crate::languages::{self, Languages};
 use anyhow::{Result, bail, ensure};
-use judge::process::command::{Command, Folder, Text, has_run_bit, is_on_path};
+use judge::process::command::{CommandLine, Folder, Runnable, is_executable, is_on_path};
 use judge::process::wire::Limits;
 use judge::verdict::settings::Settings;
 use std::ffi::OsString;
@@ -13,9 +13,9 @@ use std::ffi::OsString;
 #[derive(Clone)]
 pub enum Program {
     /// It runs as it is.
-    Command(Command),
+    Command(Runnable),
     /// What is built of these two runs in the folder.
-    Crate(Crate, Folder),
+    Crate(CargoTarget, Folder),
     Source {
         source: Box<Source>,
         arguments: Vec<OsString>,
@@ -32,12 +32,12 @@ impl From<Source> for Program {
 
 impl Program {
     /// A command whose first word names a source file, or a folder of them, stands for what is built from that.
-    pub fn of(command: Command, languages: &Languages) -> Result<Program> {
+    pub fn of(command: Runnable, languages: &Languages) -> Result<Program> {
         let resolve = |word: &OsString| command.folder.path().join(word);
         let mut words = match &command.text {
-            Text::Words(words) => words.clone(),
-            Text::Line(line) if resolve(line).is_file() => vec![line.clone()],
-            Text::Line(line) => plain_words(&line.to_string_lossy()),
+            CommandLine::Words(words) => words.clone(),
+            CommandLine::Line(line) if resolve(line).is_file() => vec![line.clone()],
+            CommandLine::Line(line) => plain_words(&line.to_string_lossy()),
         };
         let Some(file) = words.first().map(resolve) else { return Ok(Program::Command(command)) };
         // With no slash, a name may as well be a command's.
@@ -54,7 +54,7 @@ impl Program {
                 folder: command.folder,
             });
         }
-        let can_run = if is_path { has_run_bit(&file) } else { is_on_path(&words[0]) };
+        let can_run = if is_path { is_executable(&file) } else { is_on_path(&words[0]) };
         ensure!(
             can_run || !file.is_file() || file.extension().is_none(),
             "{} is no command, and no source in a language of {}",
@@ -100,20 +100,20 @@ impl Program {
         Some(plain)
     }
 
-    pub fn as_crate(&self) -> Option<&Crate> {
+    pub fn as_crate(&self) -> Option<&CargoTarget> {
         if let Program::Crate(krate, _) = self { Some(krate) } else { None }
     }
 
     /// Builds it, unless that is done, to run within the `limits`.
-    pub fn build(&self, cache: &Cache, limits: Limits) -> Result<Command> {
+    pub fn build(&self, cache: &Cache, limits: Limits) -> Result<Runnable> {
         match self {
             Program::Command(command) => Ok(command.clone()),
             Program::Crate(krate, folder) => {
-                Ok(Command { folder: folder.clone(), ..Command::of_words([&krate.build()?.executable]) })
+                Ok(Runnable { folder: folder.clone(), ..Runnable::of_words([&krate.build()?.executable]) })
             }
             Program::Source { source, arguments, folder } => {
-                let mut command = Command { folder: folder.clone(), ..source.build(cache, limits)? };
-                if let Text::Words(words) = &mut command.text {
+                let mut command = Runnable { folder: folder.clone(), ..source.build(cache, limits)? };
+                if let CommandLine::Words(words) = &mut command.text {
                     words.extend(arguments.iter().cloned());
                 }
                 Ok(command)

@@ -2,8 +2,8 @@
 //!
 //! Cargo notices a source that is newer than its build. A record notices one that has changed without that.
 
-use super::cache::Shelf;
-use super::freshness::{self, By, Record};
+use super::cache::CacheKind;
+use super::freshness::{self, By, Fingerprint};
 use super::view::{View, resolved};
 use anyhow::{Context, Result};
 use cargo_metadata::Artifact;
@@ -35,27 +35,26 @@ fn is_stale(view: &View, artifact: &Artifact, lists: &[Vec<PathBuf>], began: Sys
     }
     let Some(product) = artifact.executable.as_ref().or(artifact.filenames.first()) else { return Ok(false) };
     let product = product.as_std_path();
-    let entry = view.workspace.cache().entry(Shelf::Records, (&artifact.manifest_path, product))?;
+    let entry = view.workspace.cache().entry(CacheKind::Records, (&artifact.manifest_path, product))?;
     if artifact.fresh {
         let is_missed_by_cargo = |path: &Path| path.exists() && date(path) <= date(product);
-        return Ok(
-            Record::load(&entry.path, "").is_none_or(|record| record.changed().any(is_missed_by_cargo))
-        );
+        return Ok(Fingerprint::load(&entry.path, "")
+            .is_none_or(|fingerprint| fingerprint.changed().any(is_missed_by_cargo)));
     }
 
-    Record::remove(&entry.path);
+    Fingerprint::remove(&entry.path);
     // If no program was built, the library's sources are unknown.
     let first_source = resolved(artifact.target.src_path.as_ref());
     let Some(sources) = lists.iter().find(|list| list.iter().any(|path| resolved(path) == first_source))
     else {
         return Ok(false);
     };
-    let mut record = Record::default();
-    record.add(By::Contents, sources.iter().cloned().chain([product.into()]));
+    let mut fingerprint = Fingerprint::default();
+    fingerprint.add(By::Contents, sources.iter().cloned().chain([product.into()]));
     if freshness::have_changed_since(sources, began) {
         return Ok(true);
     }
-    record.save(&entry.path, "").map(|()| false)
+    fingerprint.save(&entry.path, "").map(|()| false)
 }
 
 /// From the dep-info file that Cargo puts beside each program for other tools to read.

@@ -4,7 +4,7 @@
 //! the same manifest and lock file, but for the list of members, and links to the real folders. That root
 //! stands as deep in a mirror as the real one does on the disk, so a path may lead out of the project.
 
-use super::cache::Shelf;
+use super::cache::CacheKind;
 use crate::{Workspace, read_toml};
 use anyhow::{Context, Result};
 use itertools::Itertools;
@@ -35,7 +35,7 @@ pub struct View<'a> {
 }
 
 /// What Cargo has printed.
-pub struct Answer {
+pub struct CargoOutput {
     pub succeeded: bool,
     pub output: String,
     pub errors: String,
@@ -60,7 +60,7 @@ impl<'a> View<'a> {
     /// The manifest of a view of those problems, which no later view replaces.
     pub fn lasting(workspace: &Workspace, names: &[std::ffi::OsString]) -> Result<PathBuf> {
         let members = names.iter().map(|name| Path::new("problems").join(name)).collect_vec();
-        let mirror = workspace.cache().entry(Shelf::Views, names)?.path;
+        let mirror = workspace.cache().entry(CacheKind::Views, names)?.path;
         Ok(View::in_mirror(workspace, mirror, &members.iter().map(|member| &**member).collect_vec())?
             .manifest)
     }
@@ -105,8 +105,8 @@ impl<'a> View<'a> {
     }
 
     /// Runs Cargo on this view. Its answer has the real paths in it.
-    pub fn cargo(&self, verb: &str, arguments: &[impl AsRef<str>]) -> Result<Answer> {
-        let Answer { succeeded, output, errors } = Answer::of(|| {
+    pub fn cargo(&self, verb: &str, arguments: &[impl AsRef<str>]) -> Result<CargoOutput> {
+        let CargoOutput { succeeded, output, errors } = CargoOutput::of(|| {
             let Workspace { root, target, .. } = self.workspace;
             // Cargo and rustup look for their settings from the real root.
             let mut cargo = Command::new("cargo");
@@ -121,7 +121,7 @@ impl<'a> View<'a> {
             cargo.args(arguments.iter().map(AsRef::as_ref));
             cargo
         })?;
-        Ok(Answer { succeeded, output: self.unmirrored(&output), errors: self.unmirrored(&errors) })
+        Ok(CargoOutput { succeeded, output: self.unmirrored(&output), errors: self.unmirrored(&errors) })
     }
 
     /// The path that Cargo knows a real one by.
@@ -159,14 +159,14 @@ impl<'a> View<'a> {
     }
 }
 
-impl Answer {
+impl CargoOutput {
     /// Runs that command of Cargo's. The network is used only if something is missing.
-    pub fn of(cargo: impl Fn() -> Command) -> Result<Answer> {
+    pub fn of(cargo: impl Fn() -> Command) -> Result<CargoOutput> {
         let run = |more: &[&str]| {
             let ended = child::output(cargo().args(more)).context("cannot run cargo")?;
             let [output, errors] =
                 [ended.stdout, ended.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into());
-            anyhow::Ok(Answer { succeeded: ended.status.success(), output, errors })
+            anyhow::Ok(CargoOutput { succeeded: ended.status.success(), output, errors })
         };
         let answer = run(&["--offline"])?;
         let lacks_crate =

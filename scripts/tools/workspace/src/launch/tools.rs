@@ -1,7 +1,7 @@
 //! The copies of the tools that the scripts run. Each keeps itself up to date.
 
 use crate::Workspace;
-use crate::build::cargo::Crate;
+use crate::build::cargo::CargoTarget;
 use crate::build::freshness::have_changed_since;
 use crate::build::stale::date;
 use anyhow::{Context, Result};
@@ -41,7 +41,7 @@ impl Tool {
             return Ok(false);
         }
 
-        let krate = Crate::of_tool(workspace, self.package, self.folder, date(&mark));
+        let krate = CargoTarget::of_tool(workspace, self.package, self.folder, date(&mark));
         let _ = fs::remove_file(mark);
         let built = &krate.build()?.executable;
         let is_new = hash_file(built) != hash_file(&file);

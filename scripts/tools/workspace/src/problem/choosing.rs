@@ -6,7 +6,7 @@ use itertools::Itertools;
 use judge::cases;
 use std::path::{Component, Path, PathBuf};
 use std::{env, fmt, fs};
-use support::console::harmless;
+use support::console::printable;
 
 /// A message lists every problem if their names take at most this many bytes, and else a few.
 const LONGEST_LIST: usize = 100;
@@ -88,7 +88,7 @@ impl Workspace {
                 languages::FILE
             );
         }
-        let (complaint, problems) = (format!("unknown problem '{}'", harmless(name)), self.problems(""));
+        let (complaint, problems) = (format!("unknown problem '{}'", printable(name)), self.problems(""));
         if are_few(&problems) {
             return self.ask_for_problem(&complaint);
         }

@@ -2,7 +2,7 @@
 
 use crate::build::source::flags;
 use anyhow::{Context, Result, bail, ensure};
-use judge::process::command::{Command, Folder};
+use judge::process::command::{Folder, Runnable};
 use judge::verdict::protocol::Protocol;
 use judge::verdict::role::Role;
 use judge::verdict::settings::Settings;
@@ -10,7 +10,7 @@ use lexopt::{Arg, Parser};
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use support::console::harmless;
+use support::console::printable;
 use support::files::read_optional;
 
 /// Each is unset unless it was given.
@@ -30,7 +30,7 @@ pub struct Options {
     input_file: Option<OsString>,
     output_file: Option<OsString>,
     protocol: Option<Protocol>,
-    pub helpers: HashMap<Role, Command>,
+    pub helpers: HashMap<Role, Runnable>,
     /// From the problem's folder.
     pub solution: Option<PathBuf>,
     pub jobs: Option<usize>,
@@ -54,13 +54,13 @@ impl Options {
         while let Some(argument) = parser.next()? {
             let name = as_typed(&argument);
             ensure!(!matches!(argument, Arg::Value(_)), "expected an option, found '{name}'");
-            options.take(Given::new(&name, &mut parser), Folder::At(folder.into()))?;
+            options.take(OptionValue::new(&name, &mut parser), Folder::At(folder.into()))?;
         }
         Ok(options)
     }
 
     /// Parses one option. Its paths start from `folder`.
-    pub(super) fn take(&mut self, mut given: Given, folder: Folder) -> Result<()> {
+    pub(super) fn take(&mut self, mut given: OptionValue, folder: Folder) -> Result<()> {
         match given.name {
             "--time-limit" => self.time_limit = Some(given.number("above 0", f64::MIN_POSITIVE)?),
             "--memory-limit" => self.memory_limit = Some(given.number("above 0", f64::MIN_POSITIVE)?),
@@ -84,7 +84,7 @@ impl Options {
             name => {
                 let role = Role::ALL.into_iter().find(|role| name == format!("--{}", role.name()));
                 let role = role.with_context(|| unknown_word(name))?;
-                self.helpers.insert(role, Command { folder, ..Command::of_line(given.value()?) });
+                self.helpers.insert(role, Runnable { folder, ..Runnable::of_line(given.value()?) });
             }
         }
         self.typed.push((given.name.into(), given.text));
@@ -117,7 +117,7 @@ pub fn unknown(argument: &Arg) -> String {
 }
 
 pub(super) fn unknown_word(word: &str) -> String {
-    format!("unknown argument '{}'; see --help", harmless(word))
+    format!("unknown argument '{}'; see --help", printable(word))
 }
 
 pub(super) fn as_typed(argument: &Arg) -> String {
@@ -129,15 +129,15 @@ pub(super) fn as_typed(argument: &Arg) -> String {
 }
 
 /// An option whose name has been parsed, and whose value may follow.
-pub(super) struct Given<'a> {
+pub(super) struct OptionValue<'a> {
     name: &'a str,
     parser: &'a mut Parser,
     text: Option<OsString>,
 }
 
-impl<'a> Given<'a> {
-    pub fn new(name: &'a str, parser: &'a mut Parser) -> Given<'a> {
-        Given { name, parser, text: None }
+impl<'a> OptionValue<'a> {
+    pub fn new(name: &'a str, parser: &'a mut Parser) -> OptionValue<'a> {
+        OptionValue { name, parser, text: None }
     }
 
     pub fn value(&mut self) -> Result<OsString> {

@@ -7,30 +7,30 @@ use super::request::{Request, Verb};
 use super::submissions::Submissions;
 use crate::Workspace;
 use crate::build::cache::Cache;
-use crate::build::cargo::{Crate, Target};
+use crate::build::cargo::{CargoTarget, Target};
 use crate::build::program::Program;
 use crate::build::source::flags;
 use crate::languages::Languages;
 use anyhow::{Context, Result, ensure};
-use judge::process::command::{Command, Folder};
+use judge::process::command::{Folder, Runnable};
 use judge::verdict::protocol::Protocol;
 use judge::verdict::role::Role;
 use judge::verdict::settings::Settings;
-use judge::verdict::{Judge, LazyCommand};
+use judge::verdict::{Judge, LazyRunnable};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 use support::console;
 
 /// Where a problem stands in the workspace.
-pub struct Home {
+pub struct ProblemDir {
     pub selector: Selector,
     /// The folder of every problem's cases.
     pub testcases: PathBuf,
     pub submissions: Submissions,
 }
 
-impl Home {
+impl ProblemDir {
     /// The folder of this problem's cases.
     pub fn own_cases(&self) -> PathBuf {
         self.testcases.join(&self.selector.problem)
@@ -39,7 +39,7 @@ impl Home {
 
 pub struct Plan {
     /// `None` if the command line gave everything.
-    pub home: Option<Home>,
+    pub home: Option<ProblemDir>,
     pub package: Option<Package>,
     /// Its helpers are filled in once they are built.
     pub settings: Settings,
@@ -62,7 +62,7 @@ impl Plan {
     pub fn alone(request: &Request, languages: &Languages, cache: Cache) -> Result<Plan> {
         let mut plan = Plan::new(request, &Options::default(), languages, cache)?;
         if !request.command.is_empty() {
-            plan.set_solution(Program::of(Command::typed(&request.command), languages)?, request, None)?;
+            plan.set_solution(Program::of(Runnable::typed(&request.command), languages)?, request, None)?;
         }
         Ok(plan)
     }
@@ -119,7 +119,7 @@ impl Plan {
         let name = &selector.problem;
         let stored = workspace.options(name)?;
         let mut plan = Plan::new(request, &stored, &workspace.languages, workspace.cache())?;
-        let krate = Crate::of_problem(workspace, name, plan.settings.debug);
+        let krate = CargoTarget::of_problem(workspace, name, plan.settings.debug);
         if krate.package != *name {
             let package = &krate.package;
             console::note_once(&format!(
@@ -136,7 +136,7 @@ impl Plan {
         let own_file =
             || workspace.solution_file(name, request.options.solution.as_ref().or(stored.solution.as_ref()));
         if !request.command.is_empty() {
-            let mut program = Program::of(Command::typed(&request.command), &workspace.languages)?;
+            let mut program = Program::of(Runnable::typed(&request.command), &workspace.languages)?;
             // The stored flags are meant for the language of the problem's own source.
             let has_flags = !stored.flags.is_empty() || !stored.debug_flags.is_empty();
             let own = has_flags.then(own_file).and_then(|file| file.ok().flatten());
@@ -144,13 +144,16 @@ impl Plan {
             plan.set_solution(program, request, suits.then_some(&stored))?;
         } else if request.verb != Verb::Generate {
             let program = match own_file()? {
-                Some(file) => Program::of(Command::of_words([file]), &workspace.languages)?,
+                Some(file) => Program::of(Runnable::of_words([file]), &workspace.languages)?,
                 None => Program::Crate(krate, Folder::Empty),
             };
             plan.set_solution(program, request, Some(&stored))?;
         }
         let submissions = Submissions::read(&workspace.folder(name))?;
-        Ok(Plan { home: Some(Home { selector, testcases: workspace.testcases(), submissions }), ..plan })
+        Ok(Plan {
+            home: Some(ProblemDir { selector, testcases: workspace.testcases(), submissions }),
+            ..plan
+        })
     }
 
     /// The command line's flags follow those that are `stored`.
@@ -181,14 +184,14 @@ impl Plan {
     }
 
     /// Those of its programs that Cargo builds.
-    pub fn crates(&self) -> impl Iterator<Item = &Crate> {
+    pub fn crates(&self) -> impl Iterator<Item = &CargoTarget> {
         self.solution.iter().chain(self.helpers.values()).filter_map(Program::as_crate)
     }
 
     pub fn build(&self) -> Result<Judge> {
         let solution = self.solution.as_ref().context("there is no solution to judge")?;
         let (cache, limits) = (self.cache.clone(), self.settings.limits(0));
-        let unsanitized = solution.without_sanitizer().map(|plain| -> Arc<LazyCommand> {
+        let unsanitized = solution.without_sanitizer().map(|plain| -> Arc<LazyRunnable> {
             Arc::new(LazyLock::new(Box::new(move || {
                 plain.build(&cache, limits).map_err(|error| format!("{error:#}"))
             })))

@@ -1,6 +1,6 @@
 //! The referee's command line, parsed once.
 
-use super::options::{Given, Options, as_typed, unknown_word};
+use super::options::{OptionValue, Options, as_typed, unknown_word};
 use anyhow::{Result, bail, ensure};
 use judge::process::command::Folder;
 use lexopt::{Arg, Parser};
@@ -64,7 +64,7 @@ impl Request {
             Verb::Generate => false,
         };
         ensure!(is_allowed, unknown_word(name));
-        let mut given = Given::new(name, parser);
+        let mut given = OptionValue::new(name, parser);
         match name {
             "--cases" if self.cases.is_some() => bail!("--cases is given twice"),
             "--cases" => self.cases = Some(given.value()?.into()),

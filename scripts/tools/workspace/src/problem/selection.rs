@@ -1,11 +1,11 @@
 //! The cases that one operand, or `--cases`, selects, and the names that they go by.
 
 use super::package::Package;
-use super::plan::{Home, Plan};
+use super::plan::{Plan, ProblemDir};
 use super::request::Request;
 use anyhow::{Result, bail};
 use itertools::Itertools;
-use judge::cases::{self, Case, Found};
+use judge::cases::{self, Case, CaseSet};
 use judge::verdict::Judge;
 use std::ffi::OsString;
 use std::path::Path;
@@ -15,31 +15,33 @@ const STANDARD_GROUPS: [&str; 3] = ["sample", "edge", "generated"];
 
 pub struct Selection<'a> {
     plan: &'a Plan,
-    origin: Origin<'a>,
+    origin: CaseSource<'a>,
 }
 
 #[derive(Clone, Copy)]
-enum Origin<'a> {
+enum CaseSource<'a> {
     /// What `--cases` names.
-    Given(&'a Path),
+    OptionValue(&'a Path),
     /// The cases of `--package`, or those of them that `--cases` names.
     Packaged(&'a Package, Option<&'a Path>),
     /// Some of the problem's own cases.
-    Stored(&'a Home),
+    Stored(&'a ProblemDir),
 }
 
 impl<'a> Selection<'a> {
-    pub fn find(plan: &'a Plan, request: &'a Request) -> Result<(Selection<'a>, Found)> {
+    pub fn find(plan: &'a Plan, request: &'a Request) -> Result<(Selection<'a>, CaseSet)> {
         let origin = match (request.cases.as_deref(), &plan.package, &plan.home) {
             (Some(path), ..) if !path.exists() => bail!("--cases: no such folder '{}'", path.display()),
-            (path, Some(package), _) => Origin::Packaged(package, path),
-            (Some(path), ..) => Origin::Given(path),
-            (None, None, Some(home)) => Origin::Stored(home),
+            (path, Some(package), _) => CaseSource::Packaged(package, path),
+            (Some(path), ..) => CaseSource::OptionValue(path),
+            (None, None, Some(home)) => CaseSource::Stored(home),
             (None, None, None) => bail!("expected --cases DIR; see --help"),
         };
         // With cases from elsewhere, a group only names their format.
-        if let (Some(Home { selector, testcases, .. }), Origin::Given(_) | Origin::Packaged(..)) =
-            (&plan.home, origin)
+        if let (
+            Some(ProblemDir { selector, testcases, .. }),
+            CaseSource::OptionValue(_) | CaseSource::Packaged(..),
+        ) = (&plan.home, origin)
             && selector.part.is_some()
             && !testcases.join(selector.to_string()).is_dir()
         {
@@ -47,31 +49,31 @@ impl<'a> Selection<'a> {
         }
         let lenient = plan.helper_decides() || request.show;
         let found = match origin {
-            Origin::Given(path) => cases::find(path, lenient)?,
-            Origin::Packaged(package, path) => {
-                Found { cases: package.cases(path, lenient)?, notes: Vec::new() }
+            CaseSource::OptionValue(path) => cases::find(path, lenient)?,
+            CaseSource::Packaged(package, path) => {
+                CaseSet { cases: package.cases(path, lenient)?, notes: Vec::new() }
             }
-            Origin::Stored(home) => find_stored(home, !request.command.is_empty(), lenient)?,
+            CaseSource::Stored(home) => find_stored(home, !request.command.is_empty(), lenient)?,
         };
         Ok((Selection { plan, origin }, found))
     }
 
     pub fn name(&self, case: &Case) -> String {
         match self.origin {
-            Origin::Given(path) => case.name(path),
-            Origin::Packaged(package, _) => case.name(&package.data()),
-            Origin::Stored(home) => case.name(&home.testcases),
+            CaseSource::OptionValue(path) => case.name(path),
+            CaseSource::Packaged(package, _) => case.name(&package.data()),
+            CaseSource::Stored(home) => case.name(&home.testcases),
         }
     }
 
     /// The plan's `judge`, with what the case's group or package adds.
     pub fn judge_for(&self, mut judge: Judge, case: &Case) -> Result<Judge> {
         let part = match (self.origin, &self.plan.home) {
-            (Origin::Stored(home), _) => Some(case.name(&home.own_cases())),
+            (CaseSource::Stored(home), _) => Some(case.name(&home.own_cases())),
             (_, home) => home.as_ref().and_then(|home| home.selector.part.clone()),
         };
         judge.settings.arguments = self.plan.format_arguments(&part.unwrap_or_default());
-        if let Origin::Packaged(package, _) = self.origin {
+        if let CaseSource::Packaged(package, _) = self.origin {
             package.adjust(&mut judge.settings, case)?;
         }
         Ok(judge)
@@ -79,7 +81,7 @@ impl<'a> Selection<'a> {
 
     /// The arguments that select this case alone.
     pub fn arguments(&self, case: &Case) -> Vec<OsString> {
-        if let Origin::Stored(_) = self.origin {
+        if let CaseSource::Stored(_) = self.origin {
             return vec![self.name(case).into()];
         }
         let selector = self.plan.home.iter().map(|home| home.selector.to_string().into());
@@ -89,15 +91,21 @@ impl<'a> Selection<'a> {
     /// What to say if it is empty.
     pub fn lacks_cases(&self) -> String {
         match self.origin {
-            Origin::Given(path) => format!("no cases in {}; {}", path.display(), cases::advice(path)),
-            Origin::Packaged(_, Some(path)) => format!("no cases in {}; looked for NAME.in", path.display()),
-            Origin::Packaged(package, None) => {
+            CaseSource::OptionValue(path) => {
+                format!("no cases in {}; {}", path.display(), cases::advice(path))
+            }
+            CaseSource::Packaged(_, Some(path)) => {
+                format!("no cases in {}; looked for NAME.in", path.display())
+            }
+            CaseSource::Packaged(package, None) => {
                 format!("no cases in {0}/sample or {0}/secret", package.data().display())
             }
-            Origin::Stored(Home { selector, .. }) if selector.part.is_none() => {
+            CaseSource::Stored(ProblemDir { selector, .. }) if selector.part.is_none() => {
                 format!("no cases in {selector}; save a sample as testcases/{selector}/sample/1.in and 1.out")
             }
-            Origin::Stored(Home { selector, testcases, .. }) => match testcases.join(selector.to_string()) {
+            CaseSource::Stored(ProblemDir { selector, testcases, .. }) => match testcases
+                .join(selector.to_string())
+            {
                 folder if folder.is_dir() => format!("no cases in {selector}; {}", cases::advice(&folder)),
                 _ => format!("no cases in {selector}"),
             },
@@ -105,12 +113,12 @@ impl<'a> Selection<'a> {
     }
 }
 
-fn find_stored(home: &Home, is_for_command: bool, lenient: bool) -> Result<Found> {
+fn find_stored(home: &ProblemDir, is_for_command: bool, lenient: bool) -> Result<CaseSet> {
     let (own_cases, selector) = (home.own_cases(), &home.selector);
     if selector.part.is_some() || !is_for_command {
         return selector
             .path(&home.testcases)
-            .map_or(Ok(Found::default()), |path| cases::find(&path, lenient));
+            .map_or(Ok(CaseSet::default()), |path| cases::find(&path, lenient));
     }
 
     // A COMMAND may not know the other judges' formats, nor cope with the largest cases.
@@ -126,13 +134,13 @@ fn find_stored(home: &Home, is_for_command: bool, lenient: bool) -> Result<Found
 }
 
 /// The cases in those of the `groups` that exist, and then those that are in no group.
-fn find_in_groups(own_cases: &Path, groups: &[&str], lenient: bool) -> Result<Found> {
+fn find_in_groups(own_cases: &Path, groups: &[&str], lenient: bool) -> Result<CaseSet> {
     let folders = groups.iter().map(|group| own_cases.join(group)).filter(|folder| folder.exists());
-    let mut all = Found::default();
+    let mut all = CaseSet::default();
     for found in
         folders.map(|folder| cases::find(&folder, lenient)).chain([cases::find_loose(own_cases, lenient)])
     {
-        let Found { cases, notes } = found?;
+        let CaseSet { cases, notes } = found?;
         all.cases.extend(cases);
         all.notes.extend(notes);
     }

@@ -8,7 +8,7 @@ use support::files::read_optional;
 pub const DEFAULT: &str = "default";
 
 #[derive(Clone, Default)]
-pub struct Entry {
+pub struct JudgeEntry {
     pub judge: String,
     /// Relative to the problem's folder. With none, the default submission's source is meant.
     pub source: Option<PathBuf>,
@@ -17,43 +17,43 @@ pub struct Entry {
 }
 
 /// In the file's order. One of them is the default.
-pub struct Submissions(pub Vec<Entry>);
+pub struct Submissions(pub Vec<JudgeEntry>);
 
 impl Submissions {
     pub fn read(folder: &Path) -> Result<Submissions> {
         let row = |line: &str| {
             let mut words = line.split_whitespace().map(String::from);
             let judge = words.next().filter(|word| !word.starts_with('#'))?;
-            Some(Entry { judge, source: words.next().map(PathBuf::from), groups: words.collect() })
+            Some(JudgeEntry { judge, source: words.next().map(PathBuf::from), groups: words.collect() })
         };
         let mut rows =
             Submissions(read_optional(&folder.join("submissions"))?.lines().filter_map(row).collect());
         if rows.to(DEFAULT).is_none() {
-            rows.0.insert(0, Entry { judge: DEFAULT.into(), ..Entry::default() });
+            rows.0.insert(0, JudgeEntry { judge: DEFAULT.into(), ..JudgeEntry::default() });
         }
         Ok(rows)
     }
 
-    pub fn to(&self, judge: &str) -> Option<&Entry> {
+    pub fn to(&self, judge: &str) -> Option<&JudgeEntry> {
         self.0.iter().find(|row| row.judge == judge)
     }
 
     /// What is submitted to a judge. Whatever its line does not say is the default's.
-    pub fn entry(&self, judge: &str) -> Entry {
+    pub fn entry(&self, judge: &str) -> JudgeEntry {
         let default = self.to(DEFAULT).cloned().unwrap_or_default();
         match self.to(judge) {
-            Some(entry) => Entry { source: entry.source.clone().or(default.source), ..entry.clone() },
-            None => Entry { judge: judge.into(), ..default },
+            Some(entry) => JudgeEntry { source: entry.source.clone().or(default.source), ..entry.clone() },
+            None => JudgeEntry { judge: judge.into(), ..default },
         }
     }
 
     /// The first that lists the group.
-    pub fn first_with(&self, group: &str) -> Option<&Entry> {
+    pub fn first_with(&self, group: &str) -> Option<&JudgeEntry> {
         self.0.iter().find(|row| row.groups.iter().any(|other| other == group))
     }
 }
 
-impl Entry {
+impl JudgeEntry {
     /// If its source is `src/judges/NAME.rs`, the problem's program has that format under `--judge NAME`.
     pub fn format(&self) -> Option<&std::ffi::OsStr> {
         self.source.as_ref().filter(|source| source.starts_with("src/judges"))?.file_stem()

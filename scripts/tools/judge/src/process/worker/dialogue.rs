@@ -8,7 +8,7 @@
 //! told. If that solution then fails, the verdict needs a second run, in which the interactor is not.
 
 use super::stream::Side;
-use crate::process::wire::{Breach, Exit, InteractorRules};
+use crate::process::wire::{Exit, InteractorRules, LimitExceeded};
 
 pub struct Moderator {
     rules: InteractorRules,
@@ -64,7 +64,8 @@ impl Moderator {
         let said = &mut solution.output;
         let has_read_all = said.is_spent() && said.is_all_read();
         let is_silent = interactor.output.count == *self.printed.get_or_insert(interactor.output.count);
-        let only_sleeps = is_silent && matches!(interactor.exit, Some((Exit::Broke(Breach::Clock), _)));
+        let only_sleeps =
+            is_silent && matches!(interactor.exit, Some((Exit::Exceeded(LimitExceeded::Clock), _)));
         if only_sleeps || has_read_all && self.has_asked {
             return true;
         }

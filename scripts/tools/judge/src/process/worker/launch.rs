@@ -1,10 +1,10 @@
 //! Starts the programs of a request.
 
 use super::dialogue::Moderator;
-use super::family::Families;
-use super::run::Run;
+use super::process_tree::ProcessTrees;
 use super::stream::{Listener, Side, Stream};
-use crate::process::wire::{Launch, Request};
+use super::supervisor::Supervisor;
+use crate::process::wire::{Job, Launch};
 use anyhow::{Context, Result};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use std::ffi::OsStr;
@@ -16,12 +16,12 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use support::files::unusable;
 
-pub fn start(request: &Request) -> Result<Run> {
-    let mut families = Families::default();
+pub fn start(job: &Job) -> Result<Supervisor> {
+    let mut trees = ProcessTrees::default();
     let mut begin = |launch: &Launch, input: BorrowedFd| {
         let name = OsStr::from_bytes(&launch.words[0]);
         let child = spawn(launch, input).with_context(|| format!("cannot run {name:?}"))?;
-        families.add(child.id());
+        trees.add(child.id());
         anyhow::Ok(child)
     };
     let side = |launch: &Launch, child: Child, listener| Side {
@@ -30,20 +30,20 @@ pub fn start(request: &Request) -> Result<Run> {
         limits: launch.limits,
         exit: None,
     };
-    match request {
-        Request::Alone { program, input } => {
+    match job {
+        Job::Alone { program, input } => {
             let path = Path::new(OsStr::from_bytes(input));
             let input = File::open(path).with_context(unusable(path))?;
             let sides = vec![side(program, begin(program, input.as_fd())?, None)];
-            Ok(Run::new(families, sides, None))
+            Ok(Supervisor::new(trees, sides, None))
         }
-        Request::Dialogue { solution, interactor, rules } => {
+        Job::Dialogue { solution, interactor, rules } => {
             let (to_solution, to_interactor) = (Listener::new()?, Listener::new()?);
             let first = begin(solution, to_solution.input.as_fd())?;
             let second = begin(interactor, to_interactor.input.as_fd())?;
             let sides =
                 vec![side(solution, first, Some(to_interactor)), side(interactor, second, Some(to_solution))];
-            Ok(Run::new(families, sides, Some(Moderator::new(*rules))))
+            Ok(Supervisor::new(trees, sides, Some(Moderator::new(*rules))))
         }
     }
 }

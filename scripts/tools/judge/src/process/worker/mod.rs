@@ -5,14 +5,14 @@
 //! output on as it comes, and never holds any.
 
 mod dialogue;
-mod family;
 mod launch;
+mod process_tree;
 pub mod reap;
-mod run;
 mod stream;
+mod supervisor;
 mod table;
 
-use super::wire::{self, Reply, Request, Tag};
+use super::wire::{self, Job, Reply, Tag};
 use anyhow::Result;
 use nanoserde::{DeBin, SerBin};
 use signal_hook::{consts::SIGCHLD, low_level::pipe};
@@ -31,14 +31,14 @@ pub fn serve() -> Result<()> {
     for signal in signals::stops().into_iter().chain([SIGCHLD]) {
         pipe::register(signal, bell.try_clone()?)?;
     }
-    family::adopt_orphans();
+    process_tree::adopt_orphans();
 
-    let (mut requests, mut replies) = (BufReader::new(&referee), BufWriter::new(&referee));
+    let (mut jobs, mut replies) = (BufReader::new(&referee), BufWriter::new(&referee));
     loop {
-        let (_, request) = wire::read_frame(&mut requests)?;
-        let request = Request::deserialize_bin(&request)?;
-        let endings = launch::start(&request).and_then(|run| run.watch(&alarms, &mut replies));
-        let reply = endings.map_or_else(|error| Reply::CannotRun(format!("{error:#}")), Reply::Ended);
+        let (_, job) = wire::read_frame(&mut jobs)?;
+        let job = Job::deserialize_bin(&job)?;
+        let all_stats = launch::start(&job).and_then(|run| run.watch(&alarms, &mut replies));
+        let reply = all_stats.map_or_else(|error| Reply::CannotRun(format!("{error:#}")), Reply::Ended);
         wire::write_frame(&mut replies, Tag::Message, &reply.serialize_bin())?;
         replies.flush()?;
     }

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 
-pub struct Table {
+pub struct ProcessTable {
     pub processes: Vec<Process>,
     /// How many threads have a core or wait for one, the table's reader aside.
     contenders: usize,
@@ -28,8 +28,8 @@ pub struct Process {
     pub usage: Usage,
 }
 
-impl Table {
-    pub fn read() -> Result<Table> {
+impl ProcessTable {
+    pub fn read() -> Result<ProcessTable> {
         if cfg!(target_os = "linux") { from_proc() } else { from_ps("ps") }.context("cannot list processes")
     }
 
@@ -54,12 +54,12 @@ impl Process {
     }
 }
 
-fn from_proc() -> Result<Table> {
+fn from_proc() -> Result<ProcessTable> {
     // Its fourth field is `running/all`.
     let load = fs::read_to_string("/proc/loadavg")?;
     let running: usize = load.split([' ', '/']).nth(3).unwrap_or_default().parse()?;
     let processes = fs::read_dir("/proc")?.flatten().filter_map(|entry| proc_row(&entry.path())).collect();
-    Ok(Table { processes, contenders: running.saturating_sub(1) })
+    Ok(ProcessTable { processes, contenders: running.saturating_sub(1) })
 }
 
 fn proc_row(folder: &Path) -> Option<Process> {
@@ -83,7 +83,7 @@ fn proc_row(folder: &Path) -> Option<Process> {
     })
 }
 
-fn from_ps(ps: &str) -> Result<Table> {
+fn from_ps(ps: &str) -> Result<ProcessTable> {
     let ps = Command::new(ps).args(["-Ao", "state,pid,ppid,pgid,rss,time"]).stdout(Stdio::piped()).spawn()?;
     let own_id = ps.id() as i32;
     let listing = ps.wait_with_output()?;
@@ -91,7 +91,7 @@ fn from_ps(ps: &str) -> Result<Table> {
     let processes: Vec<_> = rows.lines().filter_map(ps_row).filter(|process| process.id != own_id).collect();
     ensure!(listing.status.success() && !processes.is_empty(), "ps failed");
     let contenders = processes.iter().filter(|process| process.state == 'R').count();
-    Ok(Table { processes, contenders })
+    Ok(ProcessTable { processes, contenders })
 }
 
 fn ps_row(line: &str) -> Option<Process> {
@@ -137,7 +137,7 @@ mod tests {
     fn ps_and_the_usual_table_both_describe_this_process() {
         let ballast = std::hint::black_box(vec![1u8; 40 << 20]);
         let own_id = std::process::id() as i32;
-        for table in [from_ps("ps").unwrap(), Table::read().unwrap()] {
+        for table in [from_ps("ps").unwrap(), ProcessTable::read().unwrap()] {
             let own = table.processes.iter().find(|process| process.id == own_id).unwrap();
             assert_eq!(own.parent as u32, std::os::unix::process::parent_id());
             assert_eq!(own.group, rustix::process::getpgrp().as_raw_pid());

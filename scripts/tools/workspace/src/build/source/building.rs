@@ -1,9 +1,9 @@
 //! Builds a source in a folder of its own, unless the same compiler has read the same bytes under the same flags.
 
-use super::gcc::{Compiler, Survey};
-use super::{Places, Purpose, Source, source_search_paths, standard_header, watch, with_constants};
-use crate::build::cache::{Cache, Shelf};
-use crate::build::freshness::{self, By, Record};
+use super::gcc::{CCompiler, Dependencies};
+use super::{Placeholders, Purpose, Source, source_search_paths, standard_header, watch, with_constants};
+use crate::build::cache::{Cache, CacheKind};
+use crate::build::freshness::{self, By, Fingerprint};
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use judge::process::anchor;
@@ -36,25 +36,25 @@ struct Build<'a> {
     cache: &'a Cache,
     home: &'a Path,
     files: Vec<PathBuf>,
-    places: Places,
+    places: Placeholders,
     /// Empty if the language has none.
     command: Vec<OsString>,
 }
 
 impl Source {
     /// Returns what runs it within the `limits`. No other build can replace what that names.
-    pub fn build(&self, cache: &Cache, limits: Limits) -> Result<command::Command> {
+    pub fn build(&self, cache: &Cache, limits: Limits) -> Result<command::Runnable> {
         let key = (&self.path, &self.main, self.recipe(), self.all_flags(), self.purpose);
-        let (entry, began) = (cache.entry(Shelf::Sources, key)?, SystemTime::now());
+        let (entry, began) = (cache.entry(CacheKind::Sources, key)?, SystemTime::now());
         let (home, files) = (&entry.path, self.files()?);
         let places = self.places(&files, &home.join("build"), self.is_built_in_place(), 0.0);
         let command =
             self.recipe().map(|recipe| [places.fill(recipe), self.all_flags()].concat()).unwrap_or_default();
         let build = Build { source: self, cache, home, files, places, command };
         let context = build.context();
-        if !Record::is_fresh(home, &context) {
-            Record::remove(home);
-            build.run(began)?.map(|record| record.save(home, &context)).transpose()?;
+        if !Fingerprint::is_fresh(home, &context) {
+            Fingerprint::remove(home);
+            build.run(began)?.map(|fingerprint| fingerprint.save(home, &context)).transpose()?;
         }
         if self.purpose == Purpose::Own {
             console::detail(&fs::read_to_string(home.join("warnings")).unwrap_or_default());
@@ -77,25 +77,25 @@ impl Source {
         {
             variables.push((name.to_string(), format!("{ours}:{}", env::var(name).unwrap_or_default())));
         }
-        Ok(command::Command { variables, ..command::Command::of_words(words) })
+        Ok(command::Runnable { variables, ..command::Runnable::of_words(words) })
     }
 
     /// The compiler of a C or C++ file, to ask about it. It runs in `folder`.
-    pub fn compiler(&self, cache: &Cache, folder: &Path) -> Result<Compiler> {
+    pub fn compiler(&self, cache: &Cache, folder: &Path) -> Result<CCompiler> {
         let places = self.places(&self.files()?, folder, true, 0.0);
         let mut command =
             [places.fill(self.recipe().context("its language has no compiler")?), self.all_flags()].concat();
         command.push(standard_header::fallback(cache)?);
-        Ok(Compiler::of(&command, &places.units, folder, &self.variables()))
+        Ok(CCompiler::of(&command, &places.units, folder, &self.variables()))
     }
 
     fn all_flags(&self) -> Vec<OsString> {
         self.flags.iter().chain(self.debug_flags.iter().filter(|_| self.debug)).cloned().collect()
     }
 
-    fn places(&self, files: &[PathBuf], build: &Path, is_in_place: bool, megabytes: f64) -> Places {
+    fn places(&self, files: &[PathBuf], build: &Path, is_in_place: bool, megabytes: f64) -> Placeholders {
         let place = |file: &PathBuf| if is_in_place { file.clone() } else { self.copy_in(build, file) };
-        Places {
+        Placeholders {
             main: place(&self.main),
             units: self.units(files).iter().map(place).collect(),
             build: build.into(),
@@ -138,7 +138,7 @@ impl Build<'_> {
     }
 
     /// Returns the record of what was read and written, unless that cannot be known.
-    fn run(&self, began: SystemTime) -> Result<Option<Record>> {
+    fn run(&self, began: SystemTime) -> Result<Option<Fingerprint>> {
         let Build { source, home, places, .. } = self;
         console::progress(&format!("building {}", source.shown.display()));
         let empty = home.join("empty");
@@ -152,20 +152,20 @@ impl Build<'_> {
             copy_all(file, &copy, &|bytes| with_constants(bytes, &source.constants))?;
         }
 
-        let (mut record, mut command) = (Record::default(), self.command.clone());
+        let (mut fingerprint, mut command) = (Fingerprint::default(), self.command.clone());
         let read = if command.is_empty() {
             Some(Vec::new())
         } else if source.language.is_c_family() {
-            let survey = self.prepare_c(&mut command, &empty)?;
-            survey.iter().for_each(|survey| watch::add_to(&mut record, survey, home));
+            let dependencies = self.prepare_c(&mut command, &empty)?;
+            dependencies.iter().for_each(|dependencies| watch::add_to(&mut fingerprint, dependencies, home));
             self.compile(command, &empty)?;
-            survey.map(|survey| survey.files)
+            dependencies.map(|dependencies| dependencies.files)
         } else {
             self.compile(command, &empty)?;
-            self.listed_files().inspect(|files| record.add(By::Contents, files.clone()))
+            self.listed_files().inspect(|files| fingerprint.add(By::Contents, files.clone()))
         };
         let named = self.named_paths().filter(|path| path.is_file()).collect_vec();
-        record.add(
+        fingerprint.add(
             By::Contents,
             named.iter().cloned().chain(super::folder::files(&places.build).unwrap_or_default()),
         );
@@ -177,29 +177,29 @@ impl Build<'_> {
         let Some(mut read) = read.filter(|_| !has_unlisted) else { return Ok(None) };
         read.retain(|file| !file.starts_with(&self.cache.0) && !file.starts_with(home));
         Ok((!freshness::have_changed_since(&[read, named, self.files.clone()].concat(), began))
-            .then_some(record))
+            .then_some(fingerprint))
     }
 
     /// Adds to the `command` what suits this compiler, and asks what it will read.
-    fn prepare_c(&self, command: &mut Vec<OsString>, folder: &Path) -> Result<Option<Survey>> {
+    fn prepare_c(&self, command: &mut Vec<OsString>, folder: &Path) -> Result<Option<Dependencies>> {
         let Build { source, cache, places, .. } = self;
         if source.missing_program().is_some() {
             return Ok(None);
         }
         let compiler_of =
-            |command: &[OsString]| Compiler::of(command, &places.units, folder, &source.variables());
+            |command: &[OsString]| CCompiler::of(command, &places.units, folder, &source.variables());
         compiler_of(command).translate_checks(command, source.language.is_cpp())?;
         command.push(standard_header::fallback(cache)?);
         let compiler = compiler_of(command);
-        let survey = compiler.survey(&places.units);
-        if let (Some(survey), [unit]) = (&survey, &places.units[..])
+        let dependencies = compiler.dependencies(&places.units);
+        if let (Some(dependencies), [unit]) = (&dependencies, &places.units[..])
             && source.purpose != Purpose::Submission
             && source.language.is_cpp()
-            && let Some(header) = standard_header::precompiled(cache, &compiler, unit, survey)?
+            && let Some(header) = standard_header::precompiled(cache, &compiler, unit, dependencies)?
         {
             command.extend(["-include".into(), header.into()]);
         }
-        Ok(survey)
+        Ok(dependencies)
     }
 
     /// What a compiler of another language has read, if that can be known.

@@ -9,7 +9,7 @@ use std::process::{Command, Output};
 use support::child;
 
 #[derive(Clone)]
-pub struct Compiler {
+pub struct CCompiler {
     /// Its name and its flags, without sources or outputs.
     pub words: Vec<OsString>,
     /// Where it runs and keeps its temporary files.
@@ -19,7 +19,7 @@ pub struct Compiler {
 
 /// What a build reads.
 #[derive(Default)]
-pub struct Survey {
+pub struct Dependencies {
     /// In the order in which they are first included.
     pub files: Vec<PathBuf>,
     /// The folders that are searched for headers, in order, and then those that would be if they existed.
@@ -28,23 +28,23 @@ pub struct Survey {
     pub programs: Vec<PathBuf>,
 }
 
-impl Compiler {
+impl CCompiler {
     /// From the `command` that builds the `sources`.
     pub fn of(
         command: &[OsString],
         sources: &[PathBuf],
         folder: &Path,
         variables: &[(String, String)],
-    ) -> Compiler {
+    ) -> CCompiler {
         let (_, mut words) = flags::split(command, &["-o", "-MF"]);
         words.retain(|word| word != "-MD" && word != "-MMD" && !sources.iter().any(|source| source == word));
-        Compiler { words, folder: folder.into(), variables: variables.into() }
+        CCompiler { words, folder: folder.into(), variables: variables.into() }
     }
 
     /// The same, with none of the user's search paths.
-    pub fn bare(&self) -> Compiler {
+    pub fn bare(&self) -> CCompiler {
         let (_, words) = flags::split(&self.words, &[&flags::SEARCH[..], &flags::PRELUDE].concat());
-        Compiler { words, folder: self.folder.clone(), variables: super::without_search_paths() }
+        CCompiler { words, folder: self.folder.clone(), variables: super::without_search_paths() }
     }
 
     pub fn run(&self, more: impl IntoIterator<Item = impl AsRef<std::ffi::OsStr>>) -> Result<Output> {
@@ -54,17 +54,19 @@ impl Compiler {
     }
 
     /// `None` if the compiler cannot tell, as when a header is missing.
-    pub fn survey(&self, sources: &[PathBuf]) -> Option<Survey> {
+    pub fn dependencies(&self, sources: &[PathBuf]) -> Option<Dependencies> {
         let answer = self
             .run(sources.iter().map(|source| source.as_os_str()).chain(["-M".as_ref(), "-v".as_ref()]))
             .ok()?;
         let files = freshness::prerequisites(&String::from_utf8_lossy(&answer.stdout));
-        let (mut survey, mut missing, mut is_in_list) =
-            (Survey { files, ..Survey::default() }, Vec::new(), false);
+        let (mut dependencies, mut missing, mut is_in_list) =
+            (Dependencies { files, ..Dependencies::default() }, Vec::new(), false);
         for line in String::from_utf8_lossy(&answer.stderr).lines() {
             match line.strip_prefix(' ') {
-                Some(folder) if is_in_list => survey.search_path.push(self.folder.join(folder)),
-                Some(command) => survey.programs.extend(shlex::Shlex::new(command).next().map(PathBuf::from)),
+                Some(folder) if is_in_list => dependencies.search_path.push(self.folder.join(folder)),
+                Some(command) => {
+                    dependencies.programs.extend(shlex::Shlex::new(command).next().map(PathBuf::from))
+                }
                 None => is_in_list = line.ends_with("search starts here:"),
             }
             let folder = line.strip_prefix("ignoring nonexistent directory ");
@@ -74,12 +76,12 @@ impl Compiler {
                     .filter(|path| path.is_absolute()),
             );
         }
-        survey.programs.retain(|program| program.is_absolute());
+        dependencies.programs.retain(|program| program.is_absolute());
         let is_whole = answer.status.success()
-            && !survey.search_path.is_empty()
-            && survey.files.iter().all(|file| file.exists());
-        survey.search_path.extend(missing);
-        is_whole.then_some(survey)
+            && !dependencies.search_path.is_empty()
+            && dependencies.files.iter().all(|file| file.exists());
+        dependencies.search_path.extend(missing);
+        is_whole.then_some(dependencies)
     }
 
     /// Respells GCC's checks for `--debug` in the `command`, if this is Clang or its library is libc++.
@@ -89,7 +91,7 @@ impl Compiler {
         if !checks_containers && !mentions("bounds-strict") {
             return Ok(());
         }
-        let asker = Compiler { words: flags::split(&self.words, &["-fsanitize="]).1, ..self.clone() };
+        let asker = CCompiler { words: flags::split(&self.words, &["-fsanitize="]).1, ..self.clone() };
         let (language, header) = if is_cpp { ("c++", "cstddef") } else { ("c", "stddef.h") };
         let macros = asker.run(["-dM", "-E", "-include", header, "-x", language, "/dev/null"])?.stdout;
         let macros = String::from_utf8_lossy(&macros);

@@ -3,31 +3,31 @@
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum LexemeKind {
     Comment,
     /// A string or a character.
     Literal,
 }
 
 /// Each comment and literal, in order.
-pub fn non_code(text: &[u8]) -> Vec<(Kind, Range<usize>)> {
+pub fn non_code(text: &[u8]) -> Vec<(LexemeKind, Range<usize>)> {
     let (mut found, mut at, mut word_start) = (Vec::new(), 0, 0);
     while at < text.len() {
         let (word, rest) = (&text[word_start..at], &text[at..]);
         let (kind, length) = match rest {
-            [b'/', b'/', ..] => (Kind::Comment, escaped_until(rest, b'\n')),
-            [b'/', b'*', ..] => (Kind::Comment, through(rest, 2, b"*/")),
-            [b'"', b'"', b'"', b'\r' | b'\n', ..] => (Kind::Literal, through(rest, 3, b"\"\"\"")),
+            [b'/', b'/', ..] => (LexemeKind::Comment, escaped_until(rest, b'\n')),
+            [b'/', b'*', ..] => (LexemeKind::Comment, through(rest, 2, b"*/")),
+            [b'"', b'"', b'"', b'\r' | b'\n', ..] => (LexemeKind::Literal, through(rest, 3, b"\"\"\"")),
             [b'"', ..] if matches!(word, b"R" | b"LR" | b"uR" | b"UR" | b"u8R") => {
                 let delimiter = rest[1..].split(|&byte| byte == b'(').next().unwrap_or_default();
-                (Kind::Literal, through(rest, 1, &[b")", delimiter, b"\""].concat()))
+                (LexemeKind::Literal, through(rest, 1, &[b")", delimiter, b"\""].concat()))
             }
             // In a number, an apostrophe separates digits.
             [quote @ (b'"' | b'\''), ..]
                 if *quote == b'"' || !word.first().is_some_and(u8::is_ascii_digit) =>
             {
                 let length = escaped_until(rest, *quote);
-                (Kind::Literal, length + usize::from(rest.get(length) == Some(quote)))
+                (LexemeKind::Literal, length + usize::from(rest.get(length) == Some(quote)))
             }
             _ => {
                 at += 1;
@@ -49,7 +49,7 @@ pub fn code_only(text: &[u8]) -> Vec<u8> {
     let mut code = text.to_vec();
     for (kind, span) in non_code(text) {
         for byte in code[span].iter_mut().filter(|byte| **byte != b'\n') {
-            *byte = if kind == Kind::Comment { b' ' } else { b'"' };
+            *byte = if kind == LexemeKind::Comment { b' ' } else { b'"' };
         }
     }
     if code.starts_with(BYTE_ORDER_MARK) {

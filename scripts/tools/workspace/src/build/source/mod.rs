@@ -14,7 +14,7 @@ use crate::languages::{Language, Languages, Words};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use judge::process::anchor;
-use judge::process::command::{has_run_bit, is_on_path};
+use judge::process::command::{is_executable, is_on_path};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{self, Path, PathBuf};
@@ -56,7 +56,7 @@ impl Source {
     /// The file at `path`, if it is in one of the `languages`. With a run bit and a `#!` line, it runs by that.
     pub fn file(path: &Path, languages: &Languages) -> Option<Source> {
         let mut language = languages.of(path).filter(|_| path.is_file())?.clone();
-        if has_run_bit(path) && fs::read(path).is_ok_and(|bytes| bytes.starts_with(b"#!")) {
+        if is_executable(path) && fs::read(path).is_ok_and(|bytes| bytes.starts_with(b"#!")) {
             language = Language { build: None, debug: None, run: Words(vec!["{source}".into()]), ..language };
         }
         Source::new(path, path, language).ok()
@@ -146,14 +146,14 @@ impl Source {
 }
 
 /// What the placeholders of a language's commands stand for.
-struct Places {
+struct Placeholders {
     main: PathBuf,
     units: Vec<PathBuf>,
     build: PathBuf,
     megabytes: f64,
 }
 
-impl Places {
+impl Placeholders {
     /// What is filled in is never split, nor read again.
     fn fill(&self, words: &Words) -> Vec<OsString> {
         let value = |name: &str| match name {

@@ -1,9 +1,9 @@
 //! `<bits/stdc++.h>`: precompiled once for each compiler and set of flags, and supplied where it is missing.
 
-use super::gcc::{Compiler, Survey};
+use super::gcc::{CCompiler, Dependencies};
 use super::{lexing, watch};
-use crate::build::cache::{Cache, Shelf};
-use crate::build::freshness::{By, Record};
+use crate::build::cache::{Cache, CacheKind};
+use crate::build::freshness::{By, Fingerprint};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use std::ffi::OsString;
@@ -27,7 +27,7 @@ const STANDARD_HEADERS: &str = "algorithm any array atomic bit bitset cassert cc
 /// The option that offers our own header. It is searched last, so a compiler that has one never sees it.
 pub fn fallback(cache: &Cache) -> Result<OsString> {
     let include = |name| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n");
-    let entry = cache.entry(Shelf::Sources, STANDARD_HEADERS)?;
+    let entry = cache.entry(CacheKind::Sources, STANDARD_HEADERS)?;
     let (file, draft) = (entry.path.join(NAME), entry.path.join("draft"));
     if !file.exists() {
         fs::write(&draft, STANDARD_HEADERS.split(' ').map(include).join(""))
@@ -41,9 +41,9 @@ pub fn fallback(cache: &Cache) -> Result<OsString> {
 /// A file for `-include` that spares the `source` the header, if that means the same.
 pub fn precompiled(
     cache: &Cache,
-    compiler: &Compiler,
+    compiler: &CCompiler,
     source: &Path,
-    survey: &Survey,
+    dependencies: &Dependencies,
 ) -> Result<Option<PathBuf>> {
     let has_other_sources =
         compiler.words[1..].iter().any(|word| Path::new(word).is_absolute() && Path::new(word).is_file());
@@ -52,12 +52,12 @@ pub fn precompiled(
     }
     let mut bare = compiler.bare();
     bare.words.push(fallback(cache)?);
-    let entry = cache.entry(Shelf::Headers, (&bare.words, &survey.programs))?;
+    let entry = cache.entry(CacheKind::Headers, (&bare.words, &dependencies.programs))?;
     let (header, list) = (entry.path.join("standard.h"), entry.path.join("files"));
-    if !Record::is_fresh(&entry.path, "") {
-        cache.prune(Shelf::Headers, MOST_KEPT);
+    if !Fingerprint::is_fresh(&entry.path, "") {
+        cache.prune(CacheKind::Headers, MOST_KEPT);
         console::note(&format!("precompiling <{NAME}>, once for this compiler and these flags"));
-        if let Err(error) = make(&Compiler { folder: entry.path.clone(), ..bare }, &header, &list) {
+        if let Err(error) = make(&CCompiler { folder: entry.path.clone(), ..bare }, &header, &list) {
             console::note(&format!("building without that: {error:#}"));
             return Ok(None);
         }
@@ -65,21 +65,21 @@ pub fn precompiled(
     // A header of the user's may take a standard one's place.
     let listed = fs::read_to_string(list).unwrap_or_default();
     let reads_the_same =
-        listed.lines().map(Path::new).eq(survey.files.iter().skip(1).take(listed.lines().count()));
+        listed.lines().map(Path::new).eq(dependencies.files.iter().skip(1).take(listed.lines().count()));
     Ok(reads_the_same.then_some(header))
 }
 
 /// Precompiles the `header`, and writes the `list` of the files in it.
-fn make(compiler: &Compiler, header: &Path, list: &Path) -> Result<()> {
-    Record::remove(&compiler.folder);
+fn make(compiler: &CCompiler, header: &Path, list: &Path) -> Result<()> {
+    Fingerprint::remove(&compiler.folder);
     // Clang would take a header for C.
     let source = header.with_extension("cpp");
     for file in [header, &source] {
         fs::write(file, format!("#include <{NAME}>\n")).with_context(unusable(file))?;
     }
-    let survey = compiler.survey(&[source]).context("the compiler cannot find it")?;
-    let mut record = Record::default();
-    watch::add_to(&mut record, &survey, &compiler.folder);
+    let dependencies = compiler.dependencies(&[source]).context("the compiler cannot find it")?;
+    let mut fingerprint = Fingerprint::default();
+    watch::add_to(&mut fingerprint, &dependencies, &compiler.folder);
 
     let product = header.with_extension("h.gch");
     let _ = fs::remove_file(&product);
@@ -89,10 +89,10 @@ fn make(compiler: &Compiler, header: &Path, list: &Path) -> Result<()> {
         "{}",
         String::from_utf8_lossy(&made.stderr).lines().next().unwrap_or_default()
     );
-    fs::write(list, survey.files.iter().skip(1).map(|file| file.display()).join("\n"))
+    fs::write(list, dependencies.files.iter().skip(1).map(|file| file.display()).join("\n"))
         .with_context(unusable(list))?;
-    record.add(By::Status, [product]);
-    record.save(&compiler.folder, "")
+    fingerprint.add(By::Status, [product]);
+    fingerprint.save(&compiler.folder, "")
 }
 
 /// Anything before it, such as a `#define` or a `#pragma`, may change what the header means.

@@ -2,8 +2,8 @@
 //!
 //! Those are the files that were read, and each place where a new header would be found first.
 
-use super::gcc::Survey;
-use crate::build::freshness::{By, Record};
+use super::gcc::Dependencies;
+use crate::build::freshness::{By, Fingerprint};
 use itertools::Itertools;
 use std::collections::BTreeSet;
 use std::fs;
@@ -18,12 +18,12 @@ fn is_systems(path: &Path) -> bool {
 }
 
 /// Adds them to the record, but for those under the build's own folder `home`.
-pub fn add_to(record: &mut Record, survey: &Survey, home: &Path) {
-    let mut paths = BTreeSet::from_iter(survey.files.iter().cloned());
+pub fn add_to(fingerprint: &mut Fingerprint, dependencies: &Dependencies, home: &Path) {
+    let mut paths = BTreeSet::from_iter(dependencies.files.iter().cloned());
     // The folders in the headers' names, such as `bits` in `bits/stdc++.h`.
     let mut subfolders = BTreeSet::from([PathBuf::new()]);
-    for file in &survey.files {
-        let names = survey.search_path.iter().filter_map(|folder| file.strip_prefix(folder).ok());
+    for file in &dependencies.files {
+        let names = dependencies.search_path.iter().filter_map(|folder| file.strip_prefix(folder).ok());
         subfolders.extend(names.filter_map(Path::parent).map(PathBuf::from));
         if !is_systems(file) {
             for name in header_names(&String::from_utf8_lossy(&fs::read(file).unwrap_or_default())) {
@@ -32,13 +32,13 @@ pub fn add_to(record: &mut Record, survey: &Survey, home: &Path) {
             }
         }
     }
-    let searched = survey.search_path.iter().cartesian_product(&subfolders);
+    let searched = dependencies.search_path.iter().cartesian_product(&subfolders);
     paths.extend(searched.map(|(folder, subfolder)| first_missing(&folder.join(subfolder))));
 
     let (systems, users): (Vec<_>, _) =
         paths.into_iter().filter(|path| !path.starts_with(home)).partition(|path| is_systems(path));
-    record.add(By::Status, systems.into_iter().chain(survey.programs.clone()));
-    record.add(By::Contents, users);
+    fingerprint.add(By::Status, systems.into_iter().chain(dependencies.programs.clone()));
+    fingerprint.add(By::Contents, users);
 }
 
 /// What may name a header in the text's directives. A macro may name any, for which the empty name stands.

@@ -1,8 +1,8 @@
 //! A problem in the Kattis package format, legacy or current.
 
 mod data;
-pub mod examples;
 pub mod programs;
+pub mod submissions;
 mod yaml;
 
 use self::yaml::Document;

@@ -49,10 +49,10 @@ fn may_touch(before: &str, after: &str) -> bool {
 fn each_step_takes_more_and_leaves_literals_and_notices() {
     let source =
         "// Copyright A\nfn a() {\n    /// Why.\n    let b = \"c\n    // d\" < -1 .. r \"e\"; // f\n}";
-    let squeezed = [
+    let minified = [
         "// Copyright A\nfn a() {\n/// Why.\nlet b = \"c\n    // d\" < -1 .. r \"e\"; // f\n}",
         "// Copyright A\nfn a() {\nlet b = \"c\n    // d\" < -1 .. r \"e\";\n}",
         "// Copyright A\nfn a(){let b= \"c\n    // d\" < -1 .. r \"e\";}",
     ];
-    assert_eq!(STEPS.map(|step| apply(source, step).unwrap()), squeezed);
+    assert_eq!(STEPS.map(|step| apply(source, step).unwrap()), minified);
 }

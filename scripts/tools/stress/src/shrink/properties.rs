@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 
 #[derive(PartialEq, Eq, Hash)]
-pub enum Quirk {
+pub enum Property {
     /// How a number compares with the one before it, on its line or in its field; a word, by
     /// length, with the word before it.
     Order(Field, Field, Ordering),
@@ -23,15 +23,15 @@ pub enum Quirk {
     Cycle(usize),
     Apart(usize, Field),
     /// A line that ends in this field has this many tokens.
-    Command(Field, usize),
+    Runnable(Field, usize),
 }
 
-pub fn of(format: &Format, text: &Text, reading: &Reading) -> HashSet<Quirk> {
-    let (mut quirks, mut heads) = (HashSet::new(), HashMap::new());
+pub fn of(format: &Format, text: &Text, reading: &Reading) -> HashSet<Property> {
+    let (mut properties, mut heads) = (HashSet::new(), HashMap::new());
     for (a, b) in
         reading.tokens.iter().filter(|token| token.number.is_none() && !token.is_keyword).tuple_windows()
     {
-        quirks.insert(order(a, b));
+        properties.insert(order(a, b));
     }
     for block in reading.tokens.chunk_by(|a, b| a.block == b.block) {
         let is_head = |token: &&Token| {
@@ -40,49 +40,53 @@ pub fn of(format: &Format, text: &Text, reading: &Reading) -> HashSet<Quirk> {
         };
         heads.extend(block.iter().filter(is_head).filter_map(|token| Some((token.field, token.number?))));
         let lines = block.chunk_by(|a, b| a.line == b.line).collect_vec();
-        add_comparisons(&lines, &heads, &mut quirks);
-        add_repeats(&lines, text, &mut quirks);
+        add_comparisons(&lines, &heads, &mut properties);
+        add_repeats(&lines, text, &mut properties);
         for (section, shape) in format.sections.iter().enumerate().filter(|(_, shape)| shape.lines != ONCE) {
             let own = lines.iter().filter(|line| line[0].field.section == section).collect_vec();
             if shape.has_commands() {
-                quirks.extend(own.iter().map(|line| Quirk::Command(line[line.len() - 1].field, line.len())));
+                properties.extend(
+                    own.iter().map(|line| Property::Runnable(line[line.len() - 1].field, line.len())),
+                );
             }
             let edges = own
                 .iter()
                 .filter_map(|line| line.iter().filter_map(|token| token.number).next_tuple())
                 .collect_vec();
             let joins = count_joins(&edges);
-            quirks.extend((joins < edges.len()).then_some(Quirk::Cycle(section)));
+            properties.extend((joins < edges.len()).then_some(Property::Cycle(section)));
             let too_many =
                 heads.iter().filter(|&(head, &things)| head.section < section && things > joins as i128 + 1);
-            quirks.extend(too_many.map(|(&head, _)| Quirk::Apart(section, head)));
+            properties.extend(too_many.map(|(&head, _)| Property::Apart(section, head)));
         }
     }
-    quirks
+    properties
 }
 
-fn order(a: &Token, b: &Token) -> Quirk {
+fn order(a: &Token, b: &Token) -> Property {
     let measure = |token: &Token| token.number.unwrap_or(token.span.len() as i128);
-    Quirk::Order(a.field, b.field, measure(a).cmp(&measure(b)))
+    Property::Order(a.field, b.field, measure(a).cmp(&measure(b)))
 }
 
-fn add_comparisons(lines: &[&[Token]], heads: &HashMap<Field, i128>, quirks: &mut HashSet<Quirk>) {
+fn add_comparisons(lines: &[&[Token]], heads: &HashMap<Field, i128>, properties: &mut HashSet<Property>) {
     let mut previous = HashMap::new();
     for line in lines {
         let neighbours = line.iter().tuple_windows().filter(|(a, b)| a.number.and(b.number).is_some());
-        quirks.extend(neighbours.map(|(a, b)| order(a, b)));
+        properties.extend(neighbours.map(|(a, b)| order(a, b)));
         for token in *line {
-            quirks.extend(previous.insert(token.field, token).map(|before| order(before, token)));
+            properties.extend(previous.insert(token.field, token).map(|before| order(before, token)));
             for (&head, &bound) in heads.iter().filter(|&(&head, _)| head < token.field) {
-                quirks.extend((token.number >= Some(bound)).then_some(Quirk::Reaches(token.field, head)));
-                quirks.extend((token.number > Some(bound)).then_some(Quirk::Exceeds(token.field, head)));
+                properties
+                    .extend((token.number >= Some(bound)).then_some(Property::Reaches(token.field, head)));
+                properties
+                    .extend((token.number > Some(bound)).then_some(Property::Exceeds(token.field, head)));
             }
         }
     }
 }
 
 /// Looks at each token, at each two neighbours in different fields, and at each whole line.
-fn add_repeats(lines: &[&[Token]], text: &Text, quirks: &mut HashSet<Quirk>) {
+fn add_repeats(lines: &[&[Token]], text: &Text, properties: &mut HashSet<Property>) {
     // Hashes stand for what has been seen, as there is one for almost every token.
     let (mut seen, mut seen_sorted, hasher) = (HashSet::new(), HashSet::new(), RandomState::new());
     for &line in lines {
@@ -93,10 +97,10 @@ fn add_repeats(lines: &[&[Token]], text: &Text, quirks: &mut HashSet<Quirk>) {
             if let [a, b] = words[..]
                 && !seen_sorted.insert(hasher.hash_one((first, a.min(b), a.max(b))))
             {
-                quirks.insert(Quirk::Reordered(first, last));
+                properties.insert(Property::Reordered(first, last));
             }
             if !seen.insert(hasher.hash_one((first, last, words))) {
-                quirks.insert(Quirk::Repeat(first, last));
+                properties.insert(Property::Repeat(first, last));
             }
         }
     }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use itertools::Itertools;
 use judge::cases::Case;
-use judge::process::command::Command;
+use judge::process::command::Runnable;
 use judge::process::{pool, runner::Runner};
 use judge::verdict::settings::Settings;
 use judge::verdict::{Judge, Verdict};
@@ -16,55 +16,59 @@ use support::console;
 use workspace::build::program::Program;
 use workspace::languages;
 use workspace::problem::package::Package;
-use workspace::problem::package::examples::{Example, Promise};
+use workspace::problem::package::submissions::{Expectation, Submission};
 use workspace::problem::plan::Plan;
 
 /// A package's cases, with their names, and how they are judged.
-pub struct Bench<'a> {
+pub struct PackageRun<'a> {
     pub plan: &'a Plan,
     pub package: &'a Package,
     pub cases: Vec<(String, Case)>,
     pub settings: Settings,
 }
 
-pub struct Entrant<'a> {
-    pub example: &'a Example,
-    pub program: Built,
+pub struct SubmissionRun<'a> {
+    pub submission: &'a Submission,
+    pub program: BuildState,
     /// For each case, its run if it has had one.
-    pub runs: Vec<Option<Run>>,
+    pub runs: Vec<Option<CaseResult>>,
 }
 
-pub enum Built {
-    Ready(Command),
+pub enum BuildState {
+    Ready(Runnable),
     /// It cannot run here, for this reason.
     Skipped(String),
     Failed(anyhow::Error),
 }
 
 #[derive(Clone)]
-pub struct Run {
+pub struct CaseResult {
     pub verdict: Verdict,
     pub seconds: f64,
     /// What the validator said.
     pub message: String,
 }
 
-impl<'a> Bench<'a> {
-    pub fn new(plan: &'a Plan, package: &'a Package) -> Result<Bench<'a>> {
+impl<'a> PackageRun<'a> {
+    pub fn new(plan: &'a Plan, package: &'a Package) -> Result<PackageRun<'a>> {
         let cases = package.cases(None, plan.helper_decides())?;
         let cases = cases.into_iter().map(|case| (case.name(&package.data()), case)).collect();
-        Ok(Bench { plan, package, cases, settings: plan.build_helpers()? })
+        Ok(PackageRun { plan, package, cases, settings: plan.build_helpers()? })
     }
 
     /// Builds them on every core, before any is timed.
-    pub fn build<'e>(&self, examples: impl IntoIterator<Item = &'e Example>) -> Vec<Entrant<'e>> {
-        let queue = Mutex::new(examples.into_iter().enumerate().collect_vec().into_iter());
+    pub fn build<'e>(&self, submissions: impl IntoIterator<Item = &'e Submission>) -> Vec<SubmissionRun<'e>> {
+        let queue = Mutex::new(submissions.into_iter().enumerate().collect_vec().into_iter());
         let next = || queue.lock().ok()?.next();
         let work = || {
-            let build = |(index, example)| {
+            let build = |(index, submission)| {
                 (
                     index,
-                    Entrant { example, program: self.build_one(example), runs: vec![None; self.cases.len()] },
+                    SubmissionRun {
+                        submission,
+                        program: self.build_one(submission),
+                        runs: vec![None; self.cases.len()],
+                    },
                 )
             };
             std::iter::from_fn(next).map(build).collect_vec()
@@ -74,19 +78,21 @@ impl<'a> Bench<'a> {
             let threads = (0..cores).map(|_| scope.spawn(work)).collect_vec();
             threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect_vec()
         });
-        built.into_iter().sorted_by_key(|(index, _)| *index).map(|(_, entrant)| entrant).collect()
+        built.into_iter().sorted_by_key(|(index, _)| *index).map(|(_, entry)| entry).collect()
     }
 
-    fn build_one(&self, example: &Example) -> Built {
-        match &example.source {
-            _ if example.promises.is_empty() => Built::Skipped("its folder promises nothing".into()),
-            Err(error) => Built::Skipped(format!("{error:#}")),
-            Ok(None) => Built::Skipped(format!("its language is not in {}", languages::FILE)),
+    fn build_one(&self, submission: &Submission) -> BuildState {
+        match &submission.source {
+            _ if submission.expectations.is_empty() => {
+                BuildState::Skipped("its folder promises nothing".into())
+            }
+            Err(error) => BuildState::Skipped(format!("{error:#}")),
+            Ok(None) => BuildState::Skipped(format!("its language is not in {}", languages::FILE)),
             Ok(Some(source)) => match source.missing_program() {
-                Some(program) => Built::Skipped(format!("{program} is not installed")),
+                Some(program) => BuildState::Skipped(format!("{program} is not installed")),
                 None => Program::from(source.clone())
                     .build(&self.plan.cache, self.settings.limits(0))
-                    .map_or_else(Built::Failed, Built::Ready),
+                    .map_or_else(BuildState::Failed, BuildState::Ready),
             },
         }
     }
@@ -95,20 +101,22 @@ impl<'a> Bench<'a> {
     /// and says whether no more are needed.
     pub fn run(
         &self,
-        entrant: &mut Entrant,
+        entry: &mut SubmissionRun,
         seconds: f64,
         wanted: impl Fn(&str) -> bool,
-        mut is_last: impl FnMut(&str, &Run) -> bool + Send,
+        mut is_last: impl FnMut(&str, &CaseResult) -> bool + Send,
     ) -> Result<()> {
-        let (Built::Ready(command), name) = (&entrant.program, &entrant.example.name) else { return Ok(()) };
+        let (BuildState::Ready(command), name) = (&entry.program, &entry.submission.name) else {
+            return Ok(());
+        };
         let solution = command.clone();
         let judge =
             Judge { solution, unsanitized: None, settings: Settings { seconds, ..self.settings.clone() } };
         let due =
-            self.cases.iter().zip(&entrant.runs).positions(|((name, _), run)| run.is_none() && wanted(name));
+            self.cases.iter().zip(&entry.runs).positions(|((name, _), run)| run.is_none() && wanted(name));
         let due = due.collect_vec();
-        let is_done = AtomicBool::new(self.runs(entrant).any(|(case, run)| is_last(case, run)));
-        let shared = Mutex::new((&mut entrant.runs, is_last));
+        let is_done = AtomicBool::new(self.runs(entry).any(|(case, run)| is_last(case, run)));
+        let shared = Mutex::new((&mut entry.runs, is_last));
         let work = |runner: &Runner, task: usize| {
             if is_done.load(Relaxed) {
                 return Ok(ControlFlow::Break(()));
@@ -118,7 +126,8 @@ impl<'a> Bench<'a> {
             self.package.adjust(&mut judge.settings, case)?;
             let judgement = judge.judge(runner, case, &format!(" on {case_name} of {name}"))?;
             let message = judgement.messages.iter().map(|(_, text)| String::from_utf8_lossy(text)).join("");
-            let run = Run { verdict: judgement.verdict, seconds: judgement.solution.ending.seconds, message };
+            let run =
+                CaseResult { verdict: judgement.verdict, seconds: judgement.solution.stats.seconds, message };
             let (runs, is_last) = &mut *shared.lock().unwrap();
             is_done.fetch_or(is_last(case_name, &run), Relaxed);
             runs[due[task]] = Some(run);
@@ -128,13 +137,16 @@ impl<'a> Bench<'a> {
     }
 
     /// The runs that it has had, each with the name of its case.
-    pub fn runs<'r>(&'r self, entrant: &'r Entrant) -> impl Iterator<Item = (&'r str, &'r Run)> {
-        self.cases.iter().zip(&entrant.runs).filter_map(|((name, _), run)| Some((&**name, run.as_ref()?)))
+    pub fn runs<'r>(&'r self, entry: &'r SubmissionRun) -> impl Iterator<Item = (&'r str, &'r CaseResult)> {
+        self.cases.iter().zip(&entry.runs).filter_map(|((name, _), run)| Some((&**name, run.as_ref()?)))
     }
 
     /// The first run whose verdict a promise does not permit.
-    pub fn breach<'r>(&'r self, entrant: &'r Entrant) -> Option<(&'r Promise, &'r str, &'r Run)> {
-        self.runs(entrant)
-            .find_map(|(case, run)| Some((entrant.example.forbidding(case, run.verdict)?, case, run)))
+    pub fn breach<'r>(
+        &'r self,
+        entry: &'r SubmissionRun,
+    ) -> Option<(&'r Expectation, &'r str, &'r CaseResult)> {
+        self.runs(entry)
+            .find_map(|(case, run)| Some((entry.submission.forbidding(case, run.verdict)?, case, run)))
     }
 }

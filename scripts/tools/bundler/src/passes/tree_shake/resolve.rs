@@ -2,7 +2,7 @@
 
 use super::cutout::is_cuttable;
 use super::expand::expand;
-use super::index::{Audience, DEFINING_CRATE, Id, Index, Kind, Node, Site};
+use super::index::{DEFINING_CRATE, Id, Index, Location, Node, NodeKind, Visible};
 use cargo_metadata::Edition;
 use itertools::Itertools;
 use proc_macro2::TokenStream;
@@ -13,7 +13,7 @@ use syn::parse::{Parse, ParseStream, Parser};
 const MOST_NODES: usize = 1_000_000;
 
 #[derive(Clone, Default)]
-pub struct Found {
+pub struct Resolution {
     pub targets: Vec<Id>,
     /// The imports and the modules on the way.
     pub trail: Vec<Id>,
@@ -31,7 +31,7 @@ impl Index<'_> {
             let before = self.nodes.len();
             waiting.retain(|&call| !self.expand_call(call));
             while next < self.nodes.len() {
-                if matches!(self.nodes[next].kind, Kind::Call { .. }) && !self.expand_call(next) {
+                if matches!(self.nodes[next].kind, NodeKind::Call { .. }) && !self.expand_call(next) {
                     waiting.push(next);
                 }
                 next += 1;
@@ -41,7 +41,7 @@ impl Index<'_> {
             }
         }
         for call in waiting {
-            self.nodes[call].kind = Kind::Fixture;
+            self.nodes[call].kind = NodeKind::Fixture;
         }
     }
 
@@ -49,18 +49,19 @@ impl Index<'_> {
     fn follow_imports(&mut self) -> bool {
         let mut has_gained = false;
         for id in 0..self.nodes.len() {
-            let site = self.nodes[id].site;
+            let location = self.nodes[id].location;
             let found = match &self.nodes[id].kind {
-                Kind::Import { path, is_crate: true, .. } => {
-                    Found { targets: self.crate_named(site.krate, &path[0]), ..Found::default() }
-                }
-                Kind::Import { path, .. } => self.resolve(site.module, path),
+                NodeKind::Import { path, is_crate: true, .. } => Resolution {
+                    targets: self.crate_named(location.krate, &path[0]),
+                    ..Resolution::default()
+                },
+                NodeKind::Import { path, .. } => self.resolve(location.module, path),
                 _ => continue,
             };
             let node = &mut self.nodes[id];
             node.needs =
                 node.needs.iter().chain(&found.trail).chain(&found.targets).copied().unique().collect();
-            if let Kind::Import { targets, .. } = &mut node.kind {
+            if let NodeKind::Import { targets, .. } = &mut node.kind {
                 let known = targets.len();
                 *targets = targets.iter().copied().chain(found.targets).unique().collect();
                 has_gained |= targets.len() > known;
@@ -71,11 +72,11 @@ impl Index<'_> {
 
     /// Adds what the call defines. Returns whether that could be learnt.
     fn expand_call(&mut self, call: Id) -> bool {
-        let Kind::Call { path, arguments } = &self.nodes[call].kind else { return false };
-        let site = Site { call: Some(call), ..self.nodes[call].site };
+        let NodeKind::Call { path, arguments } = &self.nodes[call].kind else { return false };
+        let location = Location { call: Some(call), ..self.nodes[call].location };
         let found = self.called_macros(call, path);
         let expansions = found.targets.iter().map(|&id| match &self.nodes[id].kind {
-            Kind::Macro { rules, .. } if self.nodes.len() < MOST_NODES => expand(rules, arguments),
+            NodeKind::Macro { rules, .. } if self.nodes.len() < MOST_NODES => expand(rules, arguments),
             _ => None,
         });
         let Some(tokens) = expansions.collect::<Option<TokenStream>>().filter(|_| !found.targets.is_empty())
@@ -83,14 +84,13 @@ impl Index<'_> {
             return false;
         };
         let first = self.nodes.len();
-        let added =
-            match self.nodes[site.parent].kind {
-                Kind::Trait => parse_all(tokens)
-                    .map(|all| all.into_iter().for_each(|one| self.add_trait_member(site, one))),
-                Kind::Impl { .. } => parse_all(tokens)
-                    .map(|all| all.into_iter().for_each(|one| self.add_impl_member(site, one))),
-                _ => parse_all(tokens).map(|all| all.into_iter().for_each(|one| self.add_item(site, one))),
-            };
+        let added = match self.nodes[location.parent].kind {
+            NodeKind::Trait => parse_all(tokens)
+                .map(|all| all.into_iter().for_each(|one| self.add_trait_member(location, one))),
+            NodeKind::Impl { .. } => parse_all(tokens)
+                .map(|all| all.into_iter().for_each(|one| self.add_impl_member(location, one))),
+            _ => parse_all(tokens).map(|all| all.into_iter().for_each(|one| self.add_item(location, one))),
+        };
         if added.is_some() {
             (first..self.nodes.len()).for_each(|id| self.tie(id, call, &found.targets));
             self.nodes[call].needs.extend(found.targets.into_iter().chain(found.trail));
@@ -102,40 +102,42 @@ impl Index<'_> {
     /// Ties a node to the call of `macros` that it comes from. Unless it can be cut out of the
     /// rules, it stays whenever that call, or what is around it there, does.
     fn tie(&mut self, id: Id, call: Id, macros: &[Id]) {
-        let Node { kind, site, span, code, .. } = &self.nodes[id];
+        let Node { kind, location, span, code, .. } = &self.nodes[id];
         if let [definition] = *macros
-            && let Kind::Macro { rules, .. } = &self.nodes[definition].kind
-            && !matches!(kind, Kind::Import { .. } | Kind::Macro { .. })
-            && self.nodes[definition].site.call.is_none()
+            && let NodeKind::Macro { rules, .. } = &self.nodes[definition].kind
+            && !matches!(kind, NodeKind::Import { .. } | NodeKind::Macro { .. })
+            && self.nodes[definition].location.call.is_none()
             && is_from_same_text(code, rules)
             && is_cuttable(rules, span)
         {
-            let (span, site) = (span.clone(), Site { parent: definition, ..self.nodes[definition].site });
+            let (span, location) =
+                (span.clone(), Location { parent: definition, ..self.nodes[definition].location });
             let known = self.cutouts.get(&definition).and_then(|cutouts| cutouts.get(&span)).copied();
-            let cutout =
-                known.unwrap_or_else(|| self.add(site, Kind::Cutout, span.clone(), TokenStream::new()));
+            let cutout = known
+                .unwrap_or_else(|| self.add(location, NodeKind::Cutout, span.clone(), TokenStream::new()));
             self.cutouts.entry(definition).or_default().insert(span, cutout);
             self.origins.insert(id, cutout);
             self.nodes[id].needs.push(cutout);
         } else {
-            let holder = if self.nodes[site.parent].site.call == Some(call) { site.parent } else { call };
+            let holder =
+                if self.nodes[location.parent].location.call == Some(call) { location.parent } else { call };
             self.nodes[holder].needs.push(id);
         }
     }
 
     /// The macro that a call means: the latest that is in scope, or else the one that its path leads to.
-    fn called_macros(&self, call: Id, path: &[String]) -> Found {
-        let written = |id| successors(Some(id), |&id: &Id| self.nodes[id].site.call).last();
-        let module = self.nodes[call].site.module;
+    fn called_macros(&self, call: Id, path: &[String]) -> Resolution {
+        let written = |id| successors(Some(id), |&id: &Id| self.nodes[id].location.call).last();
+        let module = self.nodes[call].location.module;
         let earlier =
             self.macros_in_scope(module, path).into_iter().filter(|&id| written(id) <= written(call));
         let is_conditional =
-            |&id: &Id| matches!(self.nodes[id].kind, Kind::Macro { is_conditional: true, .. });
+            |&id: &Id| matches!(self.nodes[id].kind, NodeKind::Macro { is_conditional: true, .. });
         let latest =
             earlier.sorted_by_key(|&id| written(id)).rev().take_while_inclusive(is_conditional).collect_vec();
 
         let mut found = self.resolve(module, path);
-        found.targets.retain(|&id| matches!(self.nodes[id].kind, Kind::Macro { .. }));
+        found.targets.retain(|&id| matches!(self.nodes[id].kind, NodeKind::Macro { .. }));
         if !latest.is_empty() {
             found.targets = latest;
         } else if found.targets.is_empty() && !found.is_foreign {
@@ -148,8 +150,9 @@ impl Index<'_> {
     pub fn macros_in_scope(&self, module: Id, path: &[String]) -> Vec<Id> {
         let [name] = path else { return Vec::new() };
         let is_in_scope = |&id: &Id| {
-            let leaks = |module: &Id| matches!(self.nodes[*module].kind, Kind::Module { leaks_macros: true });
-            let scope = self.ancestors(self.nodes[id].site.module).find(|module| !leaks(module));
+            let leaks =
+                |module: &Id| matches!(self.nodes[*module].kind, NodeKind::Module { leaks_macros: true });
+            let scope = self.ancestors(self.nodes[id].location.module).find(|module| !leaks(module));
             self.ancestors(module).any(|around| Some(around) == scope)
         };
         self.macros.get(name).into_iter().flatten().copied().filter(is_in_scope).collect()
@@ -159,20 +162,20 @@ impl Index<'_> {
     pub fn exported_macros(&self, path: &[String]) -> Vec<Id> {
         let [name] = path else { return Vec::new() };
         let all = self.macros.get(name).into_iter().flatten().copied();
-        all.filter(|&id| self.nodes[id].visible == Audience::Everywhere).collect()
+        all.filter(|&id| self.nodes[id].visible == Visible::Everywhere).collect()
     }
 
-    pub fn resolve(&self, module: Id, path: &[String]) -> Found {
-        let krate = self.nodes[module].site.krate;
-        let Some((first, rest)) = path.split_first() else { return Found::default() };
-        let mut found = Found::default();
+    pub fn resolve(&self, module: Id, path: &[String]) -> Resolution {
+        let krate = self.nodes[module].location.krate;
+        let Some((first, rest)) = path.split_first() else { return Resolution::default() };
+        let mut found = Resolution::default();
         if let Some(defining) = first.strip_prefix(DEFINING_CRATE).and_then(|index| index.parse().ok()) {
             found.targets.extend(self.tops.get(&defining));
         } else {
             self.look_up(module, first, &mut found);
             // What `extern crate` declares at the top is known everywhere. In 2015, paths start there.
             let top = self.tops[&krate];
-            let is_crate = |id: &Id| matches!(self.nodes[*id].kind, Kind::Import { is_crate: true, .. });
+            let is_crate = |id: &Id| matches!(self.nodes[*id].kind, NodeKind::Import { is_crate: true, .. });
             if self.graph.crates[krate].edition == Edition::E2015 && first != "self"
                 || self.declared(top, first).iter().any(is_crate)
             {
@@ -185,12 +188,12 @@ impl Index<'_> {
         for segment in rest {
             for id in std::mem::take(&mut found.targets).into_iter().unique() {
                 match self.nodes[id].kind {
-                    Kind::Module { .. } => {
+                    NodeKind::Module { .. } => {
                         found.trail.push(id);
                         self.look_up(id, segment, &mut found);
                     }
                     // The rest is a variant or a member.
-                    Kind::Type | Kind::Alias(_) | Kind::Trait => found.targets.push(id),
+                    NodeKind::Type | NodeKind::Alias(_) | NodeKind::Trait => found.targets.push(id),
                     _ => {}
                 }
             }
@@ -199,12 +202,12 @@ impl Index<'_> {
     }
 
     /// Adds what `name` stands for in the module.
-    pub fn look_up(&self, module: Id, name: &str, found: &mut Found) {
-        let site = self.nodes[module].site;
+    pub fn look_up(&self, module: Id, name: &str, found: &mut Resolution) {
+        let location = self.nodes[module].location;
         match name {
             "self" => return found.targets.push(module),
-            "super" => return found.targets.push(site.module),
-            "crate" => return found.targets.push(self.tops[&site.krate]),
+            "super" => return found.targets.push(location.module),
+            "crate" => return found.targets.push(self.tops[&location.krate]),
             _ => {}
         }
         for (source, globs) in self.sources(module) {
@@ -216,9 +219,9 @@ impl Index<'_> {
     }
 
     /// Adds the node, or what it leads to if it is an import.
-    pub fn add_meaning(&self, id: Id, found: &mut Found) {
+    pub fn add_meaning(&self, id: Id, found: &mut Resolution) {
         match &self.nodes[id].kind {
-            Kind::Import { targets, .. } => {
+            NodeKind::Import { targets, .. } => {
                 found.trail.push(id);
                 found.targets.extend(targets);
                 found.is_foreign |= targets.is_empty();
@@ -235,9 +238,9 @@ impl Index<'_> {
             for &glob in
                 self.declared(source, "*").iter().filter(|&&glob| self.is_visible(glob, module, &way))
             {
-                let Kind::Import { targets, .. } = &self.nodes[glob].kind else { continue };
+                let NodeKind::Import { targets, .. } = &self.nodes[glob].kind else { continue };
                 let modules =
-                    targets.iter().filter(|&&id| matches!(self.nodes[id].kind, Kind::Module { .. }));
+                    targets.iter().filter(|&&id| matches!(self.nodes[id].kind, NodeKind::Module { .. }));
                 sources.extend(
                     modules.filter(|&&id| seen.insert(id)).map(|&id| (id, [&way[..], &[glob]].concat())),
                 );
@@ -252,9 +255,9 @@ impl Index<'_> {
         let node = &self.nodes[id];
         globs.is_empty()
             || match node.visible {
-                Audience::Everywhere => true,
-                Audience::Crate => node.site.krate == self.nodes[module].site.krate,
-                Audience::Module => self.ancestors(module).contains(&node.site.module),
+                Visible::Everywhere => true,
+                Visible::Crate => node.location.krate == self.nodes[module].location.krate,
+                Visible::Module => self.ancestors(module).contains(&node.location.module),
             }
     }
 
@@ -271,7 +274,7 @@ impl Index<'_> {
 
     /// The module, and those around it.
     fn ancestors(&self, module: Id) -> impl Iterator<Item = Id> {
-        successors(Some(module), |&id| Some(self.nodes[id].site.module).filter(|&around| around != id))
+        successors(Some(module), |&id| Some(self.nodes[id].location.module).filter(|&around| around != id))
     }
 }
 

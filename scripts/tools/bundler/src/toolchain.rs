@@ -1,9 +1,9 @@
 //! The judge's own Rust and crates, as far as this machine can have them.
 
 use crate::crates::Crate;
-use crate::judges::{Judge, Version};
-use crate::plan::Plan;
-use crate::rustc::{self, Compiler};
+use crate::judges::{OnlineJudge, Version};
+use crate::plan::BundlePlan;
+use crate::rustc::{self, Rustc};
 use anyhow::{Result, ensure};
 use cargo_metadata::Artifact;
 use itertools::Itertools;
@@ -12,8 +12,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use support::console;
-use workspace::build::cache::{Cache, Shelf};
-use workspace::build::view::Answer;
+use workspace::build::cache::{Cache, CacheKind};
+use workspace::build::view::CargoOutput;
 
 /// The part of a manifest that makes a crate of nothing but dependencies.
 const MANIFEST: &str = "workspace = {}
@@ -22,27 +22,27 @@ lib.path = 'lib.rs'
 [dependencies]
 ";
 
-pub struct Replica<'a> {
-    judge: &'a Judge,
+pub struct JudgeToolchain<'a> {
+    judge: &'a OnlineJudge,
     cache: &'a Cache,
     /// The folder of the judge's cargo and rustc, if rustup has them.
-    pub toolchain: Option<PathBuf>,
+    pub folder: Option<PathBuf>,
 }
 
-impl<'a> Replica<'a> {
-    pub fn of(judge: &'a Judge, cache: &'a Cache) -> Replica<'a> {
-        Replica { judge, cache, toolchain: judge.rust.as_ref().and_then(toolchain) }
+impl<'a> JudgeToolchain<'a> {
+    pub fn of(judge: &'a OnlineJudge, cache: &'a Cache) -> JudgeToolchain<'a> {
+        JudgeToolchain { judge, cache, folder: judge.rust.as_ref().and_then(toolchain) }
     }
 
     /// What takes the place of `ours`, unless the judge's is no different.
-    pub fn compiler(&self, plan: &Plan, ours: &Compiler) -> Result<Option<Compiler>> {
+    pub fn compiler(&self, plan: &BundlePlan, ours: &Rustc) -> Result<Option<Rustc>> {
         let crates = plan.outside.iter().map(|&index| &plan.graph.crates[index]).collect_vec();
         let is_exact = |krate: &&Crate| self.version(krate).is_some_and(|own| own.covers(&krate.version));
-        if self.toolchain.is_none() && crates.iter().all(is_exact) {
+        if self.folder.is_none() && crates.iter().all(is_exact) {
             return Ok(None);
         }
-        let program = self.toolchain.as_ref().map(|folder| folder.join("rustc"));
-        let mut compiler = Compiler { program, options: self.judge.cfg_options(), ..ours.clone() };
+        let program = self.folder.as_ref().map(|folder| folder.join("rustc"));
+        let mut compiler = Rustc { program, options: self.judge.cfg_options(), ..ours.clone() };
         if crates.is_empty() {
             return Ok(Some(compiler));
         }
@@ -86,19 +86,19 @@ impl<'a> Replica<'a> {
 
     /// Runs Cargo on a crate with those `dependencies`, and returns what it has printed.
     fn cargo(&self, arguments: &[&str], dependencies: &str) -> Result<String> {
-        let target = self.cache.entry(Shelf::Judges, "target")?;
-        let home = self.cache.entry(Shelf::Judges, (dependencies, &self.toolchain))?.path;
+        let target = self.cache.entry(CacheKind::Judges, "target")?;
+        let home = self.cache.entry(CacheKind::Judges, (dependencies, &self.folder))?.path;
         if !home.join("lib.rs").exists() {
             fs::write(home.join("Cargo.toml"), format!("{MANIFEST}{dependencies}"))?;
             fs::write(home.join("lib.rs"), "")?;
         }
-        let answer = Answer::of(|| {
-            let mut cargo = Command::new(self.toolchain.clone().unwrap_or_default().join("cargo"));
+        let answer = CargoOutput::of(|| {
+            let mut cargo = Command::new(self.folder.clone().unwrap_or_default().join("cargo"));
             cargo.args(arguments).args(["--quiet", "--manifest-path"]).arg(home.join("Cargo.toml"));
             cargo.env("CARGO_TARGET_DIR", &target.path);
             // What the judge's crates use in turn must suit this Rust.
             cargo.env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback");
-            cargo.envs(self.toolchain.iter().map(|folder| ("RUSTC", folder.join("rustc"))));
+            cargo.envs(self.folder.iter().map(|folder| ("RUSTC", folder.join("rustc"))));
             cargo
         })?;
         ensure!(answer.succeeded, "{}", answer.complaint());

@@ -4,12 +4,12 @@ use anyhow::{Context, Result};
 use std::hash::Hash;
 use std::{env, fs};
 use support::files::unusable;
-use workspace::build::cache::{Cache, Shelf};
+use workspace::build::cache::{Cache, CacheKind};
 
 /// What this very bundler has made for that `key` before, or else what `make` gives now.
-pub fn recall(cache: &Cache, key: impl Hash, make: impl FnOnce() -> Result<String>) -> Result<String> {
+pub fn get_or_make(cache: &Cache, key: impl Hash, make: impl FnOnce() -> Result<String>) -> Result<String> {
     let bundler = env::current_exe()?.metadata()?;
-    let entry = cache.entry(Shelf::Bundled, (key, bundler.len(), bundler.modified()?))?;
+    let entry = cache.entry(CacheKind::Bundled, (key, bundler.len(), bundler.modified()?))?;
     let (file, draft) = (entry.path.join("text"), entry.path.join("draft"));
     if let Ok(text) = fs::read_to_string(&file) {
         return Ok(text);

@@ -1,15 +1,15 @@
 //! What the generator has been seen to print. With no validator, edits keep within that.
 
 use crate::shrink::format::{Field, Format, KEYWORDS};
-use crate::shrink::quirks::{self, Quirk};
+use crate::shrink::properties::{self, Property};
 use crate::shrink::reading::{Reading, Token};
 use crate::shrink::text::Text;
 use std::collections::{HashMap, HashSet};
 
 #[derive(Default)]
-pub struct Habits {
+pub struct Constraints {
     fields: HashMap<Field, Seen>,
-    quirks: HashSet<Quirk>,
+    properties: HashSet<Property>,
     fewest_tokens: Option<usize>,
 }
 
@@ -22,7 +22,7 @@ struct Seen {
     has_words: bool,
 }
 
-impl Habits {
+impl Constraints {
     pub fn observe(&mut self, format: &Format, text: &Text, reading: &Reading) {
         for token in &reading.tokens {
             let seen = self.fields.entry(token.field).or_default();
@@ -37,7 +37,7 @@ impl Habits {
                 seen.simplest.truncate(KEYWORDS + 1);
             }
         }
-        self.quirks.extend(quirks::of(format, text, reading));
+        self.properties.extend(properties::of(format, text, reading));
         self.fewest_tokens = self.fewest_tokens.into_iter().chain([reading.tokens.len()]).min();
     }
 
@@ -58,7 +58,7 @@ impl Habits {
         let is_long_enough = format.is_exact() || Some(reading.tokens.len()) >= self.fewest_tokens;
         is_long_enough
             && reading.tokens.iter().all(is_usual)
-            && quirks::of(format, text, reading).is_subset(&self.quirks)
+            && properties::of(format, text, reading).is_subset(&self.properties)
     }
 
     /// The token's value, unless its field also holds words, as a field of digit strings does.
@@ -81,6 +81,6 @@ impl Habits {
         field > count
             && !format.is_tally(count)
             && is_natural
-            && !self.quirks.contains(&Quirk::Exceeds(field, count))
+            && !self.properties.contains(&Property::Exceeds(field, count))
     }
 }

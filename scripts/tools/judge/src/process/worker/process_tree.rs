@@ -1,7 +1,7 @@
 //! A program and every process that it starts: what they use together, and ending them all.
 
 use super::reap::{self, Children, Usage};
-use super::table::{Process, Table};
+use super::table::{Process, ProcessTable};
 use anyhow::{Result, bail};
 use rustix::process::{Pid, Signal, getpgid, kill_process, kill_process_group};
 use std::process::ExitStatus;
@@ -13,10 +13,10 @@ const PAUSE: Duration = Duration::from_millis(1);
 
 /// The running families: a program's, then perhaps an interactor's. Dropping them ends them.
 #[derive(Default)]
-pub struct Families(Vec<Family>);
+pub struct ProcessTrees(Vec<ProcessTree>);
 
 #[derive(Default)]
-struct Family {
+struct ProcessTree {
     /// The program's id, which is also its process group's.
     leader: i32,
     status: Option<ExitStatus>,
@@ -33,9 +33,9 @@ pub fn adopt_orphans() {
     let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
 }
 
-impl Families {
+impl ProcessTrees {
     pub fn add(&mut self, leader: u32) {
-        self.0.push(Family { leader: leader as i32, ..Family::default() });
+        self.0.push(ProcessTree { leader: leader as i32, ..ProcessTree::default() });
     }
 
     /// How the program itself ended, if it has.
@@ -58,32 +58,31 @@ impl Families {
             };
             let by_group = || self.led_by(getpgid(Pid::from_raw(id)).ok()?.as_raw_pid());
             let index = self.led_by(id).or_else(by_group).unwrap_or(0);
-            let (family, (status, usage)) = (&mut self.0[index], reap::reap(id));
-            if id == family.leader {
-                family.status = Some(status);
+            let (tree, (status, usage)) = (&mut self.0[index], reap::reap(id));
+            if id == tree.leader {
+                tree.status = Some(status);
             }
-            family.reaped.seconds += usage.seconds;
-            family.reaped.memory = family.reaped.memory.max(usage.memory);
+            tree.reaped.seconds += usage.seconds;
+            tree.reaped.memory = tree.reaped.memory.max(usage.memory);
         }
     }
 
     /// Measures the members that still run. Returns whether any of them wants a core.
-    pub fn sample(&mut self, table: &Table) -> bool {
+    pub fn sample(&mut self, table: &ProcessTable) -> bool {
         let members = self.members(table);
-        for (family, members) in self.0.iter_mut().zip(&members) {
+        for (tree, members) in self.0.iter_mut().zip(&members) {
             let seconds = members.iter().map(|member| member.usage.seconds).sum::<f64>();
             let memory = members.iter().map(|member| member.usage.memory).sum();
-            family.sampled =
-                higher(family.sampled, Usage { seconds: family.reaped.seconds + seconds, memory });
+            tree.sampled = higher(tree.sampled, Usage { seconds: tree.reaped.seconds + seconds, memory });
         }
         members.iter().flatten().any(|member| member.wants_a_core())
     }
 
     /// Sends a signal to every family that has not been ended.
-    pub fn signal_all(&self, table: &Table, signal: Signal) {
-        for (family, members) in self.0.iter().zip(self.members(table)) {
-            if !family.ended {
-                send(signal, family.leader, &members);
+    pub fn signal_all(&self, table: &ProcessTable, signal: Signal) {
+        for (tree, members) in self.0.iter().zip(self.members(table)) {
+            if !tree.ended {
+                send(signal, tree.leader, &members);
             }
         }
     }
@@ -96,7 +95,7 @@ impl Families {
         let (leader, start) = (self.0[index].leader, Instant::now());
         while self.collect() {
             // If the table cannot be read, the group at least must not live on.
-            let table = Table::read().inspect_err(|_| send(Signal::KILL, leader, &[]))?;
+            let table = ProcessTable::read().inspect_err(|_| send(Signal::KILL, leader, &[]))?;
             let members = self.members(&table).swap_remove(index);
             if members.is_empty() && self.status(index).is_some() {
                 break;
@@ -112,31 +111,30 @@ impl Families {
     }
 
     fn led_by(&self, leader: i32) -> Option<usize> {
-        self.0.iter().position(|family| family.leader == leader)
+        self.0.iter().position(|tree| tree.leader == leader)
     }
 
     /// Each family's processes: its group and all their descendants. An orphan that has left its
     /// group goes to the first family.
-    fn members<'a>(&self, table: &'a Table) -> Vec<Vec<&'a Process>> {
+    fn members<'a>(&self, table: &'a ProcessTable) -> Vec<Vec<&'a Process>> {
         let own_id = std::process::id() as i32;
         let mut others: Vec<_> = table.processes.iter().collect();
         let mut members: Vec<Vec<&Process>> = vec![Vec::new(); self.0.len()];
         loop {
-            let family_of = |process: &Process| {
-                let has_parent =
-                    |family: &Vec<&Process>| family.iter().any(|other| other.id == process.parent);
+            let tree_of = |process: &Process| {
+                let has_parent = |tree: &Vec<&Process>| tree.iter().any(|other| other.id == process.parent);
                 let orphan = (process.parent == own_id && !members.is_empty()).then_some(0);
                 let by_group = self.led_by(process.id).or(self.led_by(process.group));
                 by_group.or_else(|| members.iter().position(has_parent)).or(orphan)
             };
-            let next = others.iter().enumerate().find_map(|(at, process)| Some((at, family_of(process)?)));
+            let next = others.iter().enumerate().find_map(|(at, process)| Some((at, tree_of(process)?)));
             let Some((at, index)) = next else { return members };
             members[index].push(others.swap_remove(at));
         }
     }
 }
 
-impl Drop for Families {
+impl Drop for ProcessTrees {
     fn drop(&mut self) {
         for index in 0..self.0.len() {
             let _ = self.end(index);

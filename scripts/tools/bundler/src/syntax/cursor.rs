@@ -11,25 +11,25 @@ pub const BEFORE_PATHS: [&str; 14] = [
 
 /// One token, among those in the same brackets.
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub struct Cursor<'a> {
     pub tokens: &'a [TokenTree],
     pub at: usize,
     /// The brackets themselves.
-    pub parent: Option<&'a Place<'a>>,
+    pub parent: Option<&'a Cursor<'a>>,
 }
 
-impl<'a> Place<'a> {
+impl<'a> Cursor<'a> {
     /// The token so many further on, or back.
     pub fn get(&self, offset: isize) -> Option<&'a TokenTree> {
         self.tokens.get(self.at.checked_add_signed(offset)?)
     }
 
-    pub fn shifted(&self, offset: isize) -> Option<Place<'a>> {
-        self.get(offset).and(self.at.checked_add_signed(offset)).map(|at| Place { at, ..*self })
+    pub fn shifted(&self, offset: isize) -> Option<Cursor<'a>> {
+        self.get(offset).and(self.at.checked_add_signed(offset)).map(|at| Cursor { at, ..*self })
     }
 
     /// The brackets around it, the innermost first.
-    pub fn around(&self) -> impl Iterator<Item = &'a Place<'a>> + use<'a> {
+    pub fn around(&self) -> impl Iterator<Item = &'a Cursor<'a>> + use<'a> {
         std::iter::successors(self.parent, |brackets| brackets.parent)
     }
 
@@ -75,7 +75,7 @@ impl<'a> Place<'a> {
 
     /// Whether it opens a branch of a `use`, as `b` and `c` do in `a::{b, c::d}`.
     pub fn is_branch(&self) -> bool {
-        self.parent.is_some_and(Place::follows_colons) && (self.at == 0 || self.reads(-1, ","))
+        self.parent.is_some_and(Cursor::follows_colons) && (self.at == 0 || self.reads(-1, ","))
     }
 
     /// Whether it is the name of a macro that is called.
@@ -85,7 +85,7 @@ impl<'a> Place<'a> {
 
     /// The name of the exported macro in whose rules it stands.
     pub fn exporter(&self) -> Option<String> {
-        let is_exported = |rules: &&Place| {
+        let is_exported = |rules: &&Cursor| {
             let offsets = (2..).map(|count| -2 * count);
             let mut attributes = offsets.map_while(|at| rules.group(at).filter(|_| rules.reads(at - 1, "#")));
             rules.reads(-3, "macro_rules !")
@@ -95,7 +95,7 @@ impl<'a> Place<'a> {
     }
 
     /// What stands before the `::` that leads to it.
-    pub fn previous_segment(&self) -> Option<Place<'a>> {
+    pub fn previous_segment(&self) -> Option<Cursor<'a>> {
         let joined = if self.is_branch() { self.parent? } else { self };
         joined.shifted(-3).filter(|_| joined.follows_colons())
     }
@@ -122,19 +122,19 @@ impl<'a> Place<'a> {
 }
 
 /// Shows `look` every token in order, those inside brackets after the brackets themselves.
-pub fn each_token(source: &str, mut look: impl FnMut(Place)) -> Result<()> {
+pub fn each_token(source: &str, mut look: impl FnMut(Cursor)) -> Result<()> {
     each_token_in(super::lex(source)?, &mut look);
     Ok(())
 }
 
-pub fn each_token_in(tokens: TokenStream, look: &mut dyn FnMut(Place)) {
-    fn walk(stream: TokenStream, parent: Option<&Place>, look: &mut dyn FnMut(Place)) {
+pub fn each_token_in(tokens: TokenStream, look: &mut dyn FnMut(Cursor)) {
+    fn walk(stream: TokenStream, parent: Option<&Cursor>, look: &mut dyn FnMut(Cursor)) {
         let tokens: Vec<_> = stream.into_iter().collect();
         for at in 0..tokens.len() {
-            let place = Place { tokens: &tokens, at, parent };
-            look(place);
-            if let Some(group) = place.group(0) {
-                walk(group.stream(), Some(&place), look);
+            let cursor = Cursor { tokens: &tokens, at, parent };
+            look(cursor);
+            if let Some(group) = cursor.group(0) {
+                walk(group.stream(), Some(&cursor), look);
             }
         }
     }

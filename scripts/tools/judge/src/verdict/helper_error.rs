@@ -3,7 +3,7 @@
 use super::excerpt;
 use super::role::Role;
 use crate::process::runner::Outcome;
-use crate::process::wire::{Breach, Exit, Limits, MB};
+use crate::process::wire::{Exit, LimitExceeded, Limits, MB};
 use anyhow::{Error, anyhow};
 use support::signals;
 
@@ -16,13 +16,13 @@ pub fn failure(role: Role, outcome: &Outcome, limits: Limits, occasion: &str) ->
         exit if NOT_RUN.contains(&exit) => "could not be run".to_string(),
         Exit::Status(status) => format!("crashed with status {status}"),
         Exit::Signal(signal) => format!("crashed with {}", signals::name(signal)),
-        Exit::Broke(Breach::Seconds | Breach::Clock) | Exit::CutShort => {
+        Exit::Exceeded(LimitExceeded::Seconds | LimitExceeded::Clock) | Exit::CutShort => {
             format!("did not finish in {} s (--helper-time-limit)", limits.seconds)
         }
-        Exit::Broke(Breach::Memory) => format!("used over {} MB of memory", limits.memory / MB),
-        Exit::Broke(Breach::Output | Breach::Errors | Breach::Streams) => {
+        Exit::Exceeded(LimitExceeded::Memory) => format!("used over {} MB of memory", limits.memory / MB),
+        Exit::Exceeded(LimitExceeded::Output | LimitExceeded::Errors | LimitExceeded::Streams) => {
             format!("printed over {} MB", limits.output >> 20)
         }
     };
-    anyhow!("the {} {end}{occasion}{}", role.name(), excerpt::last_words(&outcome.errors))
+    anyhow!("the {} {end}{occasion}{}", role.name(), excerpt::stderr_tail(&outcome.errors))
 }

@@ -1,10 +1,10 @@
 //! Watches running programs until they end or break a limit, and leaves no process behind.
 
 use super::dialogue::Moderator;
-use super::family::Families;
+use super::process_tree::ProcessTrees;
 use super::stream::Side;
-use super::table::Table;
-use crate::process::wire::{self, Breach, Ending, Exit, Tag};
+use super::table::ProcessTable;
+use crate::process::wire::{self, Exit, LimitExceeded, RunStats, Tag};
 use anyhow::{Result, ensure};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::Signal;
@@ -25,8 +25,8 @@ const INTERACTOR: usize = 1;
 
 type Replies<'a> = BufWriter<&'a UnixStream>;
 
-pub struct Run {
-    families: Families,
+pub struct Supervisor {
+    trees: ProcessTrees,
     sides: Vec<Side>,
     moderator: Option<Moderator>,
     /// Seconds since the start, less those spent suspended or waiting for a core.
@@ -36,13 +36,13 @@ pub struct Run {
     is_suspended: bool,
 }
 
-impl Run {
-    pub fn new(families: Families, sides: Vec<Side>, moderator: Option<Moderator>) -> Run {
-        Run { families, sides, moderator, clock: 0.0, relayed: 0, is_suspended: false }
+impl Supervisor {
+    pub fn new(trees: ProcessTrees, sides: Vec<Side>, moderator: Option<Moderator>) -> Supervisor {
+        Supervisor { trees, sides, moderator, clock: 0.0, relayed: 0, is_suspended: false }
     }
 
     /// Sends all output to the referee. Fails, and ends the programs, if the referee hangs up.
-    pub fn watch(mut self, alarms: &UnixStream, replies: &mut Replies) -> Result<Vec<Ending>> {
+    pub fn watch(mut self, alarms: &UnixStream, replies: &mut Replies) -> Result<Vec<RunStats>> {
         let mut buffer = [0; 1 << 16];
         let (mut sampled, mut has_traffic) = (Instant::now(), false);
         while self.sides.iter().any(|side| side.exit.is_none()) {
@@ -51,7 +51,7 @@ impl Run {
                 let tick = std::mem::replace(&mut sampled, Instant::now()).elapsed();
                 self.sample(tick.min(LONGEST_TICK), std::mem::take(&mut has_traffic))?;
             }
-            self.families.collect();
+            self.trees.collect();
             self.notice_ends();
             self.clear_away()?;
             if let (Some(moderator), [solution, interactor]) = (&mut self.moderator, &mut self.sides[..]) {
@@ -65,7 +65,7 @@ impl Run {
         while more_may_come && !self.is_flooded() {
             more_may_come = self.pump(Duration::ZERO, &mut buffer, alarms, replies)?;
         }
-        Ok((0..self.sides.len()).filter_map(|index| self.ending(index)).collect())
+        Ok((0..self.sides.len()).filter_map(|index| self.stats(index)).collect())
     }
 
     /// Waits for output or a signal, and moves what is ready. Returns whether anything was.
@@ -105,14 +105,14 @@ impl Run {
 
     /// Measures the programs, and lets the clock run for `tick`.
     fn sample(&mut self, tick: Duration, has_traffic: bool) -> Result<()> {
-        let table = Table::read()?;
-        let is_working = self.families.sample(&table) || has_traffic;
+        let table = ProcessTable::read()?;
+        let is_working = self.trees.sample(&table) || has_traffic;
 
         // Ctrl-Z reaches only the referee's process group, so the programs follow the referee.
         let referee = table.processes.iter().find(|process| process.id as u32 == parent_id());
         let is_suspended = referee.is_some_and(|referee| referee.is_stopped());
         if is_suspended != self.is_suspended {
-            self.families.signal_all(&table, if is_suspended { Signal::STOP } else { Signal::CONT });
+            self.trees.signal_all(&table, if is_suspended { Signal::STOP } else { Signal::CONT });
             self.is_suspended = is_suspended;
         }
         // A message waits for a core at each hop, so a dialogue gets far less than its share of a crowded machine.
@@ -126,12 +126,12 @@ impl Run {
 
     fn notice_ends(&mut self) {
         for index in 0..self.sides.len() {
-            let own_exit = self.families.status(index).map(|status| match status.code() {
+            let own_exit = self.trees.status(index).map(|status| match status.code() {
                 Some(code) => Exit::Status(code),
                 None => Exit::Signal(status.signal().unwrap_or_default()),
             });
-            let late = (self.waited(index) > self.sides[index].limits.clock).then_some(Breach::Clock);
-            if let Some(exit) = self.breach(index).or(late).map(Exit::Broke).or(own_exit) {
+            let late = (self.waited(index) > self.sides[index].limits.clock).then_some(LimitExceeded::Clock);
+            if let Some(exit) = self.exceeded(index).or(late).map(Exit::Exceeded).or(own_exit) {
                 self.sides[index].exit.get_or_insert((exit, self.clock));
             }
         }
@@ -141,7 +141,7 @@ impl Run {
     fn clear_away(&mut self) -> Result<()> {
         for (index, side) in self.sides.iter().enumerate() {
             if side.exit.is_some() {
-                self.families.end(index)?;
+                self.trees.end(index)?;
             }
         }
         Ok(())
@@ -152,7 +152,7 @@ impl Run {
     fn waited(&self, index: usize) -> f64 {
         match (index, &self.sides[..]) {
             (PROGRAM, [_, _]) => {
-                self.clock - self.families.usage(INTERACTOR).seconds - self.relayed as f64 * RELAY_SECONDS
+                self.clock - self.trees.usage(INTERACTOR).seconds - self.relayed as f64 * RELAY_SECONDS
             }
             (INTERACTOR, [solution, _]) => solution.exit.map_or(0.0, |(_, when)| self.clock - when),
             _ => self.clock,
@@ -160,17 +160,17 @@ impl Run {
     }
 
     /// The first limit, other than the clock, that a program has broken.
-    fn breach(&self, index: usize) -> Option<Breach> {
-        let (usage, Side { output, errors, limits, .. }) = (self.families.usage(index), &self.sides[index]);
+    fn exceeded(&self, index: usize) -> Option<LimitExceeded> {
+        let (usage, Side { output, errors, limits, .. }) = (self.trees.usage(index), &self.sides[index]);
         let together = if limits.joins_streams { output.count + errors.count } else { 0 };
         let checks = [
-            (usage.memory > limits.memory, Breach::Memory),
-            (output.count > limits.output, Breach::Output),
-            (errors.count > limits.output, Breach::Errors),
-            (together > limits.output, Breach::Streams),
-            (usage.seconds > limits.seconds, Breach::Seconds),
+            (usage.memory > limits.memory, LimitExceeded::Memory),
+            (output.count > limits.output, LimitExceeded::Output),
+            (errors.count > limits.output, LimitExceeded::Errors),
+            (together > limits.output, LimitExceeded::Streams),
+            (usage.seconds > limits.seconds, LimitExceeded::Seconds),
         ];
-        checks.into_iter().find_map(|(broken, breach)| broken.then_some(breach))
+        checks.into_iter().find_map(|(broken, exceeded)| broken.then_some(exceeded))
     }
 
     fn is_flooded(&self) -> bool {
@@ -178,13 +178,13 @@ impl Run {
     }
 
     /// A broken limit outranks the crash that it led to, even if it shows only in the last figures.
-    fn ending(&self, index: usize) -> Option<Ending> {
+    fn stats(&self, index: usize) -> Option<RunStats> {
         let (exit, _) = self.sides[index].exit?;
         let is_excused = index == INTERACTOR && exit == Exit::CutShort;
-        let breach = self.breach(index).filter(|_| !is_excused);
-        let usage = self.families.usage(index);
-        Some(Ending {
-            exit: breach.map_or(exit, Exit::Broke),
+        let exceeded = self.exceeded(index).filter(|_| !is_excused);
+        let usage = self.trees.usage(index);
+        Some(RunStats {
+            exit: exceeded.map_or(exit, Exit::Exceeded),
             seconds: usage.seconds,
             memory: usage.memory,
             was_read: self.sides[index].output.is_partly_read(),

@@ -17,13 +17,13 @@ mod resolve;
 #[cfg(test)]
 mod tests;
 
-use self::index::{Id, Index, Kind, Node, Path, plain};
-use self::resolve::Found;
+use self::index::{Id, Index, ItemPath, Node, NodeKind, plain};
+use self::resolve::Resolution;
 use crate::crates::{Crate, Graph};
 use crate::plan::Texts;
 use crate::syntax::edit::Edits;
 use crate::syntax::effects::{CALLED_BY_STD, Effects};
-use crate::syntax::{self, Place};
+use crate::syntax::{self, Cursor};
 use anyhow::Result;
 use cargo_metadata::Edition;
 use itertools::Itertools;
@@ -60,11 +60,11 @@ pub fn shorten_file(source: String, harness: &str) -> Result<String> {
 fn without_the_rest(index: &Index, stays: &[bool], krate: usize, text: &str) -> String {
     let (mut edits, mut imports) = (Edits::new(text), HashSet::new());
     for (node, _) in
-        index.nodes.iter().zip(stays).filter(|&(node, &stays)| node.site.krate == krate && !stays)
+        index.nodes.iter().zip(stays).filter(|&(node, &stays)| node.location.krate == krate && !stays)
     {
         match node.kind {
-            _ if node.site.call.is_some() || !stays[node.site.parent] => {}
-            Kind::Import { is_crate: false, .. } => drop(imports.insert(node.span.start)),
+            _ if node.location.call.is_some() || !stays[node.location.parent] => {}
+            NodeKind::Import { is_crate: false, .. } => drop(imports.insert(node.span.start)),
             _ => edits.remove_code(node.span.clone()),
         }
     }
@@ -83,12 +83,12 @@ struct Rule {
     nodes: Vec<Vec<Id>>,
     /// One of these must occur in code that stays, unless there are none.
     words: Vec<Word>,
-    then: Found,
+    then: Resolution,
 }
 
 impl Rule {
     fn keeping(id: Id, nodes: Vec<Vec<Id>>, words: Vec<Word>) -> Rule {
-        Rule { nodes, words, then: Found { targets: vec![id], ..Found::default() } }
+        Rule { nodes, words, then: Resolution { targets: vec![id], ..Resolution::default() } }
     }
 }
 
@@ -101,7 +101,7 @@ struct Walk<'a> {
     /// Every name in code that stays.
     words: HashSet<Word>,
     /// The paths that have been followed, each with the module where it stands.
-    followed: HashSet<(Id, Path)>,
+    followed: HashSet<(Id, ItemPath)>,
     /// The macros whose rules have been read, each with the module that calls it.
     called: HashSet<(Id, Id)>,
     /// The modules whose traits have their rules.
@@ -114,18 +114,19 @@ impl<'a> Walk<'a> {
     fn new(index: &'a Index) -> Walk<'a> {
         let mut rules = (0..index.nodes.len()).filter_map(|id| rule_for(index, id)).collect_vec();
         let rules_of = |node: &Node| match &node.kind {
-            Kind::Macro { rules, .. } => Some((node.name.clone(), rules.clone())),
+            NodeKind::Macro { rules, .. } => Some((node.name.clone(), rules.clone())),
             _ => None,
         };
         let effects = Effects::of(&index.nodes.iter().filter_map(rules_of).collect_vec());
         for (id, node) in index.nodes.iter().enumerate().filter(|(_, node)| effects.are_in(node.code.clone()))
         {
-            rules.push(Rule::keeping(id, vec![vec![index.tops[&node.site.krate]]], Vec::new()));
+            rules.push(Rule::keeping(id, vec![vec![index.tops[&node.location.krate]]], Vec::new()));
         }
         // What stays in a macro's rules comes of every call.
         for (&id, &cutout) in &index.origins {
-            let site = index.nodes[id].site;
-            let nodes = [cutout, site.parent].into_iter().chain(site.call).map(|id| vec![id]).collect();
+            let location = index.nodes[id].location;
+            let nodes =
+                [cutout, location.parent].into_iter().chain(location.call).map(|id| vec![id]).collect();
             rules.push(Rule::keeping(id, nodes, Vec::new()));
         }
         let (unread, words, followed, called, entered, opened) = Default::default();
@@ -148,7 +149,7 @@ impl<'a> Walk<'a> {
                 if !std::mem::replace(&mut self.stays[id], true) {
                     let node = &self.index.nodes[id];
                     self.unread.extend(&node.needs);
-                    self.read(node.site.module, node.code.clone());
+                    self.read(node.location.module, node.code.clone());
                 }
             }
             let is_named = |word: &Word| self.words.contains(word) || CALLED_BY_STD.contains(&&*word.0);
@@ -165,9 +166,9 @@ impl<'a> Walk<'a> {
     }
 
     /// Keeps what code names. If that is a whole module, as in a function's own `use`, it is opened.
-    fn keep(&mut self, found: Found) {
+    fn keep(&mut self, found: Resolution) {
         for &id in &found.targets {
-            if matches!(self.index.nodes[id].kind, Kind::Module { .. }) && self.opened.insert(id) {
+            if matches!(self.index.nodes[id].kind, NodeKind::Module { .. }) && self.opened.insert(id) {
                 self.enter(id, None);
                 for (name, then) in names_in(self.index, id) {
                     self.rules.push(Rule { nodes: Vec::new(), words: vec![(name, None)], then });
@@ -185,7 +186,7 @@ impl<'a> Walk<'a> {
         }
         let nodes = &self.index.nodes;
         for (name, found) in names_in(self.index, module) {
-            let is_module = |&id: &Id| matches!(nodes[id].kind, Kind::Module { .. });
+            let is_module = |&id: &Id| matches!(nodes[id].kind, NodeKind::Module { .. });
             let may_be_foreign_trait = found.is_foreign && !name.starts_with(char::is_lowercase);
             let is_glob_of_variants = name == "*" && !found.targets.iter().any(is_module);
             if may_be_foreign_trait || is_glob_of_variants || name == "_" {
@@ -193,9 +194,9 @@ impl<'a> Walk<'a> {
                 continue;
             }
             let traits =
-                found.targets.iter().filter(|&&id| matches!(nodes[id].kind, Kind::Trait)).collect_vec();
+                found.targets.iter().filter(|&&id| matches!(nodes[id].kind, NodeKind::Trait)).collect_vec();
             let members =
-                traits.iter().flat_map(|&&id| nodes.iter().filter(move |node| node.site.parent == id));
+                traits.iter().flat_map(|&&id| nodes.iter().filter(move |node| node.location.parent == id));
             let words = members.map(|member| (member.name.clone(), caller)).collect_vec();
             if !words.is_empty() {
                 self.rules.push(Rule { nodes: Vec::new(), words, then: found });
@@ -209,18 +210,18 @@ impl<'a> Walk<'a> {
             return;
         }
         self.enter(module, Some(module));
-        syntax::each_token_in(code, &mut |place| match place.get(0) {
+        syntax::each_token_in(code, &mut |cursor| match cursor.get(0) {
             Some(TokenTree::Ident(name)) => {
                 self.words.insert((plain(name), None));
-                if !place.reads(-1, "fn") {
+                if !cursor.reads(-1, "fn") {
                     self.words.insert((plain(name), Some(module)));
                 }
-                if let Some(path) = path_ending_at(place) {
-                    self.follow(module, path, place.reads(1, "!"));
+                if let Some(path) = path_ending_at(cursor) {
+                    self.follow(module, path, cursor.reads(1, "!"));
                 }
             }
             // A format string may name a constant.
-            Some(TokenTree::Literal(literal)) if !place.reads(-2, "doc =") => {
+            Some(TokenTree::Literal(literal)) if !cursor.reads(-2, "doc =") => {
                 let text = literal.to_string();
                 let fields = text.split('{').skip(1).filter_map(|rest| rest.split('}').next());
                 for word in fields.flat_map(|field| field.split(|c: char| !c.is_alphanumeric() && c != '_')) {
@@ -231,7 +232,7 @@ impl<'a> Walk<'a> {
         });
     }
 
-    fn follow(&mut self, module: Id, path: Path, is_call: bool) {
+    fn follow(&mut self, module: Id, path: ItemPath, is_call: bool) {
         let mut key = path.clone();
         key.extend(is_call.then(|| "!".into()));
         if !self.followed.insert((module, key)) {
@@ -239,13 +240,13 @@ impl<'a> Walk<'a> {
         }
         let mut found = self.index.resolve(module, &path);
         found.targets.extend(self.index.macros_in_scope(module, &path));
-        let is_macro = |id: &Id| matches!(self.index.nodes[*id].kind, Kind::Macro { .. });
+        let is_macro = |id: &Id| matches!(self.index.nodes[*id].kind, NodeKind::Macro { .. });
         if is_call && !found.targets.iter().any(is_macro) {
             found.targets.extend(self.index.exported_macros(&path));
         }
         // The names in a macro's rules mean what they do where it is called.
         for &id in &found.targets {
-            if let Kind::Macro { rules, .. } = &self.index.nodes[id].kind
+            if let NodeKind::Macro { rules, .. } = &self.index.nodes[id].kind
                 && self.called.insert((id, module))
             {
                 self.unread.extend(self.index.cutouts.get(&id).into_iter().flat_map(HashMap::values));
@@ -256,17 +257,17 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// The path whose last name is at `place`. The names of methods and fields are no paths.
-fn path_ending_at(place: Place) -> Option<Path> {
-    let goes_on = place.precedes_colons()
-        && (place.shifted(3).is_some_and(|next| next.name().is_some()) || place.is_braces(3));
-    let is_keyword = ["self", "super", "crate"].iter().any(|word| place.reads(0, word))
-        && !place.precedes_colons()
-        && !place.is_branch();
-    if goes_on || is_keyword || place.is_member() || place.reads(-1, "fn") {
+/// The path whose last name is at `cursor`. The names of methods and fields are no paths.
+fn path_ending_at(cursor: Cursor) -> Option<ItemPath> {
+    let goes_on = cursor.precedes_colons()
+        && (cursor.shifted(3).is_some_and(|next| next.name().is_some()) || cursor.is_braces(3));
+    let is_keyword = ["self", "super", "crate"].iter().any(|word| cursor.reads(0, word))
+        && !cursor.precedes_colons()
+        && !cursor.is_branch();
+    if goes_on || is_keyword || cursor.is_member() || cursor.reads(-1, "fn") {
         return None;
     }
-    let (mut path, mut at) = (Vec::new(), Some(place));
+    let (mut path, mut at) = (Vec::new(), Some(cursor));
     while let Some(TokenTree::Ident(name)) = at.and_then(|at| at.get(0)) {
         path.insert(0, plain(name));
         at = at.and_then(|at| at.previous_segment());
@@ -277,12 +278,12 @@ fn path_ending_at(place: Place) -> Option<Path> {
 }
 
 /// Each name that can be used in the module, with its meaning.
-fn names_in(index: &Index, module: Id) -> Vec<(String, Found)> {
+fn names_in(index: &Index, module: Id) -> Vec<(String, Resolution)> {
     let mut names = Vec::new();
     for (source, globs) in index.sources(module) {
         for (name, ids) in index.scopes.get(&source).into_iter().flatten() {
             for &id in ids.iter().filter(|&&id| index.is_visible(id, module, &globs)) {
-                let mut found = Found { trail: globs.clone(), ..Found::default() };
+                let mut found = Resolution { trail: globs.clone(), ..Resolution::default() };
                 index.add_meaning(id, &mut found);
                 names.push((name.clone(), found));
             }
@@ -294,27 +295,29 @@ fn names_in(index: &Index, module: Id) -> Vec<(String, Found)> {
 /// When a node stays although no path leads to it.
 fn rule_for(index: &Index, id: Id) -> Option<Rule> {
     let node = &index.nodes[id];
-    let (parent, top) = (node.site.parent, vec![index.tops[&node.site.krate]]);
-    let head_stays =
-        |head: &[Path]| [vec![top.clone()], types_in(index, node.site.module, head, DEEPEST)].concat();
-    let is_at_hand =
-        |path: &Path| !types_in(index, node.site.module, std::slice::from_ref(path), DEEPEST).is_empty();
+    let (parent, top) = (node.location.parent, vec![index.tops[&node.location.krate]]);
+    let head_stays = |head: &[ItemPath]| {
+        [vec![top.clone()], types_in(index, node.location.module, head, DEEPEST)].concat()
+    };
+    let is_at_hand = |path: &ItemPath| {
+        !types_in(index, node.location.module, std::slice::from_ref(path), DEEPEST).is_empty()
+    };
     let (nodes, needs_naming) = match (&node.kind, &index.nodes[parent].kind) {
-        (Kind::Impl { of_trait: Some(_), head }, _) => (head_stays(head), false),
-        (Kind::Import { is_crate: true, .. }, _) => (vec![vec![parent]], false),
-        (Kind::Member | Kind::Fixture, Kind::Impl { of_trait: None, head }) => {
+        (NodeKind::Impl { of_trait: Some(_), head }, _) => (head_stays(head), false),
+        (NodeKind::Import { is_crate: true, .. }, _) => (vec![vec![parent]], false),
+        (NodeKind::Member | NodeKind::Fixture, NodeKind::Impl { of_trait: None, head }) => {
             // A call may leave the type's arguments to be inferred, as `Graph::weighted()` does.
             (head_stays(&head[..head.len().min(1)]), true)
         }
         // Another crate calls the methods of its own traits, as `for` calls `next`.
-        (Kind::Member | Kind::Fixture, Kind::Impl { of_trait: Some(path), .. }) => {
+        (NodeKind::Member | NodeKind::Fixture, NodeKind::Impl { of_trait: Some(path), .. }) => {
             (vec![vec![parent]], is_at_hand(path))
         }
-        (Kind::Member | Kind::Fixture, Kind::Trait) => (vec![vec![parent]], true),
-        (Kind::Fixture, _) => (vec![top.clone()], false),
+        (NodeKind::Member | NodeKind::Fixture, NodeKind::Trait) => (vec![vec![parent]], true),
+        (NodeKind::Fixture, _) => (vec![top.clone()], false),
         _ => return None,
     };
-    let words = if needs_naming && matches!(node.kind, Kind::Member) {
+    let words = if needs_naming && matches!(node.kind, NodeKind::Member) {
         vec![(node.name.clone(), None)]
     } else {
         Vec::new()
@@ -323,13 +326,14 @@ fn rule_for(index: &Index, id: Id) -> Option<Rule> {
 }
 
 /// For each of the paths that surely leads to a type or a trait at hand, the nodes that it may mean.
-fn types_in(index: &Index, module: Id, paths: &[Path], depth: usize) -> Vec<Vec<Id>> {
+fn types_in(index: &Index, module: Id, paths: &[ItemPath], depth: usize) -> Vec<Vec<Id>> {
     let mut lists = Vec::new();
     for found in paths.iter().map(|path| index.resolve(module, path)).filter(|found| !found.is_foreign) {
-        let is_type = |&id: &Id| matches!(index.nodes[id].kind, Kind::Type | Kind::Trait | Kind::Alias(_));
+        let is_type =
+            |&id: &Id| matches!(index.nodes[id].kind, NodeKind::Type | NodeKind::Trait | NodeKind::Alias(_));
         let types = found.targets.into_iter().filter(is_type).unique().collect_vec();
         let alias = types.iter().find_map(|&id| match &index.nodes[id].kind {
-            Kind::Alias(paths) => Some((index.nodes[id].site.module, paths)),
+            NodeKind::Alias(paths) => Some((index.nodes[id].location.module, paths)),
             _ => None,
         });
         match alias {

@@ -4,7 +4,7 @@
 use crate::crates::Crate;
 use crate::plan::Texts;
 use crate::syntax::extents::Extents;
-use crate::syntax::{self, Place};
+use crate::syntax::{self, Cursor};
 use crate::syntax::{Span, edit::Edits};
 use anyhow::Result;
 use itertools::Itertools;
@@ -14,13 +14,13 @@ use std::collections::{HashMap, HashSet};
 /// The names that are off wherever a submission is built to be judged.
 const OFF: [&str; 7] = ["test", "doctest", "doc", "docsrs", "debug_assertions", "miri", "clippy"];
 
-/// An exported macro takes its caller's features, so those stay open until `settle_exported`.
-pub fn settle(source: &str, krate: &Crate) -> Result<String> {
-    settle_by(source, &|exporter| if exporter.is_some() { Vec::new() } else { vec![krate] })
+/// An exported macro takes its caller's features, so those stay open until `evaluate_exported`.
+pub fn evaluate(source: &str, krate: &Crate) -> Result<String> {
+    evaluate_by(source, &|exporter| if exporter.is_some() { Vec::new() } else { vec![krate] })
 }
 
 /// Settles what is in each exported macro, as far as the crates that call it agree.
-pub fn settle_exported(texts: &mut Texts, crates: &[Crate]) -> Result<()> {
+pub fn evaluate_exported(texts: &mut Texts, crates: &[Crate]) -> Result<()> {
     let cfgs = crates.iter().filter(|krate| krate.is_own).flat_map(|krate| &krate.cfgs);
     let conditions = cfgs.filter_map(|cfg| cfg.split('=').next()).chain(["feature"]).collect_vec();
     let is_open =
@@ -33,9 +33,11 @@ pub fn settle_exported(texts: &mut Texts, crates: &[Crate]) -> Result<()> {
     // What each crate calls by itself, and what each exported macro does.
     let (mut direct, mut inner) = (Vec::new(), HashMap::<String, Vec<String>>::new());
     for (&index, text) in &*texts {
-        syntax::each_token(text, |place| {
-            let Some(name) = place.name().filter(|_| place.is_call() || place.reads(1, "as")) else { return };
-            match place.exporter() {
+        syntax::each_token(text, |cursor| {
+            let Some(name) = cursor.name().filter(|_| cursor.is_call() || cursor.reads(1, "as")) else {
+                return;
+            };
+            match cursor.exporter() {
                 Some(exporter) => inner.entry(exporter).or_default().push(name),
                 None => direct.push((index, name)),
             }
@@ -52,7 +54,7 @@ pub fn settle_exported(texts: &mut Texts, crates: &[Crate]) -> Result<()> {
         calls.map(|&(index, _)| &crates[index]).collect()
     };
     for index in open {
-        texts.insert(index, settle_by(&texts[&index], &callers)?);
+        texts.insert(index, evaluate_by(&texts[&index], &callers)?);
     }
     Ok(())
 }
@@ -60,59 +62,63 @@ pub fn settle_exported(texts: &mut Texts, crates: &[Crate]) -> Result<()> {
 /// The places in the finished file that still ask for a feature. The judge would take it to be off.
 pub fn open_features(source: &str) -> Result<Vec<usize>> {
     let mut places = Vec::new();
-    syntax::each_token(source, |place| {
-        let has_value = matches!(place.get(2), Some(TokenTree::Literal(_))) || place.reads(2, "$");
-        let is_format_argument = matches!(place.tokens[0], TokenTree::Literal(_));
-        if place.reads(0, "feature =")
+    syntax::each_token(source, |cursor| {
+        let has_value = matches!(cursor.get(2), Some(TokenTree::Literal(_))) || cursor.reads(2, "$");
+        let is_format_argument = matches!(cursor.tokens[0], TokenTree::Literal(_));
+        if cursor.reads(0, "feature =")
             && has_value
             && !is_format_argument
-            && (place.at == 0 || place.reads(-1, ","))
+            && (cursor.at == 0 || cursor.reads(-1, ","))
         {
-            places.push(place.span(0, 0).start);
+            places.push(cursor.span(0, 0).start);
         }
     })?;
     Ok(places)
 }
 
 /// `builders` gives the crates that compile what is in the exported macro of some name, or in none.
-fn settle_by<'a>(source: &str, builders: &dyn Fn(Option<String>) -> Vec<&'a Crate>) -> Result<String> {
+fn evaluate_by<'a>(source: &str, builders: &dyn Fn(Option<String>) -> Vec<&'a Crate>) -> Result<String> {
     if !["cfg", "test]", "bench]", "doc ="].iter().any(|word| source.contains(word)) {
         return Ok(source.into());
     }
     let (mut edits, extents) = (Edits::new(source), Extents::of(&syntax::parse(source)?));
-    syntax::each_token(source, |place| {
-        if !["#", "cfg", "cfg_attr"].iter().any(|start| place.reads(0, start)) {
+    syntax::each_token(source, |cursor| {
+        if !["#", "cfg", "cfg_attr"].iter().any(|start| cursor.reads(0, start)) {
             return;
         }
-        let crates = &builders(place.exporter());
-        if let Some((call, arguments)) = place.standard_call("cfg") {
-            if let Some(holds) = settle_first(arguments, crates, &mut edits) {
+        let crates = &builders(cursor.exporter());
+        if let Some((call, arguments)) = cursor.standard_call("cfg") {
+            if let Some(holds) = evaluate_first(arguments, crates, &mut edits) {
                 edits.replace(call, holds.to_string());
             }
-        } else if place.reads(0, "cfg") || place.reads(0, "cfg_attr") {
+        } else if cursor.reads(0, "cfg") || cursor.reads(0, "cfg_attr") {
             // What a macro is given, or defines, may have any shape. So there only the condition changes.
-            let is_condition = place.around().any(|brackets| is_attribute(brackets) || is_call(brackets))
-                && !place.is_member();
-            if let Some(arguments) = place.group(1).filter(|_| is_condition) {
-                settle_first(arguments.stream(), crates, &mut edits);
+            let is_condition = cursor.around().any(|brackets| is_attribute(brackets) || is_call(brackets))
+                && !cursor.is_member();
+            if let Some(arguments) = cursor.group(1).filter(|_| is_condition) {
+                evaluate_first(arguments.stream(), crates, &mut edits);
             }
-        } else if let Some(attribute) = Attribute::at(place) {
-            attribute.settle(source, crates, &extents, &mut edits);
+        } else if let Some(attribute) = Attribute::at(cursor) {
+            attribute.evaluate(source, crates, &extents, &mut edits);
         }
     })?;
     // A `cfg_attr` may have brought in another.
     let settled = edits.finish();
-    if settled != source && source.contains("cfg_attr") { settle_by(&settled, builders) } else { Ok(settled) }
+    if settled != source && source.contains("cfg_attr") {
+        evaluate_by(&settled, builders)
+    } else {
+        Ok(settled)
+    }
 }
 
-fn settle_first(arguments: TokenStream, crates: &[&Crate], edits: &mut Edits) -> Option<bool> {
-    settle_condition(split(arguments).first()?, crates, edits)
+fn evaluate_first(arguments: TokenStream, crates: &[&Crate], edits: &mut Edits) -> Option<bool> {
+    evaluate_condition(split(arguments).first()?, crates, edits)
 }
 
 /// Returns whether the condition holds, unless that depends on the judge or on a macro's variable.
 /// A judge knows nothing of features or build scripts, so each part that is known becomes `all()`,
 /// which holds, or `any()`, which does not.
-fn settle_condition(condition: &[TokenTree], crates: &[&Crate], edits: &mut Edits) -> Option<bool> {
+fn evaluate_condition(condition: &[TokenTree], crates: &[&Crate], edits: &mut Edits) -> Option<bool> {
     let agreed =
         |test: &dyn Fn(&Crate) -> bool| crates.iter().map(|krate| test(krate)).all_equal_value().ok();
     let is_set = |cfg: String| agreed(&|krate| krate.cfgs.contains(&cfg)).filter(|&is_set| is_set);
@@ -128,7 +134,7 @@ fn settle_condition(condition: &[TokenTree], crates: &[&Crate], edits: &mut Edit
         }
         [TokenTree::Ident(name), TokenTree::Group(list)] => {
             let parts =
-                split(list.stream()).iter().map(|part| settle_condition(part, crates, edits)).collect_vec();
+                split(list.stream()).iter().map(|part| evaluate_condition(part, crates, edits)).collect_vec();
             // One part can settle the whole; otherwise all must be known.
             let settled_by = |decisive| match parts.contains(&Some(decisive)) {
                 true => Some(decisive),
@@ -156,11 +162,11 @@ fn split(list: TokenStream) -> Vec<Vec<TokenTree>> {
 }
 
 fn span_of(tokens: &[TokenTree]) -> Span {
-    Place { tokens, at: 0, parent: None }.span(0, tokens.len() as isize - 1)
+    Cursor { tokens, at: 0, parent: None }.span(0, tokens.len() as isize - 1)
 }
 
 struct Attribute<'a> {
-    place: Place<'a>,
+    cursor: Cursor<'a>,
     span: Span,
     /// What stands in its brackets.
     tokens: Vec<TokenTree>,
@@ -168,31 +174,31 @@ struct Attribute<'a> {
 }
 
 impl<'a> Attribute<'a> {
-    /// The attribute that opens at `place`, if one does.
-    fn at(place: Place<'a>) -> Option<Attribute<'a>> {
-        let is_inner = place.reads(1, "!");
+    /// The attribute that opens at `cursor`, if one does.
+    fn at(cursor: Cursor<'a>) -> Option<Attribute<'a>> {
+        let is_inner = cursor.reads(1, "!");
         let last = 1 + isize::from(is_inner);
-        let brackets = place
+        let brackets = cursor
             .group(last)
-            .filter(|group| place.reads(0, "#") && group.delimiter() == Delimiter::Bracket)?;
+            .filter(|group| cursor.reads(0, "#") && group.delimiter() == Delimiter::Bracket)?;
         Some(Attribute {
-            place,
-            span: place.span(0, last),
+            cursor,
+            span: cursor.span(0, last),
             tokens: brackets.stream().into_iter().collect(),
             is_inner,
         })
     }
 
-    fn settle(self, source: &str, crates: &[&Crate], extents: &Extents, edits: &mut Edits) {
-        let name = Place { tokens: &self.tokens, at: 0, parent: None };
+    fn evaluate(self, source: &str, crates: &[&Crate], extents: &Extents, edits: &mut Edits) {
+        let name = Cursor { tokens: &self.tokens, at: 0, parent: None };
         let arguments = name.group(1).map(|list| split(list.stream())).unwrap_or_default();
-        let holds = || settle_condition(arguments.first()?, crates, &mut Edits::new(source));
+        let holds = || evaluate_condition(arguments.first()?, crates, &mut Edits::new(source));
         let is_test = self.tokens.len() == 1 && (name.reads(0, "test") || name.reads(0, "bench"));
         let is_off = is_test || name.reads(0, "cfg") && holds() == Some(false);
-        if self.place.around().any(|brackets| is_call(brackets) || is_rules(brackets)) {
+        if self.cursor.around().any(|brackets| is_call(brackets) || is_rules(brackets)) {
             self.item_in_rules().filter(|_| is_off).into_iter().for_each(|item| edits.remove_code(item));
         } else if is_off && self.is_inner {
-            let rest = &self.place.tokens[self.place.at..];
+            let rest = &self.cursor.tokens[self.cursor.at..];
             edits.remove(span_of(rest));
         } else if is_off {
             let start = self.first_of_its_kind();
@@ -214,45 +220,47 @@ impl<'a> Attribute<'a> {
 
     /// Where the first attribute of the same item starts.
     fn first_of_its_kind(&self) -> usize {
-        let earlier = (1..).map(|count| -2 * count).take_while(|&offset| self.place.reads(offset, "#"));
-        self.place.span(earlier.last().unwrap_or(0), 0).start
+        let earlier = (1..).map(|count| -2 * count).take_while(|&offset| self.cursor.reads(offset, "#"));
+        self.cursor.span(earlier.last().unwrap_or(0), 0).start
     }
 
     /// The bytes of the module or function that it applies to, if that stands whole in what a macro
     /// expands to. In a repetition, it might hold the last variable.
     fn item_in_rules(&self) -> Option<Span> {
-        let place = self.place;
+        let cursor = self.cursor;
         let is_expansion =
-            |brackets: &Place| brackets.reads(-2, "= >") && brackets.parent.is_some_and(is_rules);
+            |brackets: &Cursor| brackets.reads(-2, "= >") && brackets.parent.is_some_and(is_rules);
         let is_plain =
-            |brackets: &Place| brackets.is_braces(0) && !is_call(brackets) || is_expansion(brackets);
-        let mut inside_rules = place.around().take_while(|brackets| !is_rules(brackets));
-        let opens_item = place.at == 0 || place.reads(-1, ";") || place.is_braces(-1) || place.reads(-2, "#");
-        if !place.around().any(is_expansion) || !inside_rules.all(is_plain) || !opens_item {
+            |brackets: &Cursor| brackets.is_braces(0) && !is_call(brackets) || is_expansion(brackets);
+        let mut inside_rules = cursor.around().take_while(|brackets| !is_rules(brackets));
+        let opens_item =
+            cursor.at == 0 || cursor.reads(-1, ";") || cursor.is_braces(-1) || cursor.reads(-2, "#");
+        if !cursor.around().any(is_expansion) || !inside_rules.all(is_plain) || !opens_item {
             return None;
         }
-        let keyword = (0..).step_by(2).find(|&offset| !place.reads(offset, "#"))?;
+        let keyword = (0..).step_by(2).find(|&offset| !cursor.reads(offset, "#"))?;
         let end = (keyword..)
-            .take_while(|&offset| place.get(offset).is_some())
-            .find(|&offset| place.is_braces(offset) || place.reads(offset, ";"))?;
-        let has_variable_body = (keyword..end).any(|offset| place.reads(offset, "$") && offset > keyword + 1);
-        let is_item = place.reads(keyword, "mod") || place.reads(keyword, "fn");
-        (is_item && !has_variable_body).then(|| self.first_of_its_kind()..place.span(0, end).end)
+            .take_while(|&offset| cursor.get(offset).is_some())
+            .find(|&offset| cursor.is_braces(offset) || cursor.reads(offset, ";"))?;
+        let has_variable_body =
+            (keyword..end).any(|offset| cursor.reads(offset, "$") && offset > keyword + 1);
+        let is_item = cursor.reads(keyword, "mod") || cursor.reads(keyword, "fn");
+        (is_item && !has_variable_body).then(|| self.first_of_its_kind()..cursor.span(0, end).end)
     }
 }
 
-fn is_attribute(brackets: &Place) -> bool {
+fn is_attribute(brackets: &Cursor) -> bool {
     brackets.reads(-1, "#") || brackets.reads(-2, "# !")
 }
 
 /// Whether these brackets hold the arguments of a macro.
-fn is_call(brackets: &Place) -> bool {
+fn is_call(brackets: &Cursor) -> bool {
     let is_negation = ["if", "while", "return", "match"].iter().any(|word| brackets.reads(-2, word));
     brackets.shifted(-2).is_some_and(|name| name.name().is_some() && name.is_call()) && !is_negation
 }
 
 /// Whether these brackets hold the rules of a macro.
-fn is_rules(brackets: &Place) -> bool {
+fn is_rules(brackets: &Cursor) -> bool {
     brackets.reads(-3, "macro_rules !") || brackets.reads(-4, "macro_rules ! $")
 }
 
@@ -266,7 +274,7 @@ mod tests {
             cfgs: ["built".into(), r#"kind="a""#.into()].into(),
             ..Crate::default()
         };
-        settle(source, &krate).unwrap().split_whitespace().join(" ")
+        evaluate(source, &krate).unwrap().split_whitespace().join(" ")
     }
 
     #[test]

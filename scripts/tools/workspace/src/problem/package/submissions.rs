@@ -27,17 +27,17 @@ const LEGACY_FOLDERS: &str = "
     time_limit_exceeded: {permitted: AC WA TLE, required: TLE}
     run_time_error: {required: RTE}";
 
-pub struct Example {
+pub struct Submission {
     /// Its path below `submissions`.
     pub name: String,
     /// `None` if its language is unknown.
     pub source: Result<Option<Source>>,
-    pub promises: Vec<Promise>,
+    pub expectations: Vec<Expectation>,
 }
 
 /// What must hold of the cases that match a glob pattern.
 #[derive(Clone, Debug)]
-pub struct Promise {
+pub struct Expectation {
     pub cases: String,
     /// Every case has one of these verdicts.
     pub permitted: Vec<String>,
@@ -50,7 +50,7 @@ pub struct Promise {
 }
 
 impl Package {
-    pub fn examples(&self) -> Result<Vec<Example>> {
+    pub fn submissions(&self) -> Result<Vec<Submission>> {
         let folder = self.folder.join("submissions");
         let own = Document::read(&folder.join("submissions.yaml"))?;
         let usual =
@@ -58,38 +58,40 @@ impl Package {
         let patterns = [usual.children(), own.children()].into_iter().flatten().map(|(pattern, _)| pattern);
         let patterns = patterns.unique().collect_vec();
 
-        let example = |path: &Path| {
+        let submission = |path: &Path| {
             let name = path.strip_prefix(&folder)?.to_string_lossy().into_owned();
-            let (mut promises, mut declared) = (Vec::new(), Declared::default());
+            let (mut expectations, mut declared) = (Vec::new(), Declared::default());
             for pattern in patterns.iter().filter(|pattern| matches(pattern, &name)) {
                 let (own, usual) = (own.child(pattern)?, usual.child(pattern)?);
-                promises.push(Promise::read("*", &[&own, &usual])?);
+                expectations.push(Expectation::read("*", &[&own, &usual])?);
                 for (cases, part) in own.children().iter().filter(|(key, _)| key != "authors") {
-                    promises.push(Promise::read(cases, &[part])?);
+                    expectations.push(Expectation::read(cases, &[part])?);
                 }
                 declared.language = own.text("language").or(declared.language);
                 declared.entrypoint = own.text("entrypoint").or(declared.entrypoint);
             }
-            promises.retain(|promise| promise.bounds_time || !promise.to_string().is_empty());
+            expectations.retain(|expectation| expectation.bounds_time || !expectation.to_string().is_empty());
             let source = programs::program(path, &declared, &self.languages);
             let source = source
                 .map(|source| source.map(|source| Source { constants: self.constants.clone(), ..source }));
-            Ok(Example { name, source, promises })
+            Ok(Submission { name, source, expectations })
         };
-        visible(&folder).iter().flat_map(|group| visible(group)).map(|path| example(&path)).collect()
+        visible(&folder).iter().flat_map(|group| visible(group)).map(|path| submission(&path)).collect()
     }
 }
 
-impl Example {
+impl Submission {
     /// The first of its promises that does not permit that verdict on that case.
-    pub fn forbidding(&self, case: &str, verdict: Verdict) -> Option<&Promise> {
-        self.promises.iter().find(|promise| promise.covers(case) && !is_among(verdict, &promise.permitted))
+    pub fn forbidding(&self, case: &str, verdict: Verdict) -> Option<&Expectation> {
+        self.expectations
+            .iter()
+            .find(|expectation| expectation.covers(case) && !is_among(verdict, &expectation.permitted))
     }
 }
 
-impl Promise {
+impl Expectation {
     /// Each key is taken from the first of the `maps` that has it.
-    fn read(cases: &str, maps: &[&Document]) -> Result<Promise> {
+    fn read(cases: &str, maps: &[&Document]) -> Result<Expectation> {
         let verdicts = |key| {
             let lists: Vec<_> = maps.iter().map(|map| map.words(key)).try_collect()?;
             let list = lists.into_iter().flatten().next();
@@ -105,7 +107,7 @@ impl Promise {
             _ => !is_among(Verdict::TLE, &permitted),
         };
         let required = verdicts("required")?.unwrap_or_default();
-        Ok(Promise { cases: cases.into(), permitted, required, message: text("message"), bounds_time })
+        Ok(Expectation { cases: cases.into(), permitted, required, message: text("message"), bounds_time })
     }
 
     pub fn covers(&self, case: &str) -> bool {
@@ -122,7 +124,7 @@ impl Promise {
 }
 
 /// Empty if it promises nothing.
-impl std::fmt::Display for Promise {
+impl std::fmt::Display for Expectation {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         let parts = [
             (!self.permits_all()).then(|| format!("only {}", self.permitted.join(" or "))),
