@@ -32,7 +32,8 @@ fn binomial(turns: u128, percent: u128) -> (usize, Vec<u64>) {
 /// Each card's chance of going to the first player by one end, counted from that end.
 fn by_one_end(n: usize, p: u8, q: u8) -> Vec<i128> {
     let turns = (n - n / 2) as u128;
-    let ((first_p, first), (first_q, second)) = (binomial(turns, p.into()), binomial(turns, q.into()));
+    let (first_p, first) = binomial(turns, p.into());
+    let (first_q, second) = binomial(turns, q.into());
     let mut masses = vec![0u128; first.len() + second.len()];
     for (i, &a) in first.iter().enumerate() {
         for (mass, &b) in masses[i..].iter_mut().zip(&second) {
@@ -40,8 +41,10 @@ fn by_one_end(n: usize, p: u8, q: u8) -> Vec<i128> {
         }
     }
 
-    let (p, q) = (i128::from(p), i128::from(q));
-    let (mut beyond, mut rounds) = (masses.iter().sum::<u128>(), 0);
+    let p = i128::from(p);
+    let q = i128::from(q);
+    let mut beyond = masses.iter().sum::<u128>();
+    let mut rounds = 0;
     let chance = |card: usize| {
         beyond -= card.checked_sub(first_p + first_q).and_then(|k| masses.get(k)).unwrap_or(&0);
         rounds =

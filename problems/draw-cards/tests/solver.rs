@@ -34,7 +34,8 @@ fn deck() -> impl Strategy<Value = Vec<i32>> {
 
 /// Each card's chance, in O(n²): `gone[i]` is the chance that `i` cards have left the top.
 fn dealt_chances(n: usize, p: u8, q: u8) -> Vec<f64> {
-    let (mut chances, mut gone) = (vec![0.0; n], vec![1.0]);
+    let mut chances = vec![0.0; n];
+    let mut gone = vec![1.0];
     for turn in 0..n {
         let top = f64::from([p, q][turn % 2]) / 100.0;
         let mut next = vec![0.0; turn + 2];
@@ -79,8 +80,11 @@ fn each_chance_is_that_of_dealing(sizes: impl Iterator<Item = usize>) {
 fn evenly_rising_decks_score_within_the_promise(sizes: [i32; 2]) {
     for (n, p, q) in iproduct!(sizes, PERCENTS, PERCENTS) {
         // On the deck 1..=n, in ten-thousandths.
-        let (size, a, b) = (i128::from(n), i128::from(p), i128::from(q));
-        let (turns, earlier) = ((size + 1) / 2, (size + 1) / 2 * ((size - 1) / 2) / 2);
+        let size = i128::from(n);
+        let a = i128::from(p);
+        let b = i128::from(q);
+        let turns = (size + 1) / 2;
+        let earlier = (size + 1) / 2 * ((size - 1) / 2) / 2;
         let rising = a * (100 * turns + earlier * (a + b))
             + (100 - a) * (100 * size * turns - earlier * (200 - a - b));
         for (start, step) in [(std::i32::MAX, 0), (0, 200), (-n / 2, 1)] {

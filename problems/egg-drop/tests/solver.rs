@@ -33,9 +33,12 @@ fn any_eggs() -> impl Strategy<Value = u64> {
 
 #[test]
 fn all_three_questions_agree_with_the_recurrence() {
-    let (drops, mut table) = (reference::table(2100, 13), Table::default());
+    let drops = reference::table(2100, 13);
+    let mut table = Table::default();
     for (eggs, floors) in itertools::iproduct!(1..=13, 0..=2100) {
-        let (f, e, expected) = (floors as u64, eggs as u64, drops[eggs][floors] as u64);
+        let f = floors as u64;
+        let e = eggs as u64;
+        let expected = drops[eggs][floors] as u64;
         assert_eq!((min_drops(f, e), table.min_drops(f, e)), (expected, expected), "{} {}", f, e);
         assert!(max_floors(expected, e) >= f && (f == 0 || max_floors(expected - 1, e) < f));
         let fewest = (1..=13).find(|&eggs| drops[eggs][floors] as u64 <= expected).unwrap();

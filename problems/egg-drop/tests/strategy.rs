@@ -6,7 +6,9 @@ use proptest::{prelude::*, test_runner::RngSeed};
 
 /// The drops that the game takes. It must leave only `secret` possible, and never lack an egg.
 fn replay(floors: u64, mut eggs: u64, secret: u128) -> u64 {
-    let (mut safe, mut broken, mut drops) = (0, u128::from(floors) + 1, 0);
+    let mut safe = 0;
+    let mut broken = u128::from(floors) + 1;
+    let mut drops = 0;
     let answer = min_drops(floors, eggs);
     for throw in play(floors, eggs, secret) {
         let floor = u128::from(throw.floor);

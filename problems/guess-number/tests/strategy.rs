@@ -6,7 +6,9 @@ use proptest::{prelude::*, test_runner::RngSeed};
 
 /// What the game costs. Each guess must be one that is still possible, and the last one right.
 fn replay(n: u64, secret: u64) -> u128 {
-    let (mut possible, mut paid, mut found) = (1..=n, 0, false);
+    let mut possible = 1..=n;
+    let mut paid = 0;
+    let mut found = false;
     for turn in play(n, secret) {
         assert!(!found && possible.contains(&turn.guess), "n = {}, secret = {}", n, secret);
         found = turn.guess == secret;

@@ -21,7 +21,8 @@ fn program(answer: impl FnOnce(&Io)) -> impl Fn(&[u8]) -> String {
         command.args(["--exact", test, "--nocapture", "--quiet"]).env("IS_CHILD", "1");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
-        let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_vec());
+        let mut stdin = child.stdin.take().unwrap();
+        let input = input.to_vec();
         thread::spawn(move || stdin.write_all(&input));
         let done = child.wait_with_output().unwrap();
         let text = String::from_utf8([done.stdout, done.stderr].concat()).unwrap();

@@ -22,7 +22,8 @@ struct Run {
 }
 
 fn measure(program: &str, input: &str) -> Result<Run> {
-    let (input, start) = (File::open(input)?, Instant::now());
+    let input = File::open(input)?;
+    let start = Instant::now();
     let id = Command::new(program).stdin(input).stdout(Stdio::null()).spawn()?.id();
     match reap::reap(id as i32) {
         (status, usage) if status.success() => {
@@ -47,7 +48,8 @@ fn main() -> Result<()> {
     let [a, a_input, b, b_input] = &arguments[..] else {
         return Err(Error::other("expected PROGRAM INPUT PROGRAM INPUT"));
     };
-    let (mut rounds, start) = (Vec::new(), Instant::now());
+    let mut rounds = Vec::new();
+    let start = Instant::now();
     while rounds.len() < MIN_ROUNDS || start.elapsed().as_secs() < MIN_SECONDS || rounds.len() % PARTS != 0 {
         rounds.push([measure(a, a_input)?, measure(b, b_input)?]);
     }

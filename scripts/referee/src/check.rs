@@ -37,7 +37,8 @@ struct Tally {
 
 /// Returns whether every case passed.
 pub fn run(invocation: &Invocation, request: &Request, plans: &[Plan], faults: &mut Faults) -> Result<bool> {
-    let (mut shares, mut notes) = (Vec::new(), Vec::new());
+    let mut shares = Vec::new();
+    let mut notes = Vec::new();
     for plan in plans {
         let Some(judge) = faults.ok_or_record(plan.build()) else { continue };
         let Some((selection, found)) = faults.ok_or_record(Selection::find(plan, request)) else { continue };
@@ -46,7 +47,8 @@ pub fn run(invocation: &Invocation, request: &Request, plans: &[Plan], faults: &
             package.summary(&judge.settings, plan.derives_time)?.iter().for_each(|line| console::note(line));
         }
         if !found.cases.is_empty() {
-            let (time_limit, [has_failed, is_dropped]) = (TimeLimit::of(plan)?, Default::default());
+            let time_limit = TimeLimit::of(plan)?;
+            let [has_failed, is_dropped] = Default::default();
             shares.push(ProblemRun {
                 plan,
                 judge,
@@ -137,8 +139,8 @@ impl ProblemRun<'_> {
         case: &Case,
     ) -> Result<(Option<Verdict>, String)> {
         let name = self.selection.name(case);
-        let (mut judge, occasion) =
-            (self.selection.judge_for(self.judge.clone(), case)?, format!(" on {name}"));
+        let mut judge = self.selection.judge_for(self.judge.clone(), case)?;
+        let occasion = format!(" on {name}");
         judge.settings.seconds = self.time_limit.as_ref().map_or(judge.settings.seconds, TimeLimit::at_least);
         let mut judgement = judge.judge(runner, case, &occasion)?;
         if let Some(limit) = self.time_limit.as_ref().filter(|_| judgement.verdict == Verdict::TLE)

@@ -64,7 +64,8 @@ fn write_group(folder: &Path, pairs: &[Pair]) -> io::Result<Vec<String>> {
 
     let line = |name: &str, bytes: &[u8]| format!("{} {name}\n", checksum(bytes));
     let earlier = fs::read_to_string(folder.join(LIST)).unwrap_or_default();
-    let (mut kept, mut files) = (Vec::new(), Vec::new());
+    let mut kept = Vec::new();
+    let mut files = Vec::new();
     for (number, Pair { input, expected }) in (1..).zip(pairs) {
         let case = [("in", Some(input)), ("out", expected.as_ref()), ("ans", None)];
         let case = case.map(|(ending, bytes)| (format!("{number:02}.{ending}"), bytes));

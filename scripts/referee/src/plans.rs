@@ -18,7 +18,8 @@ pub fn choose(workspace: Option<&Workspace>, request: &Request) -> Result<Vec<Re
     }
 
     let has_cases = request.cases.is_some() || request.package.is_some();
-    let (has_command, has_helpers) = (!request.command.is_empty(), !request.options.helpers.is_empty());
+    let has_command = !request.command.is_empty();
+    let has_helpers = !request.options.helpers.is_empty();
     let alone = || Ok(vec![Plan::alone(request, &workspace.languages, workspace.cache())]);
     match (request.verb, chosen.len()) {
         (Verb::Check, 0) if has_cases && has_command || request.verifies() => return alone(),

@@ -19,16 +19,19 @@ use workspace::problem::request::Request;
 /// Returns whether every run kept within the limits. The first that does not ends the hunt.
 pub fn run(invocation: &Invocation, request: &Request, plan: &Plan) -> Result<bool> {
     let judge = &plan.build()?;
-    let (start, runs) = (SystemTime::now(), plan.runs);
+    let start = SystemTime::now();
+    let runs = plan.runs;
     let (generator, _) = stressing::begin(plan, judge)?;
     let attempt = |runner: &Runner, index| {
         let made = generator.make(runner, index)?;
         Ok((stress::shrink::judge(judge, runner, &made.pair, &made.occasion)?, made))
     };
-    let (mut kept, mut all) = (None::<(Judgement, GeneratedCase)>, Vec::new());
+    let mut kept = None::<(Judgement, GeneratedCase)>;
+    let mut all = Vec::new();
     let outcome = pool::in_order(plan.jobs, runs, attempt, |index, (judgement, made)| {
         console::progress(&format!("run {} of {runs}", index + 1));
-        let (stats, has_failed) = (judgement.solution.stats, judgement.verdict != Verdict::AC);
+        let stats = judgement.solution.stats;
+        let has_failed = judgement.verdict != Verdict::AC;
         all.push((stats, made.occasion.clone(), digest(&made.pair.input)));
         if has_failed
             || kept.as_ref().is_none_or(|(slowest, _)| stats.seconds >= slowest.solution.stats.seconds)
@@ -47,7 +50,8 @@ pub fn run(invocation: &Invocation, request: &Request, plan: &Plan) -> Result<bo
         let runs = all.iter().map(|(stats, occasion, _)| (figure(stats), &**occasion));
         runs.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
     };
-    let ((seconds, slowest), (bytes, largest)) = (highest(|run| run.seconds), highest(|run| run.memory));
+    let (seconds, slowest) = highest(|run| run.seconds);
+    let (bytes, largest) = highest(|run| run.memory);
     let mut lines =
         format!("highest time   {seconds:7.3} s {slowest}\nhighest memory {:7.1} MB{largest}\n", bytes / MB);
     let has_passed = judgement.verdict == Verdict::AC;

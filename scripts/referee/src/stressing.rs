@@ -23,7 +23,8 @@ use workspace::problem::request::Request;
 /// Returns whether every run passed.
 pub fn run(invocation: &Invocation, request: &Request, plan: &Plan) -> Result<bool> {
     let judge = &plan.build()?;
-    let (start, runs) = (SystemTime::now(), plan.runs);
+    let start = SystemTime::now();
+    let runs = plan.runs;
     let (generator, seed) = begin(plan, judge)?;
     let Some((index, failure)) = first_failure(plan, judge, &generator)? else {
         return console::print(&format!("{runs} passed, 0 failed\n")).map(|()| true);
@@ -89,7 +90,8 @@ fn keep(home: &ProblemDir, saved: &Path, pair: &Pair) -> String {
 
 /// The first run that fails, and its index.
 fn first_failure(plan: &Plan, judge: &Judge, generator: &CaseGenerator) -> Result<Option<(usize, Failure)>> {
-    let (jobs, runs) = (plan.jobs, plan.runs);
+    let jobs = plan.jobs;
+    let runs = plan.runs;
     let attempt = |runner: &Runner, index| {
         let made = generator.make(runner, index)?;
         let judgement = stress::shrink::judge(judge, runner, &made.pair, &made.occasion)?;
@@ -106,7 +108,9 @@ fn first_failure(plan: &Plan, judge: &Judge, generator: &CaseGenerator) -> Resul
             }),
         ))
     };
-    let (mut first_hash, mut varies, mut refusals) = (None, false, 0);
+    let mut first_hash = None;
+    let mut varies = false;
+    let mut refusals = 0;
     let found = pool::in_order(jobs, runs, attempt, |index, (hash, refused, failure)| {
         varies |= *first_hash.get_or_insert(hash.clone()) != hash;
         refusals += refused;

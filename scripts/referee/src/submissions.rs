@@ -121,7 +121,8 @@ impl<'a> PackageRun<'a> {
             if is_done.load(Relaxed) {
                 return Ok(ControlFlow::Break(()));
             }
-            let ((case_name, case), mut judge) = (&self.cases[due[task]], judge.clone());
+            let (case_name, case) = &self.cases[due[task]];
+            let mut judge = judge.clone();
             console::progress(&format!("running {name} on {case_name}"));
             self.package.adjust(&mut judge.settings, case)?;
             let judgement = judge.judge(runner, case, &format!(" on {case_name} of {name}"))?;

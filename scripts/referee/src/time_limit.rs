@@ -51,7 +51,8 @@ impl<'a> TimeLimit<'a> {
             return Ok(seconds);
         }
         console::note("timing the package's submissions, to derive its time limit");
-        let (submissions, bench) = (&self.submissions, PackageRun::new(self.plan, self.package)?);
+        let submissions = &self.submissions;
+        let bench = PackageRun::new(self.plan, self.package)?;
         let mut entries = bench.build(submissions.iter().filter(|submission| can_bound(submission)));
         Ok(*known.insert(derive(&bench, submissions, &mut entries)?))
     }
@@ -59,7 +60,8 @@ impl<'a> TimeLimit<'a> {
 
 /// Times the `entries`, says what limit follows, and keeps that in the cache.
 pub fn derive(bench: &PackageRun, submissions: &[Submission], entries: &mut [SubmissionRun]) -> Result<f64> {
-    let (stored, mut times) = (Stored::open(bench.plan, bench.package, submissions)?, Vec::new());
+    let stored = Stored::open(bench.plan, bench.package, submissions)?;
+    let mut times = Vec::new();
     for entry in entries.iter_mut().filter(|entry| matches!(entry.program, BuildState::Ready(_))) {
         let submission = entry.submission;
         let bounds = |case: &str| {

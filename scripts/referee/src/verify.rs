@@ -15,7 +15,8 @@ use workspace::problem::selection::Selection;
 /// Returns whether every submission that runs here keeps its promise.
 pub fn run(request: &Request, plan: &Plan, faults: &mut Faults) -> Result<bool> {
     let package = plan.package.as_ref().context("expected --package DIR")?;
-    let (submissions, shown) = (package.submissions()?, package.folder.display());
+    let submissions = package.submissions()?;
+    let shown = package.folder.display();
     ensure!(!submissions.is_empty(), "{shown} has no submissions; to judge a solution, name it after --");
     let bench = PackageRun::new(plan, package)?;
     ensure!(!bench.cases.is_empty(), Selection::find(plan, request)?.0.lacks_cases());
@@ -26,7 +27,10 @@ pub fn run(request: &Request, plan: &Plan, faults: &mut Faults) -> Result<bool> 
         true => time_limit::derive(&bench, &submissions, &mut entries)?,
         false => plan.settings.seconds,
     };
-    let (mut kept, mut broken, mut skipped, mut not_run) = (0, 0, 0, 0);
+    let mut kept = 0;
+    let mut broken = 0;
+    let mut skipped = 0;
+    let mut not_run = 0;
     for mut entry in entries {
         let name = printable(&entry.submission.name);
         if plan.fail_fast && broken > 0 {

@@ -17,7 +17,8 @@ struct Row {
 pub fn costs(n: usize) -> Vec<u32> {
     let mut rows: Vec<_> = (0..n).map(|low| Row { crossing: low, costs: [0, 0].into() }).collect();
     // `column[low]` is the cost of `low..=high`.
-    let (mut answers, mut column) = (vec![0, 0], vec![0; n + 2]);
+    let mut answers = vec![0, 0];
+    let mut column = vec![0; n + 2];
     for high in 2..=n {
         // The guesses up to the crossing that may yet be the cheapest, with their prices, the cheapest first.
         let mut queue = VecDeque::<(usize, u32)>::new();

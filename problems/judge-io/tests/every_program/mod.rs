@@ -61,7 +61,8 @@ fn saved_forms() -> Vec<Vec<u8>> {
     let marked = |text: &str| format!("\u{feff}{}", text);
     let utf16 = |text, unit: fn(u16) -> [u8; 2]| marked(text).encode_utf16().flat_map(unit).collect();
     let forms = texts.iter().flat_map(|text| {
-        let (little, big) = (utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes));
+        let little = utf16(text, u16::to_le_bytes);
+        let big = utf16(text, u16::to_be_bytes);
         vec![text.clone().into_bytes(), marked(text).into_bytes(), little, big]
     });
     forms.collect()
@@ -92,7 +93,8 @@ fn an_answer_appears_while_input_is_still_open() {
 
 pub fn assert_answers_at_once(question: &str, expected: &str) {
     let mut child = start("", Stdio::piped());
-    let (mut stdout, (sender, receiver)) = (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
+    let mut stdout = BufReader::new(child.stdout.take().unwrap());
+    let (sender, receiver) = mpsc::channel();
     writeln!(child.stdin.as_ref().unwrap(), "{}", question).unwrap();
     thread::spawn(move || {
         let mut line = String::new();

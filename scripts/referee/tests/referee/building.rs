@@ -75,7 +75,8 @@ fn what_runs_is_built_from_the_bytes_that_are_there_whatever_their_date() {
 #[test]
 #[ignore = "slow; .ci/run runs it"]
 fn two_checkouts_may_share_a_target_folder() {
-    let (right, wrong) = (workspace(), workspace());
+    let right = workspace();
+    let wrong = workspace();
     add_problem(&right, "a", "", "1");
     add_problem(&wrong, "a", "", "2");
     for _ in 0..2 {

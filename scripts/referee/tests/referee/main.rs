@@ -118,7 +118,8 @@ impl Ran {
     #[track_caller]
     fn is(&self, status: i32, pattern: &str) -> &Ran {
         let mut pieces = pattern.split('*');
-        let (first, last) = (pieces.next().unwrap(), pieces.next_back());
+        let first = pieces.next().unwrap();
+        let last = pieces.next_back();
         let rest = self.0.trim_end().strip_prefix(first);
         let rest = pieces.fold(rest, |rest, piece| Some(rest?.split_once(piece)?.1));
         let matches = rest.is_some_and(|rest| last.map_or(rest.is_empty(), |last| rest.ends_with(last)));

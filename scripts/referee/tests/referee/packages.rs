@@ -203,7 +203,8 @@ fn python_runs_as_kattis_runs_it() {
 #[test]
 #[ignore = "slow; .ci/run runs it"]
 fn the_output_limit_counts_both_streams_unless_an_answer_is_larger() {
-    let (desk, flood) = (package(""), "head -c 4200000 /dev/zero | tr '\\0' ' '");
+    let desk = package("");
+    let flood = "head -c 4200000 /dev/zero | tr '\\0' ' '";
     desk.write("p/data/secret/g/1.ans", "yes 100".to_string() + &" ".repeat((8 << 20) - 7));
     judge(&desk, "--time-limit 20", &format!("echo yes 100; {flood}; echo note >&2")).is(0, "AC *");
     let both = format!("echo yes 100; {flood}; {flood} >&2");

@@ -107,7 +107,9 @@ fn an_output_that_cannot_be_written_is_not_a_failed_solution() {
 
 /// All that the referee prints to a terminal.
 fn on_a_terminal(arguments: &[&str], no_color: &str) -> String {
-    let (mut ours, mut theirs, null) = (0, 0, std::ptr::null_mut::<u8>());
+    let mut ours = 0;
+    let mut theirs = 0;
+    let null = std::ptr::null_mut::<u8>();
     assert_eq!(unsafe { libc::openpty(&mut ours, &mut theirs, null.cast(), null.cast(), null.cast()) }, 0);
     let [mut ours, mut theirs] = [ours, theirs].map(|fd| unsafe { File::from_raw_fd(fd) });
     let desk = Desk::new();

@@ -29,7 +29,8 @@ fn processor_time_counts_every_process() {
 #[ignore = "it keeps every core busy"]
 fn waiting_for_a_core_is_not_the_solutions_time() {
     // Each case works until it has had one second, and ten of them share each core.
-    let (desk, jobs) = (Desk::new(), (10 * std::thread::available_parallelism().unwrap().get()).min(256));
+    let desk = Desk::new();
+    let jobs = (10 * std::thread::available_parallelism().unwrap().get()).min(256);
     for case in 1..=jobs {
         desk.write(&format!("cases/{case}.in"), "1").write(&format!("cases/{case}.out"), "1");
     }
@@ -121,7 +122,8 @@ fn no_process_outlives_its_case() {
 
 #[test]
 fn a_large_input_arrives_byte_for_byte_and_need_not_be_read() {
-    let (desk, bytes) = (Desk::new(), b"\xef\xbb\xbf1\r\n\0\xff".repeat(100_000));
+    let desk = Desk::new();
+    let bytes = b"\xef\xbb\xbf1\r\n\0\xff".repeat(100_000);
     desk.write("cases/1.in", &bytes).judge("", "cat >seen; echo 1").is(0, "AC *");
     assert!(std::fs::read(desk.path("seen")).unwrap() == bytes);
     desk.judge("", "echo 1").is(0, "AC *");

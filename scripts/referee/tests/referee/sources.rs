@@ -263,7 +263,8 @@ fn the_plain_build_gives_the_verdict_only_if_the_sanitized_one_is_over_a_limit()
     let table = "[x]\nextensions = ['x']\nrun = 'sh {build}/run'
         build = './cc plain {build}'\ndebug = './cc sanitized {build} -fsanitize=address'";
     desk.write("scripts/languages.toml", table).script("cc", "cp \"$DESK/$1\" \"$2/run\"");
-    let (large, slow) = (&*format!("{HOG}=1; cat"), "sh -c 'ulimit -t 1; while :; do :; done'; cat");
+    let large = &*format!("{HOG}=1; cat");
+    let slow = "sh -c 'ulimit -t 1; while :; do :; done'; cat";
     for (sanitized, plain, verdict, is_noted) in [
         ("cat", "exit 3", "AC", false),
         ("exit 3", "cat", "RE", false),

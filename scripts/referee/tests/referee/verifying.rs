@@ -106,7 +106,8 @@ fn the_time_limit_is_derived_when_a_case_needs_it_and_is_kept() {
     let slow = "sleep 0.4; echo yes 100";
     let ran = judge(&desk, "", slow);
     ran.is(0, "*3 passed*the time limit is * s: 2000 times the * s of accepted/a on secret/g/2, rounded up");
-    let (limit, slowest) = (ran.figure(" s: "), ran.figure(" s of"));
+    let limit = ran.figure(" s: ");
+    let slowest = ran.figure(" s of");
     assert!((-1.0..1.1).contains(&(limit - 2000.0 * slowest)), "{}", ran.0);
     judge(&desk, "", slow).is(0, &format!("*the time limit is {limit} s: *")).lacks("timing");
     assert_eq!([runs(&desk, "accepted/a"), runs(&desk, "time_limit")], [3, 0]);

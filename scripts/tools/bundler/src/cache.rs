@@ -10,7 +10,8 @@ use workspace::build::cache::{Cache, CacheKind};
 pub fn get_or_make(cache: &Cache, key: impl Hash, make: impl FnOnce() -> Result<String>) -> Result<String> {
     let bundler = env::current_exe()?.metadata()?;
     let entry = cache.entry(CacheKind::Bundled, (key, bundler.len(), bundler.modified()?))?;
-    let (file, draft) = (entry.path.join("text"), entry.path.join("draft"));
+    let file = entry.path.join("text");
+    let draft = entry.path.join("draft");
     if let Ok(text) = fs::read_to_string(&file) {
         return Ok(text);
     }

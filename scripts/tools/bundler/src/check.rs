@@ -54,10 +54,12 @@ fn compare(plan: &Plan, entry: &JudgeEntry, file: Runnable) -> Result<Finding> {
         judge.judge(runner, case, &format!(" on {}", case.name(&home.testcases)))
     };
 
-    let (mut failures, mut original) = (Vec::new(), None);
+    let mut failures = Vec::new();
+    let mut original = None;
     let work = |runner: &Runner, index: usize| judge(&submitted, runner, &cases[index]);
     let difference = pool::in_order(plan.jobs, cases.len(), work, |index, judgement| {
-        let (case, verdict) = (&cases[index], judgement.verdict);
+        let case = &cases[index];
+        let verdict = judgement.verdict;
         let name = case.name(&home.testcases);
         failures.extend((verdict != Verdict::AC).then(|| format!("{verdict:?} on {name}")));
         if !matches!(verdict, Verdict::WA | Verdict::RE) {

@@ -109,7 +109,8 @@ impl<'a> BundlePlan<'a> {
 
     /// A library that nothing names is not even read.
     fn load_all(&self) -> Result<Texts> {
-        let (mut texts, mut unread) = (Texts::new(), vec![0]);
+        let mut texts = Texts::new();
+        let mut unread = vec![0];
         while let Some(index) = unread.pop() {
             let krate = &self.graph.crates[index];
             if texts.contains_key(&index) || self.outside.contains(&index) || krate.is_procedural {
@@ -168,7 +169,8 @@ impl<'a> BundlePlan<'a> {
         }
 
         let libraries = self.name_libraries(&texts)?;
-        let (mut program, mut modules) = (String::new(), String::from_iter(renamings));
+        let mut program = String::new();
+        let mut modules = String::from_iter(renamings);
         for (index, text) in &texts {
             let used = crates[*index].dependencies.iter();
             let used = used.filter_map(|(name, index)| Some((name.clone(), libraries.get(index)?)));
@@ -197,7 +199,8 @@ impl<'a> BundlePlan<'a> {
 
     /// A module for each library in the file, under its own name unless that is taken.
     fn name_libraries(&self, texts: &Texts) -> Result<BTreeMap<usize, Library>> {
-        let (crates, mut libraries) = (&self.graph.crates, BTreeMap::new());
+        let crates = &self.graph.crates;
+        let mut libraries = BTreeMap::new();
         for (&index, text) in texts.iter().skip(1) {
             libraries.insert(index, Library::new(crates[index].name.clone(), text)?);
         }
@@ -218,7 +221,8 @@ impl<'a> BundlePlan<'a> {
 
 /// The program comes first, unless the libraries would then see one of its macros in place of their own.
 fn arrange(mut program: String, libraries: &str) -> Result<String> {
-    let (file, names) = (syntax::parse(&program)?, syntax::names(libraries)?);
+    let file = syntax::parse(&program)?;
+    let names = syntax::names(libraries)?;
     let would_leak = |item: &Item| matches!(item, Item::Macro(syn::ItemMacro { ident: Some(name), .. }) if names.contains(&name.to_string()));
     if !syntax::items(&file).into_iter().any(would_leak) {
         return Ok(program + libraries);

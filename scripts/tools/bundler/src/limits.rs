@@ -29,7 +29,8 @@ pub fn build(
         let rust = plan.judge.rust.as_ref().filter(|_| toolchain.folder.is_none());
         let guesses = rust.map(|Version(rust)| scope.spawn(move || too_new(name, rust, ours, text)));
 
-        let (mut warnings, mut exact) = (Vec::new(), None);
+        let mut warnings = Vec::new();
+        let mut exact = None;
         match toolchain.compiler(plan, ours).and_then(|own| own.map(|own| own.build(text)).transpose()) {
             Ok(None) => {}
             Ok(Some(built)) => match built.report.iter().find(|diagnostic| diagnostic.is_error) {

@@ -46,7 +46,9 @@ fn main() {
 
 fn dispatch(invocation: &Invocation) -> Result<()> {
     let workspace = invocation.workspace.as_ref().context("this is the tool behind scripts/bundle.sh")?;
-    let (mut operands, mut must_check, mut warms) = (Vec::new(), true, false);
+    let mut operands = Vec::new();
+    let mut must_check = true;
+    let mut warms = false;
     let mut parser = Parser::from_args(&invocation.arguments);
     while let Some(argument) = parser.next()? {
         match argument {
@@ -94,13 +96,16 @@ fn list(workspace: &Workspace) -> Result<()> {
 }
 
 fn bundle(workspace: &Workspace, selector: Selector, name: &str, must_check: bool) -> Result<Vec<u8>> {
-    let (problem, folder) = (&selector.problem.clone(), workspace.folder(&selector.problem));
-    let (submissions, judges) = (Submissions::read(&folder)?, OnlineJudges::read(&workspace.root)?);
+    let problem = &selector.problem.clone();
+    let folder = workspace.folder(&selector.problem);
+    let submissions = Submissions::read(&folder)?;
+    let judges = OnlineJudges::read(&workspace.root)?;
     if submissions.to(name).is_none() && !judges.names().contains(name) {
         let choices = submissions.0.iter().map(|row| &*row.judge).chain(judges.names()).unique().join(" ");
         bail!("unknown judge '{name}'; choose from {choices}");
     }
-    let (entry, judge) = (submissions.entry(name), judges.builder_of(name));
+    let entry = submissions.entry(name);
+    let judge = judges.builder_of(name);
 
     // A judge's own source overrides the problem's solution. If it is Rust, it is a part of the crate.
     let own_source = submissions.to(name).filter(|_| name != DEFAULT).and_then(|entry| entry.source.clone());

@@ -44,8 +44,8 @@ impl Bundle {
             .as_ref()
             .filter(|source| source.is_relative() && !source.iter().any(|part| part == ".."));
         let folder = rustc::scratch()?;
-        let (adapter, examples) =
-            (folder.join(source.context("its source is outside the problem")?), folder.join("examples"));
+        let adapter = folder.join(source.context("its source is outside the problem")?);
+        let examples = folder.join("examples");
         fs::create_dir_all(&examples)?;
         fs::create_dir_all(adapter.with_file_name(""))?;
         fs::write(adapter, &self.text)?;
@@ -67,7 +67,8 @@ pub fn make(graph: &Graph, judge: &OnlineJudge, problem: &str) -> Result<Bundle>
 
 /// Does now what the first submission of such a crate to that judge would have to wait for.
 pub fn warm(graph: &Graph, judge: &OnlineJudge) {
-    let (plan, toolchain) = (BundlePlan::new(graph, judge), JudgeToolchain::of(judge, &graph.cache));
+    let plan = BundlePlan::new(graph, judge);
+    let toolchain = JudgeToolchain::of(judge, &graph.cache);
     let compiler = plan.warm();
     if let Err(fault) = toolchain.fetch().and_then(|()| toolchain.compiler(&plan, &compiler)) {
         console::note(&format!("warning: cannot get the crates of {}: {fault}", judge.name));

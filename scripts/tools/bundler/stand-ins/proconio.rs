@@ -147,7 +147,8 @@ pub mod source {
         impl<T: FromStr> Readable for T {
             type Output = T;
             fn read<R: BufRead, S: Source<R>>(source: &mut S) -> T {
-                let (token, kind) = (source.next_token_unwrap(), std::any::type_name::<T>());
+let token = source.next_token_unwrap();
+let kind = std::any::type_name::<T>();
                 let refuse =
                     |_| panic!("failed to parse the input `{}` to the value of type `{}`", token, kind);
                 token.parse().unwrap_or_else(refuse)

@@ -15,7 +15,8 @@ pub struct Kattis {
 impl Kattis {
     /// As the validator takes them.
     pub fn from_arguments(arguments: &[String]) -> Result<Kattis> {
-        let (mut rules, mut words) = (Kattis::default(), arguments.iter());
+        let mut rules = Kattis::default();
+        let mut words = arguments.iter();
         while let Some(word) = words.next() {
             let mut tolerance = || {
                 let value =

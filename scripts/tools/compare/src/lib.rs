@@ -63,7 +63,8 @@ impl Rules {
                 )
                 .unzip();
                 let ending = if what.len() == 1 { "s" } else { "" };
-                let (what, options) = (what.join(" and "), options.join(" "));
+                let what = what.join(" and ");
+                let options = options.join(" ");
                 return format!("\nnote: only {what} differ{ending}, which {options} allow{ending}");
             }
         }
@@ -71,7 +72,8 @@ impl Rules {
     }
 
     fn by_line(&self, expected: &[u8], found: &[u8]) -> Option<Difference> {
-        let (expected, found) = (split_tail(expected).0, split_tail(found).0);
+        let expected = split_tail(expected).0;
+        let found = split_tail(found).0;
         let same = memrchr(b'\n', &expected[..common_length(expected, found)]).map_or(0, |end| end + 1);
         (1..).zip(lines(&expected[same..]).zip_longest(lines(&found[same..]))).find_map(|(line, pair)| {
             let (place, expected_at, found_at) = match pair {
@@ -114,12 +116,15 @@ impl Rules {
             return None;
         }
         let skipped = &expected[..common_tokens(expected, found)];
-        let (mut token, mut expected_at, mut found_at) = (1, skipped.len(), skipped.len());
+        let mut token = 1;
+        let mut expected_at = skipped.len();
+        let mut found_at = skipped.len();
         for (expected, found) in pieces(&expected[expected_at..])
             .zip(pieces(&found[found_at..]))
             .take_while(|(a, b)| a.len() + b.len() > 0)
         {
-            let ((a, a_blank), (b, b_blank)) = (split_tail(expected), split_tail(found));
+            let (a, a_blank) = split_tail(expected);
+            let (b, b_blank) = split_tail(found);
             let agree = self.agree(a, b);
             if !agree || a_blank != b_blank {
                 let same = common_length(expected, found);
@@ -229,8 +234,10 @@ fn close(expected: &[u8], found: &[u8], tolerance: f64) -> bool {
 /// The tokens around byte `at`, quoted, with invisible characters escaped.
 fn excerpt(line: Option<&[u8]>, at: usize) -> String {
     let Some(line) = line else { return "the end of output".to_string() };
-    let (mut start, mut end) = (at.saturating_sub(CONTEXT), line.len().min(at + CONTEXT));
-    let (mut before, mut after) = ("", "");
+    let mut start = at.saturating_sub(CONTEXT);
+    let mut end = line.len().min(at + CONTEXT);
+    let mut before = "";
+    let mut after = "";
     if start > 0 {
         (start, before) = (line[start..at].iter().position(is_blank).map_or(start, |i| start + i + 1), "...");
     }

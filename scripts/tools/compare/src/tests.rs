@@ -83,7 +83,8 @@ fn a_tolerance_covers_finite_numbers_unless_both_are_integers() {
 
 #[test]
 fn case_and_space_are_ignored_only_as_asked() {
-    let (case, space) = (Rules { ignore_case: true, ..EXACT }, Rules { ignore_space: true, ..EXACT });
+    let case = Rules { ignore_case: true, ..EXACT };
+    let space = Rules { ignore_space: true, ..EXACT };
     assert_eq!(shown(case, "YES Да", "yes дА"), "");
     assert_ne!(shown(case, b"\xffA", b"\xfea"), "");
     assert_ne!(shown(case, "YES NO", "yes\nno"), "");
@@ -114,7 +115,8 @@ fn advice_names_the_fewest_options_and_no_tolerance_for_a_wrong_number() {
 fn a_difference_after_a_long_common_part_keeps_its_place() {
     for end in ["\n", "\r\n", "\r", "\n\r"] {
         let same = format!("1 22{end}").repeat(5000);
-        let (expected, found) = (format!("{same}3 4"), format!("{same}3 5"));
+        let expected = format!("{same}3 4");
+        let found = format!("{same}3 5");
         let line = if end == "\n\r" { 10_001 } else { 5001 };
         assert_eq!(shown(EXACT, &expected, &found), format!(r#"line {line}, token 2: "3 4" / "3 5""#));
         assert_eq!(
@@ -142,7 +144,8 @@ fn one_wrong_byte_is_found_wherever_it_stands_in_a_long_output() {
 
 #[test]
 fn tokens_that_only_the_rules_make_equal_count_towards_the_place() {
-    let (expected, found) = (format!("{}1", "0.50  ".repeat(20)), format!("{}2", "0.5  ".repeat(20)));
+    let expected = format!("{}1", "0.50  ".repeat(20));
+    let found = format!("{}2", "0.5  ".repeat(20));
     assert_eq!(
         shown(Rules { tolerance: Some(0.0), ..EXACT }, expected, found),
         r#"line 1, token 21: ..." 0.50  0.50  0.50  0.50  1" / ..."0.5  0.5  0.5  0.5  0.5  2""#
@@ -165,7 +168,8 @@ fn only_short_outputs_with_more_than_the_difference_to_show_stand_side_by_side()
 #[test]
 fn the_default_validator_of_kattis_heeds_each_of_its_arguments() {
     let rules = |line: &str| Kattis::from_arguments(&line.split_whitespace().map(String::from).collect_vec());
-    let (spaces, absolute) = ("space_change_sensitive", "float_absolute_tolerance 0.5");
+    let spaces = "space_change_sensitive";
+    let absolute = "float_absolute_tolerance 0.5";
     for (arguments, expected, found, place) in [
         ("", "Yes 1\n", "\nyES\n1", ""),
         ("", "Да", "да", "token 1"),

@@ -65,7 +65,8 @@ impl<'a> Arrivals<'a> {
     }
 
     fn sent_before(&self, message: &Message) -> Option<String> {
-        let (origin, mut names) = (message.origin(), self.workspace.problems("").into_iter());
+        let origin = message.origin();
+        let mut names = self.workspace.problems("").into_iter();
         names.find(|name| self.origins(name).iter().any(|stored| origin.is(stored)))
     }
 

@@ -21,7 +21,8 @@ const MOST_BYTES: usize = 16 << 20;
 pub fn run(workspace: &Workspace, template: &Template, port: u16, keeps: bool) -> Result<()> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
         .map_err(|error| anyhow!("cannot listen on port {port}: {error}; choose another with --port"))?;
-    let (address, (sender, messages)) = (listener.local_addr()?, mpsc::channel());
+    let address = listener.local_addr()?;
+    let (sender, messages) = mpsc::channel();
     serve(listener, sender.clone())?;
     // To a browser, `localhost` may mean either address. Some machines lack this one.
     match TcpListener::bind((Ipv6Addr::LOCALHOST, address.port())) {
@@ -39,7 +40,8 @@ pub fn run(workspace: &Workspace, template: &Template, port: u16, keeps: bool) -
 
     // For each batch, its size and the problems that have come.
     let mut batches = HashMap::<String, (usize, HashSet<String>)>::new();
-    let (arrivals, mut next) = (Arrivals::new(workspace, template), messages.recv().ok());
+    let arrivals = Arrivals::new(workspace, template);
+    let mut next = messages.recv().ok();
     while let Some((message, request)) = next {
         let (name, lines) = {
             let _uninterrupted = shutdown::hold();

@@ -29,8 +29,12 @@ fn main() {
 
 fn dispatch(invocation: &Invocation) -> Result<()> {
     let workspace = invocation.workspace.as_ref().context("this is the tool behind scripts/new.sh")?;
-    let (mut names, mut listens, mut keeps, mut port) = (Vec::new(), false, false, None);
-    let (mut chosen, mut warms) = (None, false);
+    let mut names = Vec::new();
+    let mut listens = false;
+    let mut keeps = false;
+    let mut port = None;
+    let mut chosen = None;
+    let mut warms = false;
     let mut parser = Parser::from_args(&invocation.arguments);
     while let Some(argument) = parser.next()? {
         match argument {

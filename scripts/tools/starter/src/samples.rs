@@ -13,7 +13,8 @@ pub fn write_all(folder: &Path, message: &Message) -> Result<()> {
 
 /// Saves each sample that the folder has not, or has in other words. Returns a phrase for each.
 pub fn correct(folder: &Path, message: &Message) -> Result<Vec<String>> {
-    let (stored, mut phrases) = (cases::find(folder, true).unwrap_or_default().cases, Vec::new());
+    let stored = cases::find(folder, true).unwrap_or_default().cases;
+    let mut phrases = Vec::new();
     for (number, sample) in (1..).zip(message.samples()).filter(|_| !stored.is_empty()) {
         // A copy under another sample's number does not count, as that may be replaced.
         let is_numbered = |case: &Case| {

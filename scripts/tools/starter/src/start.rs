@@ -51,8 +51,8 @@ pub fn by_message(workspace: &Workspace, template: &Template, name: &str, messag
 
 /// Gives a problem that was started by name its origin, and each option that its owner has not chosen.
 pub fn add_options(workspace: &Workspace, template: &Template, name: &str, message: &Message) -> Result<()> {
-    let (own, inherited) =
-        (workspace.options(name).unwrap_or_default(), Options::read(&template.folder).unwrap_or_default());
+    let own = workspace.options(name).unwrap_or_default();
+    let inherited = Options::read(&template.folder).unwrap_or_default();
     let chosen = own.typed.iter().filter(|option| !inherited.typed.contains(option)).collect_vec();
     write_options(&workspace.folder(name), message, |option| chosen.iter().all(|(other, _)| other != option))
 }
@@ -111,7 +111,8 @@ impl<'a> Additions<'a> {
         let root = &self.workspace.root;
         let staging =
             tempfile::tempdir_in(root).with_context(|| format!("cannot write in {}", root.display()))?;
-        let (copy, folder) = (staging.path().join(name), self.workspace.folder(name));
+        let copy = staging.path().join(name);
+        let folder = self.workspace.folder(name);
         self.template.copy(name, &copy)?;
         adjust(&copy)?;
         fs::rename(&copy, &folder).with_context(unusable(&folder))?;
@@ -144,7 +145,8 @@ pub fn solution_of(workspace: &Workspace, name: &str) -> String {
 
 /// Looks for the new problem's solution. Cargo reads a crate, and fetches what it depends on.
 fn verify(workspace: &Workspace, template: &Template, name: &str) -> Result<()> {
-    let (template, folder) = (&template.name, workspace.folder(name));
+    let template = &template.name;
+    let folder = workspace.folder(name);
     if !folder.join("Cargo.toml").is_file() {
         let file = workspace.solution_file(name, workspace.options(name)?.solution.as_ref());
         let is_a_file = file.with_context(|| format!("a copy of {template}"))?.is_some();

@@ -45,7 +45,8 @@ impl Template {
         fs::create_dir(to).with_context(unusable(to))?;
         for entry in from.read_dir().with_context(unusable(from))? {
             let entry = entry.with_context(unusable(from))?;
-            let (path, kind) = (entry.path(), entry.file_type()?);
+            let path = entry.path();
+            let kind = entry.file_type()?;
             let file_name = entry.file_name();
             let copy = to.join(
                 file_name.to_str().map_or(file_name.clone(), |text| text.replace(PLACEHOLDER, name).into()),

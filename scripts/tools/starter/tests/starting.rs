@@ -80,7 +80,8 @@ impl Project {
     }
 
     fn listen_with(&self, options: &[&str]) -> (Child, u16) {
-        let (mut listener, mut line) = (self.start(&[&["--listen"], options].concat()), String::new());
+        let mut listener = self.start(&[&["--listen"], options].concat());
+        let mut line = String::new();
         BufReader::new(listener.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         (
             listener,
@@ -102,7 +103,8 @@ impl Project {
 
 /// A listener that goes on waiting is killed, so that its test fails and does not hang.
 fn finish(child: Child) -> (i32, String) {
-    let (id, (sender, ending)) = (child.id(), mpsc::channel());
+    let id = child.id();
+    let (sender, ending) = mpsc::channel();
     thread::spawn(move || sender.send(child.wait_with_output().unwrap()));
     let Ok(output) = ending.recv_timeout(Duration::from_secs(120)) else {
         signal("KILL", id);
@@ -222,7 +224,9 @@ fn nothing_is_overwritten() {
 
 #[test]
 fn interaction_and_named_files_are_told_of() {
-    let (project, mut talking, mut filing) = (Project::new(), problem("a", 2), problem("b", 2));
+    let project = Project::new();
+    let mut talking = problem("a", 2);
+    let mut filing = problem("b", 2);
     talking["interactive"] = true.into();
     filing["output"] = json!({ "type": "file", "fileName": "b.out" });
     let printed = project.click(&[talking, filing]);
@@ -265,7 +269,8 @@ fn a_messages_text_stays_text() {
 
 #[test]
 fn no_refusal_ends_the_wait() {
-    let (project, message) = (Project::new(), problem("a", 1).to_string());
+    let project = Project::new();
+    let message = problem("a", 1).to_string();
     let (listener, port) = project.listen();
     let _stalled = send(port, JSON, 5000, "{");
     for origin in ["https://example.org", "HTTP://localhost:1", "null"] {
@@ -296,7 +301,8 @@ fn ctrl_c_keeps_what_has_arrived() {
 
 #[test]
 fn a_wrong_call_or_a_port_in_use_is_named() {
-    let (project, busy) = (Project::new(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let project = Project::new();
+    let busy = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = busy.local_addr().unwrap().port().to_string();
     project.refuses(
         &["--listen", "--port", &port],
@@ -381,7 +387,8 @@ fn the_other_address_of_localhost_is_served_or_its_holder_is_told_of() {
     let Ok(holder) = TcpListener::bind("[::1]:0") else {
         return eprintln!("skipped: this machine has no ::1");
     };
-    let (project, port) = (Project::new(), holder.local_addr().unwrap().port().to_string());
+    let project = Project::new();
+    let port = holder.local_addr().unwrap().port().to_string();
     let (listener, _) = project.listen_with(&["--port", &port]);
     assert!(interrupt(listener).1.contains(&format!("another program holds port {port} on ::1")));
 

@@ -96,7 +96,8 @@ impl<'a> CaseGenerator<'a> {
         let mut last_refusal = String::new();
         for refused in 0..DRAWS {
             let (input, occasion) = self.generate(runner, index + refused * self.count, self.size(index))?;
-            let (file, start) = (runner.file("input", &input)?, Instant::now());
+            let file = runner.file("input", &input)?;
+            let start = Instant::now();
             if let Some(validator) = self.refusal(runner, &file, limits)? {
                 match validator.exit() {
                     exit @ Exit::Status(_) if exit != PANICKED && !helper_error::NOT_RUN.contains(&exit) => {}
@@ -134,7 +135,8 @@ impl<'a> CaseGenerator<'a> {
     }
 
     fn generate(&self, runner: &Runner, draw: usize, size: usize) -> Result<(Vec<u8>, String)> {
-        let (seed, size) = (self.seed(draw).to_string(), size.to_string());
+        let seed = self.seed(draw).to_string();
+        let size = size.to_string();
         let occasion = format!(" on SEED {seed}, SIZE {size}");
         let limits = self.settings.helper_limits();
         let arguments = [seed.as_ref(), size.as_ref()];

@@ -98,8 +98,8 @@ mod tests {
     fn a_name_is_reused_only_after_the_run_that_had_it() {
         let folder = tempfile::tempdir().unwrap();
         let claim = |start| FailureFiles::claim(folder.path(), "p", start);
-        let (earlier, later) =
-            (SystemTime::now() - Duration::from_secs(60), SystemTime::now() + Duration::from_secs(60));
+        let earlier = SystemTime::now() - Duration::from_secs(60);
+        let later = SystemTime::now() + Duration::from_secs(60);
         let first = claim(earlier);
         for path in [&first.input, &first.generated()] {
             first.save(path, &Pair { input: b"1\n".into(), expected: None });

@@ -65,7 +65,8 @@ impl Graph {
             facts.artifacts.iter().find(|artifact| artifact.target.is_bin()).context("the build failed")?;
         let mut features = features::on_a_judge(&facts, &binary.package_id);
 
-        let (mut artifacts, mut crates) = (vec![binary], Vec::new());
+        let mut artifacts = vec![binary];
+        let mut crates = Vec::new();
         while let Some(&artifact) = artifacts.get(crates.len()) {
             let mut krate = facts.describe(artifact);
             krate.features = features.entry(&artifact.package_id).or_default().clone();
@@ -91,7 +92,8 @@ struct CargoFacts {
 
 impl CargoFacts {
     fn ask(workspace: &Workspace, folder: &Path, messages: &str) -> Result<CargoFacts> {
-        let (mut artifacts, mut scripts) = (Vec::new(), Vec::new());
+        let mut artifacts = Vec::new();
+        let mut scripts = Vec::new();
         for message in Message::parse_stream(messages.as_bytes()) {
             match message? {
                 Message::CompilerArtifact(artifact) => artifacts.push(artifact),
@@ -108,7 +110,8 @@ impl CargoFacts {
     }
 
     fn describe(&self, artifact: &Artifact) -> Crate {
-        let (package, target) = (&self.metadata[&artifact.package_id], &artifact.target);
+        let package = &self.metadata[&artifact.package_id];
+        let target = &artifact.target;
         let script = self.scripts.iter().rfind(|script| script.package_id == package.id);
         let folder = package.manifest_path.with_file_name("");
         let mut variables = BTreeMap::from([

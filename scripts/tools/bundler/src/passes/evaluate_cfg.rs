@@ -31,7 +31,8 @@ pub fn evaluate_exported(texts: &mut Texts, crates: &[Crate]) -> Result<()> {
         return Ok(());
     }
     // What each crate calls by itself, and what each exported macro does.
-    let (mut direct, mut inner) = (Vec::new(), HashMap::<String, Vec<String>>::new());
+    let mut direct = Vec::new();
+    let mut inner = HashMap::<String, Vec<String>>::new();
     for (&index, text) in &*texts {
         syntax::each_token(text, |cursor| {
             let Some(name) = cursor.name().filter(|_| cursor.is_call() || cursor.reads(1, "as")) else {
@@ -81,7 +82,8 @@ fn evaluate_by<'a>(source: &str, builders: &dyn Fn(Option<String>) -> Vec<&'a Cr
     if !["cfg", "test]", "bench]", "doc ="].iter().any(|word| source.contains(word)) {
         return Ok(source.into());
     }
-    let (mut edits, extents) = (Edits::new(source), Extents::of(&syntax::parse(source)?));
+    let mut edits = Edits::new(source);
+    let extents = Extents::of(&syntax::parse(source)?);
     syntax::each_token(source, |cursor| {
         if !["#", "cfg", "cfg_attr"].iter().any(|start| cursor.reads(0, start)) {
             return;

@@ -20,7 +20,8 @@ const BUFFERING: [&str; 4] = [
 ];
 
 pub fn expand(source: &str) -> Result<String> {
-    let (tree, mut edits) = (syntax::parse(source)?, Edits::new(source));
+    let tree = syntax::parse(source)?;
+    let mut edits = Edits::new(source);
     let mut functions = Vec::new();
     for item in syntax::items(&tree) {
         match item {

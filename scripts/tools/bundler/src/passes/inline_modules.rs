@@ -25,7 +25,8 @@ fn load_module(file: &Path, children: &Path, krate: &Crate) -> Result<String> {
     if !source.contains("mod") {
         return Ok(source);
     }
-    let (tree, mut edits) = (syntax::parse(&source)?, Edits::new(&source));
+    let tree = syntax::parse(&source)?;
+    let mut edits = Edits::new(&source);
 
     // The inline modules around the next one: where each ends, and its folder.
     let mut around: Vec<(usize, PathBuf)> = Vec::new();

@@ -70,8 +70,10 @@ impl Migration<'_> {
         if let Some(file) = self.compiled.get(&index) {
             return Ok(file.clone());
         }
-        let (krate, file) = (&self.plan.graph.crates[index], self.compiler.edition);
-        let (compiler, lints) = (self.compiler_of(index)?, lints(self.plan, index, file));
+        let krate = &self.plan.graph.crates[index];
+        let file = self.compiler.edition;
+        let compiler = self.compiler_of(index)?;
+        let lints = lints(self.plan, index, file);
         let text = self.texts.entry(index).or_default();
         let preface = || format!("the {} edition of {} is built as {file}", krate.edition, krate.package);
         if krate.edition < Edition::E2021 && file >= Edition::E2021 && !lints.is_empty() {
@@ -184,7 +186,8 @@ fn exported_with_into_iter(source: &str) -> Result<Vec<String>> {
 
 /// Makes each lint's fixes, all or none. Also returns whether none had to wait.
 fn apply_fixes(source: &str, report: &[Diagnostic]) -> (String, bool) {
-    let (mut made, mut is_complete) = (Vec::<(Span, String)>::new(), true);
+    let mut made = Vec::<(Span, String)>::new();
+    let mut is_complete = true;
     for fixes in report.iter().map(|lint| &lint.fixes).unique() {
         let touches = |(span, _): &(Span, String)| {
             made.iter().any(|(other, _)| span.start <= other.end && other.start <= span.end)

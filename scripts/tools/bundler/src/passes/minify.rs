@@ -18,7 +18,9 @@ pub const STEPS: [Step; 3] = [Step::Indentation, Step::Comments, Step::Spaces];
 pub fn apply(source: &str, step: Step) -> Result<String> {
     let mut edits = Edits::new(source);
     for gap in gaps::between_tokens(syntax::lex(source)?, source, gaps::Docs::AreComments) {
-        let (before, text, after) = (&source[..gap.start], &source[gap.clone()], &source[gap.end..]);
+        let before = &source[..gap.start];
+        let text = &source[gap.clone()];
+        let after = &source[gap.end..];
         let shorter = if step == Step::Indentation || notice::is_in(text) {
             let lines = text.split_inclusive('\n').enumerate();
             lines

@@ -86,7 +86,8 @@ struct Externs<'a> {
 impl<'a> Move<'a> {
     /// Fails if the meaning of a call is in doubt.
     pub fn apply(mut self, source: &str) -> Result<String> {
-        let (file, mut edits) = (syntax::parse(source)?, Edits::new(source));
+        let file = syntax::parse(source)?;
+        let mut edits = Edits::new(source);
         let externs = self.take_extern_crates(&file, &mut edits);
         let reexports = self.rename_exports(&file, &mut edits);
         for attribute in &file.attrs {
@@ -100,7 +101,8 @@ impl<'a> Move<'a> {
 
         let has_namesake =
             |name: &str| self.libraries.get(name).is_some_and(|library| library.has_module(name));
-        let (scopes, mut doubts) = (Scopes::of(&file, &has_namesake), Vec::new());
+        let scopes = Scopes::of(&file, &has_namesake);
+        let mut doubts = Vec::new();
         syntax::each_token(source, |cursor| {
             let Some(name) = cursor.name() else { return };
             let here = cursor.span(0, 0);

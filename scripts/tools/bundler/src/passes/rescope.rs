@@ -84,7 +84,8 @@ fn with_probes(source: &str, sites: &[DropSite]) -> String {
 
 /// A `let` drops its temporary values at once in every edition, and a `match` keeps them through its arms.
 fn rewritten(source: &str, sites: &[&DropSite], is_newer: bool) -> String {
-    let (mut edits, mut closers) = (Edits::new(source), Vec::new());
+    let mut edits = Edits::new(source);
+    let mut closers = Vec::new();
     for DropSite { span, shape, .. } in sites {
         match shape {
             Shape::Tail { .. } if is_newer => {

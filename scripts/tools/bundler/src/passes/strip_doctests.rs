@@ -10,7 +10,8 @@ const RUST: [&str; 6] = ["rust", "no_run", "ignore", "should_panic", "compile_fa
 pub fn remove(source: &str) -> Result<String> {
     let mut edits = Edits::new(source);
     // The empty lines and the heading that lead up to a block, and whether an open block is Rust.
-    let (mut lead, mut open_block) = (Vec::new(), None);
+    let mut lead = Vec::new();
+    let mut open_block = None;
     for (line, text) in doc_lines(source)? {
         let fence =
             text.strip_prefix("```").or(text.strip_prefix("~~~")).map(|rest| rest.trim_start_matches('`'));

@@ -26,7 +26,8 @@ pub fn remove(source: &str, compiler: &Rustc) -> Result<String> {
         let at = path.map_or(import.span.start, |path| path.len() - 1);
         report.iter().flat_map(|diagnostic| &diagnostic.spans).any(|span| span.contains(&at))
     };
-    let (file, mut edits) = (syntax::parse(source)?, Edits::new(source));
+    let file = syntax::parse(source)?;
+    let mut edits = Edits::new(source);
     for item in syntax::items(&file) {
         if let Item::Use(item) = item {
             syntax::remove_imports(&mut edits, item, &is_unused);

@@ -102,7 +102,9 @@ impl<'a> Joiner<'a> {
 
     /// Appends the `text` of an inclusion, with its own headers in it.
     fn paste(&self, inclusion: &Inclusion, text: &[u8], probes: Probes, joined: &mut Joined) -> Result<()> {
-        let (directives, mut done, mut probed) = (directives(text), 0, Vec::new());
+        let directives = directives(text);
+        let mut done = 0;
+        let mut probed = Vec::new();
         let mut cut_out = |span: Range<usize>, joined: &mut Joined| {
             joined.text.extend(&text[std::mem::replace(&mut done, span.end)..span.start]);
         };
@@ -235,7 +237,9 @@ fn directives(text: &[u8]) -> Vec<Directive> {
     for (kind, span) in lexing::non_code(text) {
         code[span].fill(if kind == lexing::LexemeKind::Comment { b' ' } else { b'"' });
     }
-    let (mut found, mut start, mut line) = (Vec::new(), 0, 1);
+    let mut found = Vec::new();
+    let mut start = 0;
+    let mut line = 1;
     let is_continued = |end: usize| code[..end].ends_with(b"\\") || code[..end].ends_with(b"\\\r");
     let ends = code.iter().positions(|&byte| byte == b'\n').filter(|&end| !is_continued(end));
     for end in ends.map(|end| end + 1).chain([code.len()]) {

@@ -22,8 +22,10 @@ pub struct Inclusion {
 
 /// The tree for the main `file`, from the output of `-E -dD`.
 pub fn parse(file: PathBuf, output: &[u8]) -> Inclusion {
-    let (mut current, mut parents) = (Inclusion { file, ..Inclusion::default() }, Vec::<Inclusion>::new());
-    let (code, mut next_line) = (lexing::code_only(output), 1);
+    let mut current = Inclusion { file, ..Inclusion::default() };
+    let mut parents = Vec::<Inclusion>::new();
+    let code = lexing::code_only(output);
+    let mut next_line = 1;
     for (text, code) in output.split(|&byte| byte == b'\n').zip(code.split(|&byte| byte == b'\n')) {
         let Some((line, file, flag)) = code.starts_with(b"# ").then(|| linemarker(text)).flatten() else {
             current.has_effect |= !text.trim_ascii().is_empty();
@@ -50,10 +52,11 @@ pub fn parse(file: PathBuf, output: &[u8]) -> Inclusion {
 
 /// Its line, its file and its first flag.
 fn linemarker(text: &[u8]) -> Option<(usize, PathBuf, Option<u8>)> {
-    let (open, close) =
-        (text.iter().position(|&byte| byte == b'"')?, text.iter().rposition(|&byte| byte == b'"')?);
+    let open = text.iter().position(|&byte| byte == b'"')?;
+    let close = text.iter().rposition(|&byte| byte == b'"')?;
     let line = str::from_utf8(&text[1..open]).ok()?.trim().parse().ok()?;
-    let (mut name, mut rest) = (Vec::new(), text.get(open + 1..close)?);
+    let mut name = Vec::new();
+    let mut rest = text.get(open + 1..close)?;
     loop {
         let (byte, length) = match *rest {
             [b'\\', high @ b'0'..=b'3', middle, low, ..] => {

@@ -6,7 +6,8 @@ use workspace::build::source::lexing::{self, LexemeKind};
 
 /// No literal changes, and a comment that gives a licence stays.
 pub fn c_family(text: &[u8]) -> Vec<u8> {
-    let (mut minified, mut done) = (Vec::new(), 0);
+    let mut minified = Vec::new();
+    let mut done = 0;
     // Comments with only blanks between them count as one.
     let pieces = lexing::non_code(text).into_iter().coalesce(|(kind, span), (next_kind, next)| {
         let are_one = [kind, next_kind] == [LexemeKind::Comment; 2]

@@ -34,7 +34,8 @@ pub fn make(
     let source = match program {
         Program::Source { source, .. } => &with_defines(source, judge),
         Program::Command(Runnable { text: CommandLine::Words(words), .. }) => {
-            let (file, copy) = (Path::new(&words[0]), scratch()?.join("program"));
+            let file = Path::new(&words[0]);
+            let copy = scratch()?.join("program");
             fs::copy(file, &copy).with_context(unusable(file))?;
             return Ok((fs::read(&copy)?, Runnable::of_words([copy])));
         }
@@ -47,7 +48,8 @@ pub fn make(
     let name = judge.java_file.as_ref().filter(|name| source.language.has(name));
     let alone = stand_alone(source, name.unwrap_or(&source.path), &bytes)?;
     if let Some(name) = name {
-        let (Classes { namesake, starter }, wanted) = (Classes::of(&alone.path), name.with_extension(""));
+        let Classes { namesake, starter } = Classes::of(&alone.path);
+        let wanted = name.with_extension("");
         if let Some(class) = [namesake, starter].iter().find(|class| wanted != Path::new(class)) {
             bail!(
                 "{} saves the file as {}, so the class {class} must be named {}",
@@ -87,7 +89,8 @@ fn with_defines(source: &Source, judge: &OnlineJudge) -> Source {
 /// The `bytes` as a file of that `name` in an empty folder, with none of the user's flags or search paths.
 fn stand_alone(source: &Source, name: &Path, bytes: &[u8]) -> Result<Source> {
     let name = name.file_name().unwrap_or_default();
-    let (file, mut language) = (scratch()?.join(name), source.language.clone());
+    let file = scratch()?.join(name);
+    let mut language = source.language.clone();
     fs::write(&file, bytes).with_context(unusable(&file))?;
     fs::set_permissions(&file, source.path.metadata()?.permissions())?;
     if language.is_c_family()
@@ -104,7 +107,8 @@ fn join_headers(
     judge: &OnlineJudge,
     limits: Limits,
 ) -> Result<(Vec<u8>, Runnable)> {
-    let (cache, libraries) = (Cache(scratch()?), OnlineJudges::read(&workspace.root)?.headers());
+    let cache = Cache(scratch()?);
+    let libraries = OnlineJudges::read(&workspace.root)?.headers();
     let joiner = Joiner::new(source, &cache, judge, libraries)?;
     let prepare = |probes| {
         let joined = joiner.join(probes)?;

@@ -54,7 +54,8 @@ impl<'a> Edits<'a> {
 
     /// What stands before the span on its first line, and after it on its last, with the line end.
     fn rest_of_lines(&self, span: &Span) -> (&'a str, &'a str) {
-        let (before, after) = (&self.source[..span.start], &self.source[span.end..]);
+        let before = &self.source[..span.start];
+        let after = &self.source[span.end..];
         (
             before.rsplit('\n').next().unwrap_or_default(),
             after.split_inclusive('\n').next().unwrap_or_default(),
@@ -64,7 +65,8 @@ impl<'a> Edits<'a> {
     /// The changed text. A change that lies inside another is dropped.
     pub fn finish(mut self) -> String {
         self.changes.sort_by_key(|(span, _)| (span.start, !span.is_empty(), usize::MAX - span.end));
-        let (mut text, mut at) = (String::new(), 0);
+        let mut text = String::new();
+        let mut at = 0;
         for (span, new) in self.changes {
             if span.start >= at {
                 text += &self.source[at..span.start];
@@ -82,7 +84,8 @@ mod tests {
 
     /// The source after removing the code `x`.
     fn without_x(source: &str) -> String {
-        let (mut edits, at) = (Edits::new(source), source.find('x').unwrap());
+        let mut edits = Edits::new(source);
+        let at = source.find('x').unwrap();
         edits.remove_code(at..at + 1);
         edits.finish()
     }

@@ -29,7 +29,9 @@ impl Effects {
 
     /// Whether the `code` is linked, or holds in its braces an `impl` for something that it does not declare.
     pub fn are_in(&self, code: TokenStream) -> bool {
-        let (mut declared, mut heads, mut is_certain) = (HashSet::new(), Vec::new(), false);
+        let mut declared = HashSet::new();
+        let mut heads = Vec::new();
+        let mut is_certain = false;
         each_token_in(code, &mut |cursor| {
             let Some(name) = cursor.name() else { return };
             let is_attribute =

@@ -29,7 +29,8 @@ pub fn between_tokens(tokens: TokenStream, source: &str, docs: Docs) -> Vec<Span
     }
     let mut spans = Vec::new();
     gather(tokens, source, docs, &mut spans);
-    let (ends, starts) = (spans.iter().map(|span| span.end), spans.iter().map(|span| span.start));
+    let ends = spans.iter().map(|span| span.end);
+    let starts = spans.iter().map(|span| span.start);
     let gaps = [0].into_iter().chain(ends).zip(starts.chain([source.len()]));
     gaps.filter(|(start, end)| start < end).map(|(start, end)| start..end).collect()
 }
@@ -39,7 +40,8 @@ pub fn line_comments(source: &str) -> Vec<usize> {
     let mut starts = Vec::new();
     let Ok(tokens) = super::lex(source) else { return starts };
     for gap in between_tokens(tokens, source, Docs::AreTokens) {
-        let (mut at, mut depth) = (gap.start, 0);
+        let mut at = gap.start;
+        let mut depth = 0;
         while at < gap.end {
             let rest = &source.as_bytes()[at..gap.end];
             let (length, deeper) = match rest {

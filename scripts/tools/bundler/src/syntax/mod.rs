@@ -93,8 +93,8 @@ fn lines_of_code(source: &str) -> Result<Vec<usize>> {
     each_token(source, |cursor| {
         if let Some(TokenTree::Literal(literal)) = cursor.get(0) {
             let bytes = literal.span().byte_range();
-            let (is_doc, has_lines) =
-                (source[bytes.clone()].starts_with('/'), source[bytes.clone()].contains('\n'));
+            let is_doc = source[bytes.clone()].starts_with('/');
+            let has_lines = source[bytes.clone()].contains('\n');
             strings.extend((has_lines && !is_doc).then_some(bytes));
         }
     })?;

@@ -59,8 +59,9 @@ impl Visit<'_> for Finder {
 
     fn visit_expr_if(&mut self, branch: &ExprIf) {
         if let (Expr::Let(condition), Some((_, otherwise))) = (&*branch.cond, &branch.else_branch) {
-            let (pattern, value, then) =
-                (span(&condition.pat), span(&condition.expr), span(&branch.then_branch));
+            let pattern = span(&condition.pat);
+            let value = span(&condition.expr);
+            let then = span(&branch.then_branch);
             self.sites.push(DropSite {
                 span: span(&branch.if_token).start..span(otherwise).end,
                 shape: Shape::IfLet { pattern, value, then, otherwise: span(otherwise) },

@@ -41,7 +41,8 @@ fn included_files_and_a_build_scripts_work_are_written_in() {
         include!(concat!(env!("OUT_DIR"), "/made.rs"));
         #[cfg(built)]
         fn main() {
-            let (text, bytes) = (include_str!("../words.txt"), std::include_bytes!("../words.txt"));
+let text = include_str!("../words.txt");
+let bytes = std::include_bytes!("../words.txt");
             println!("{} {} {:?} {}", MADE, 2 * include!("sum.rs"), text, bytes.len());
             println!("{} {}", env!("CARGO_PKG_VERSION"), env!("GIVEN"));
         }"#;

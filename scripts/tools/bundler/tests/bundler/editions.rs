@@ -22,7 +22,9 @@ fn crossed(name: &str, edition: &str, code: &str, printed: &str) -> String {
 fn newer_code_drops_a_guard_before_else() {
     let code = r#"macro_rules! or_push { ($m:ident, $e:expr) => { if let Some(&v) = $e { v } else { $m.borrow_mut().push(3); 3 } } }
         fn main() {
-            let (a, b, c) = (RefCell::new(vec![]), RefCell::new(vec![]), RefCell::new(vec![]));
+let a = RefCell::new(vec![]);
+let b = RefCell::new(vec![]);
+let c = RefCell::new(vec![]);
             let x = if let Some(&v) = a.borrow().first() { v } else { a.borrow_mut().push(1); 1 };
             print!("{x} {} ", if let Some(&v) = b.borrow().first() { v } else { b.borrow_mut().push(2); 2 });
             print!("{} ", or_push!(c, c.borrow().first()));

@@ -109,7 +109,8 @@ impl Trial {
 
     /// The program's status, and both of its streams in the order written.
     fn run(&self, program: &Path, input: impl AsRef<[u8]>) -> (Option<i32>, String) {
-        let (from, to) = (self.folder.join("input"), self.folder.join("output"));
+        let from = self.folder.join("input");
+        let to = self.folder.join("output");
         fs::write(&from, input).unwrap();
         let output = File::create(&to).unwrap();
         let mut command = Command::new(program);

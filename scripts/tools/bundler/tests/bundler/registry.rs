@@ -38,7 +38,8 @@ fn itertools() {
 fn ac_library() {
     let main = r#"use ac_library::{Dsu, Max, ModInt998244353 as Mint, Segtree};
         fn main() {
-            let (mut sets, tree) = (Dsu::new(3), Segtree::<Max<i64>>::from(vec![4, 9, 2]));
+let mut sets = Dsu::new(3);
+let tree = Segtree::<Max<i64>>::from(vec![4, 9, 2]);
             sets.merge(0, 2);
             print!("{} {} {}", sets.size(2), tree.prod(0..2), Mint::new(2).pow(30) + 1);
         }"#;
@@ -71,7 +72,8 @@ fn num_integer() {
 fn fixedbitset() {
     let main = r#"use fixedbitset::FixedBitSet;
         fn main() {
-            let (mut a, mut b) = (FixedBitSet::with_capacity(300), FixedBitSet::with_capacity(300));
+let mut a = FixedBitSet::with_capacity(300);
+let mut b = FixedBitSet::with_capacity(300);
             a.insert(3); b.set(299, true); a |= &b;
             print!("{} {:?} {}", a.count_ones(..), a.ones().collect::<Vec<_>>(), a[3]);
         }"#;

@@ -97,7 +97,8 @@ fn an_interactive_solution_answers_while_input_is_still_open() {
     assert_holds(&submit_anywhere(&trial), &[], &["Chars", "is_stdin_empty", "OnceSource"]);
     let mut child =
         Command::new(trial.submitted()).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (replies, (sender, receiver)) = (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
+    let replies = BufReader::new(child.stdout.take().unwrap());
+    let (sender, receiver) = mpsc::channel();
     thread::spawn(move || replies.lines().try_for_each(|line| sender.send(line.unwrap())));
     for question in 1..=3 {
         writeln!(child.stdin.as_ref().unwrap(), "{question}").unwrap();

@@ -77,7 +77,8 @@ pub fn find_in_package(path: &Path, lenient: bool) -> Result<Vec<Case>> {
 
 /// Fails if a file in a package's data is a sign of cases that cannot be read.
 fn ensure_hides_no_case(file: &Path) -> Result<()> {
-    let (shown, has) = (file.display(), |ending| file.with_extension(ending).exists());
+    let shown = file.display();
+    let has = |ending| file.with_extension(ending).exists();
     ensure!(file.exists(), "{shown} is a link that leads nowhere");
     let is_unpacked = has("") || file.with_extension("").with_extension("").exists();
     ensure!(!names::has_extension(file, &ARCHIVES) || is_unpacked, "unpack {shown} first");
@@ -100,8 +101,11 @@ pub fn is_input(file: &Path) -> bool {
 
 /// Makes cases of the `files` under `top`.
 fn pair_up(top: &Path, files: Vec<PathBuf>, lenient: bool) -> Result<CaseSet> {
-    let (mut cases, mut notes, mut strays) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut listings, mut taken) = (Listings::default(), HashSet::new());
+    let mut cases = Vec::new();
+    let mut notes = Vec::new();
+    let mut strays = Vec::new();
+    let mut listings = Listings::default();
+    let mut taken = HashSet::new();
     let is_strict =
         files.iter().any(|file| Style::of(file) == Some(Style::DotIn) && exclusion(top, file).is_none());
 

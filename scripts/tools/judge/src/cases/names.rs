@@ -58,7 +58,8 @@ pub struct Listings(HashMap<PathBuf, Vec<OsString>>);
 impl Listings {
     /// The files that could hold the expected output for `input`, the best first.
     pub fn expected(&mut self, input: &Path, style: Style) -> Vec<PathBuf> {
-        let (folder, name) = (input.parent().unwrap_or(input), input.file_name().unwrap_or_default());
+        let folder = input.parent().unwrap_or(input);
+        let name = input.file_name().unwrap_or_default();
         let bare = without_txt(input);
         let stem = bare.file_stem().unwrap_or_default().as_bytes();
         let joined = |start: &[u8], end: &[u8]| OsString::from_vec([start, end].concat());

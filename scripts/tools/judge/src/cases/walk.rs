@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 
 /// Files reached without a link come first, so that they go by their own names.
 pub fn files(top: &Path) -> Result<Vec<PathBuf>> {
-    let (mut files, mut linked_files, mut entered) = (Vec::new(), Vec::new(), HashSet::new());
+    let mut files = Vec::new();
+    let mut linked_files = Vec::new();
+    let mut entered = HashSet::new();
     let mut folders = VecDeque::from([top.to_path_buf()]);
     while let Some(folder) = folders.pop_front() {
         let listing = fs::metadata(&folder).and_then(|about| Ok((about, fs::read_dir(&folder)?)));

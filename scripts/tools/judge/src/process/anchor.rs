@@ -72,7 +72,8 @@ impl Anchor<'_> {
 
 /// The bytes up to the first blank or operator that is not quoted.
 fn word_length(line: &str) -> usize {
-    let (mut open_quote, mut is_escaped) = (None, false);
+    let mut open_quote = None;
+    let mut is_escaped = false;
     for (at, character) in line.char_indices() {
         match (open_quote, character) {
             _ if is_escaped => is_escaped = false,

@@ -21,7 +21,9 @@ pub fn in_order<R: Send, B>(
     thread::scope(|scope| {
         let (sender, results) = mpsc::sync_channel(jobs);
         for runner in &runners {
-            let (sender, work, next_task) = (sender.clone(), &work, &next_task);
+            let sender = sender.clone();
+            let work = &work;
+            let next_task = &next_task;
             scope.spawn(move || {
                 loop {
                     let task = next_task.fetch_add(1, Relaxed);
@@ -34,7 +36,8 @@ pub fn in_order<R: Send, B>(
         drop(sender);
 
         let take_all = || {
-            let (mut early, mut due) = (HashMap::new(), 0);
+            let mut early = HashMap::new();
+            let mut due = 0;
             for (task, result) in results {
                 early.insert(task, result);
                 while let Some(result) = early.remove(&due) {

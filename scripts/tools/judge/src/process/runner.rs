@@ -106,8 +106,10 @@ impl Runner {
         wire::write_frame(&mut frame, Tag::Message, &job.serialize_bin())?;
         (&self.socket).write_all(&frame).context(LOST)?;
 
-        let (mut outputs, mut errors) = ([const { Vec::new() }; N], [const { Vec::new() }; N]);
-        let (mut frames, mut turns) = (BufReader::new(&self.socket), Vec::<Turn>::new());
+        let mut outputs = [const { Vec::new() }; N];
+        let mut errors = [const { Vec::new() }; N];
+        let mut frames = BufReader::new(&self.socket);
+        let mut turns = Vec::<Turn>::new();
         let reply = loop {
             match wire::read_frame(&mut frames).context(LOST)? {
                 (Tag::Message, reply) => break Reply::deserialize_bin(&reply)?,

@@ -40,7 +40,8 @@ pub fn in_brief(name: &str, judgement: &Judgement, case: Option<(&Case, Rules)>)
     };
     let errors = labelled("stderr", &solution.errors, 3, 3);
     let input = case.map(|(case, _)| beginning(&case.input)).unwrap_or_default();
-    let (oddity, mut input) = (oddity(&input), short_input(&input));
+    let oddity = oddity(&input);
+    let mut input = short_input(&input);
 
     // The input gives way, as it can be read in its file.
     let parts = [cause, &beside, &oddity, &input, &output, &errors];
@@ -60,7 +61,8 @@ pub fn in_full(name: &str, verdict: Option<Verdict>, judgement: &Judgement, case
 }
 
 fn headline(name: &str, verdict: Option<Verdict>, judgement: &Judgement) -> String {
-    let (seconds, megabytes) = (judgement.solution.stats.seconds, judgement.solution.stats.memory / MB);
+    let seconds = judgement.solution.stats.seconds;
+    let megabytes = judgement.solution.stats.memory / MB;
     format!("{} {name:48} {seconds:7.3} s {megabytes:7.1} MB\n", verdict.map_or("-- ".into(), paint))
 }
 

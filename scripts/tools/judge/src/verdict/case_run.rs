@@ -71,7 +71,8 @@ impl CaseRun<'_> {
                 judgement.cause += "note: the checker rejects the expected output too, so it may be at fault";
             }
         } else if let Some(expected) = self.expected()? {
-            let (rules, found) = (self.settings.rules, &judgement.solution.output);
+            let rules = self.settings.rules;
+            let found = &judgement.solution.output;
             if let Some(difference) = rules.difference(&expected, found) {
                 judgement.cause = difference + &rules.advice(&expected, found);
                 (judgement.verdict, judgement.compared) = (Verdict::WA, true);
@@ -102,7 +103,8 @@ impl CaseRun<'_> {
             let limits = self.settings.helper_limits();
             let result = call.result(Role::Interactor, &interactor, limits, self.occasion)?;
             if !result.accepts && !judgement.solution.stats.was_read && !self.listens(program)? {
-                let (occasion, said) = (self.occasion, excerpt::stderr_tail(&result.message));
+                let occasion = self.occasion;
+                let said = excerpt::stderr_tail(&result.message);
                 bail!(
                     "the interactor rejected the solution before reading from it{occasion}, so it is broken{said}"
                 );

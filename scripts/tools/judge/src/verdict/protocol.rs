@@ -84,7 +84,8 @@ impl Call {
         limits: Limits,
         occasion: &str,
     ) -> Result<CheckerResult> {
-        let (name, filed) = (role.name(), self.filed());
+        let name = role.name();
+        let filed = self.filed();
         let failure = || {
             let filed = filed.iter().map(|text| excerpt::stderr_tail(text).replacen(':', ";", 1));
             format!("{}{}", helper_error::failure(role, helper, limits, occasion), String::from_iter(filed))

@@ -60,11 +60,13 @@ impl<'a> Editor<'a> {
         let text = Text::new(&failing.input);
         let samples: Vec<_> = samples.iter().chain([&text]).collect();
 
-        let (format, mut constraints) = (learning::learn(&samples, answers, budget), Constraints::default());
+        let format = learning::learn(&samples, answers, budget);
+        let mut constraints = Constraints::default();
         for sample in samples {
             constraints.observe(&format, sample, &read(&format, sample).unwrap_or_default());
         }
-        let (reading, hasher) = (read(&format, &text).unwrap_or_default(), RandomState::new());
+        let reading = read(&format, &text).unwrap_or_default();
+        let hasher = RandomState::new();
         let tried = HashSet::from([hasher.hash_one(&failing.input[..])]);
         let stalls = (0, text.bytes.len());
         Editor { text, reading, format, constraints, validated, budget, fails, tried, hasher, stalls }

@@ -53,7 +53,9 @@ pub const FIRST_NUMBER: Count = Count { field: Field::FIRST, scale: 1, offset: 0
 impl Format {
     /// Any lines of any tokens.
     pub fn loose() -> Format {
-        let (any, widths, keywords) = (Length::AllBut(0), Vec::new(), Vec::new());
+        let any = Length::AllBut(0);
+        let widths = Vec::new();
+        let keywords = Vec::new();
         Format { sections: vec![Section { lines: any, widths, list: any, keywords }], ..Format::default() }
     }
 

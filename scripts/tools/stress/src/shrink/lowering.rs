@@ -22,7 +22,8 @@ pub fn in_groups(editor: &mut Editor) -> Kept {
 
 /// Lowers ever shorter runs of tokens, and then each number alone.
 pub fn one_by_one(editor: &mut Editor) -> Kept {
-    let (free, mut progress) = (free_tokens(editor), false);
+    let free = free_tokens(editor);
+    let mut progress = false;
     let mut length = free.len();
     while length > 0 {
         for run in free.chunks(length) {
@@ -82,7 +83,8 @@ fn search(editor: &mut Editor, at: usize, scan: i128) -> Kept {
     let mut attempt =
         |size: i128| editor.attempt(vec![text::set(&editor.reading.tokens[at].span, size * number.signum())]);
 
-    let (mut low, mut high) = (floor, number.abs());
+    let mut low = floor;
+    let mut high = number.abs();
     while low < high {
         let middle = low.midpoint(high);
         if attempt(middle)? {

@@ -84,7 +84,8 @@ pub fn shrink(
     size: usize,
 ) -> Result<(Failure, Vec<String>)> {
     place.save(&place.input, &failure.pair);
-    let (runner, budget) = (Runner::new()?, &Budget::from_now());
+    let runner = Runner::new()?;
+    let budget = &Budget::from_now();
     let mut shrinker =
         Shrinker { judge, generator, place, runner, best: failure, budget, allows_empty_output: true };
     let mut samples = shrinker.samples(size);
@@ -164,7 +165,8 @@ impl Shrinker<'_> {
             .enumerate()
             .filter_map(|(number, size)| self.generator.spare_input(&self.runner, number, size).ok());
         // One that is both large and longer than the failure is of no use.
-        let (mut kept, longest) = (0, LARGE.max(self.best.pair.input.len()));
+        let mut kept = 0;
+        let longest = LARGE.max(self.best.pair.input.len());
         let has_room = |input: &Vec<u8>| {
             kept += input.len();
             kept <= KEPT_BYTES
@@ -179,7 +181,8 @@ impl Shrinker<'_> {
 
     /// Takes the shortest sample that fails.
     fn ask_generator(&mut self, samples: &[Vec<u8>]) -> Result<()> {
-        let (start, failing) = (Instant::now(), self.best.pair.input.clone());
+        let start = Instant::now();
+        let failing = self.best.pair.input.clone();
         for input in samples.iter().dedup().take_while(|&input| *input != failing) {
             if start.elapsed() > ASKING
                 || self.budget.timeouts.get() >= TIMEOUTS / 2
@@ -214,7 +217,8 @@ impl Shrinker<'_> {
 
     /// Judges the result again, and tells if it does not always get its verdict.
     fn flakiness(&self) -> Result<Option<String>> {
-        let (verdict, mut same) = (self.best.judgement.verdict, 0);
+        let verdict = self.best.judgement.verdict;
+        let mut same = 0;
         // A run that reaches the time limit is slow, and any other is worth many repeats.
         let repeats = if verdict == Verdict::TLE { REPEATS } else { 3 * REPEATS };
         for _ in 0..repeats {

@@ -27,7 +27,8 @@ pub enum Property {
 }
 
 pub fn of(format: &Format, text: &Text, reading: &Reading) -> HashSet<Property> {
-    let (mut properties, mut heads) = (HashSet::new(), HashMap::new());
+    let mut properties = HashSet::new();
+    let mut heads = HashMap::new();
     for (a, b) in
         reading.tokens.iter().filter(|token| token.number.is_none() && !token.is_keyword).tuple_windows()
     {
@@ -88,11 +89,14 @@ fn add_comparisons(lines: &[&[Token]], heads: &HashMap<Field, i128>, properties:
 /// Looks at each token, at each two neighbours in different fields, and at each whole line.
 fn add_repeats(lines: &[&[Token]], text: &Text, properties: &mut HashSet<Property>) {
     // Hashes stand for what has been seen, as there is one for almost every token.
-    let (mut seen, mut seen_sorted, hasher) = (HashSet::new(), HashSet::new(), RandomState::new());
+    let mut seen = HashSet::new();
+    let mut seen_sorted = HashSet::new();
+    let hasher = RandomState::new();
     for &line in lines {
         let pairs = line.windows(2).filter(|pair| pair[0].field != pair[1].field);
         for run in line.chunks(1).chain(pairs).chain((line.len() > 2).then_some(line)) {
-            let (first, last) = (run[0].field, run[run.len() - 1].field);
+            let first = run[0].field;
+            let last = run[run.len() - 1].field;
             let words = run.iter().map(|token| text.get(&token.span)).collect_vec();
             if let [a, b] = words[..]
                 && !seen_sorted.insert(hasher.hash_one((first, a.min(b), a.max(b))))

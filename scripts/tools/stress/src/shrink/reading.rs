@@ -58,7 +58,8 @@ impl<'a> Reader<'a> {
         let sections = self.format.sections.len();
         if self.format.has_blocks {
             self.read_sections(0..1)?;
-            let (list, mut items) = (self.reading.lists.len(), Vec::new());
+            let list = self.reading.lists.len();
+            let mut items = Vec::new();
             for _ in 0..self.value(FIRST_NUMBER, 0)? {
                 let start = self.text.lines.get(self.at)?.span.start;
                 self.block += 1;
@@ -125,7 +126,8 @@ impl<'a> Reader<'a> {
     }
 
     fn read_line(&mut self, section: usize, line: usize) -> Option<()> {
-        let (shape, spans) = (&self.format.sections[section], &self.text.lines[line].tokens);
+        let shape = &self.format.sections[section];
+        let spans = &self.text.lines[line].tokens;
         let (fields, items) = spans.split_at_checked(shape.widths.len())?;
         let is_command = shape.has_commands();
         let opening = spans.first().map(|span| self.text.get(span));

@@ -24,7 +24,8 @@ struct Labels<'a> {
 
 /// Tries every dimension, with large pieces before small ones.
 pub fn run(editor: &mut Editor) -> Kept {
-    let (mut progress, mut all) = (false, dimensions(editor));
+    let mut progress = false;
+    let mut all = dimensions(editor);
     let mut index = 0;
     while index < all.len() {
         let mut piece = all[index].size();

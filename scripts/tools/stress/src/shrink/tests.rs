@@ -400,7 +400,8 @@ fn only_a_validator_lets_numbers_go_below_the_generators() {
 /// Slow helpers allow few runs without progress.
 #[test]
 fn a_threshold_above_the_scan_is_reached_in_few_runs() {
-    let (mut runs, mut smallest) = (0, (0, 0));
+    let mut runs = 0;
+    let mut smallest = (0, 0);
     let mut judge = |input: &[u8]| {
         let number = rows(str::from_utf8(input).unwrap())[0][0];
         runs += 1;
@@ -424,7 +425,8 @@ fn a_threshold_above_the_scan_is_reached_in_few_runs() {
 #[test]
 fn a_huge_number_in_the_header_counts_nothing() {
     let generate = |random: &mut Random, n| {
-        let (length, q) = (random.between(999_000_000, 1_000_000_000), random.between(1, 9));
+        let length = random.between(999_000_000, 1_000_000_000);
+        let q = random.between(1, 9);
         format!(
             "{length} {n} {q}\n{}{}",
             random.lines(n, |random| random.list(1, 1, 99)),
@@ -470,7 +472,8 @@ fn each_kind_of_query_keeps_its_own_rules() {
 fn a_simple_graph_stays_simple_and_a_connected_one_connected() {
     let pairs = |rows: &Rows| rows.iter().map(|row| (row[0].min(row[1]), row[0].max(row[1]))).collect_vec();
     let generate = |random: &mut Random, size| {
-        let (n, tree) = (size + 1, random.edges(size + 1));
+        let n = size + 1;
+        let tree = random.edges(size + 1);
         let all = rows(&(tree + &random.lines(size, |random| random.list(2, 1, n))));
         let edges = all
             .iter()
@@ -482,7 +485,8 @@ fn a_simple_graph_stays_simple_and_a_connected_one_connected() {
         format!("{n} {}\n{lines}", edges.len())
     };
     let valid = |input: &str| {
-        let (rows, mut reached) = (rows(input), vec![1]);
+        let rows = rows(input);
+        let mut reached = vec![1];
         let edges = pairs(&rows[1..]);
         for (_, &(a, b)) in itertools::iproduct!(&edges, &edges) {
             if reached.contains(&a) != reached.contains(&b) {
@@ -514,8 +518,8 @@ fn twenty_tests_become_one_but_twenty_items_stay() {
         let samples = (0..50)
             .map(|_| format!("20\n{}", random.lines(20, |random| random.list(2, 1, 9))).into_bytes())
             .collect_vec();
-        let (start, mut smallest) =
-            (Pair { input: samples[0].clone(), expected: Some(b"1\n".repeat(answers)) }, 20);
+        let start = Pair { input: samples[0].clone(), expected: Some(b"1\n".repeat(answers)) };
+        let mut smallest = 20;
         let mut judge = |input: &[u8]| {
             smallest = rows(str::from_utf8(input).unwrap())[0][0];
             Ok(true)
@@ -531,7 +535,8 @@ fn the_clock_is_read_although_no_program_runs() {
     for seed in 1..=4 {
         // Sorted and distinct numbers allow few edits, so most are never judged.
         let input = format!("2000\n{}\n", (seed..seed + 2000).join(" ")).into_bytes();
-        let (readings, mut runs) = (std::cell::Cell::new(0), 0);
+        let readings = std::cell::Cell::new(0);
+        let mut runs = 0;
         let budget = Budget::by(|| std::time::Duration::from_secs(readings.replace(readings.get() + 1) / 4));
         let mut judge = |_: &[u8]| {
             runs += 1;
@@ -552,7 +557,8 @@ fn a_large_input_is_made_small_or_soon_given_up() {
     let input = format!("30000\n{}\n", Random(1).list(30_000, 1 << 60, 1 << 61));
     let start = Pair { input: input.into(), expected: None };
     let shrink = |validated, least: usize| {
-        let (mut tries, mut smallest) = (0, usize::MAX);
+        let mut tries = 0;
+        let mut smallest = usize::MAX;
         let mut judge = |input: &[u8]| {
             tries += 1;
             smallest = if input.len() >= least { input.len() } else { smallest };

@@ -26,7 +26,8 @@ impl Text {
     pub fn new(bytes: &[u8]) -> Text {
         let mut at = 0;
         let lines = bytes.split_inclusive(|&byte| byte == b'\n').map(|line| {
-            let (start, mut tokens) = (at, Vec::new());
+            let start = at;
+            let mut tokens = Vec::new();
             for run in line.chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace()) {
                 tokens.extend((!run[0].is_ascii_whitespace()).then_some(at..at + run.len()));
                 at += run.len();
@@ -57,7 +58,8 @@ impl Text {
     /// The text after the changes. Of two that overlap, the one that starts first prevails.
     pub fn changed(&self, mut changes: Vec<Change>) -> Vec<u8> {
         changes.sort_by_key(|(span, new)| (span.start, new.len(), usize::MAX - span.end));
-        let (mut bytes, mut at) = (Vec::new(), 0);
+        let mut bytes = Vec::new();
+        let mut at = 0;
         for (span, new) in changes {
             if span.start >= at {
                 bytes.extend(&self.bytes[at..span.start]);

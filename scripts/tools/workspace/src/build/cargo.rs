@@ -61,7 +61,8 @@ impl CargoTarget {
     }
 
     fn new(workspace: &Workspace, folder: PathBuf, package: String, profile: &'static str) -> CargoTarget {
-        let (workspace, target) = (workspace.clone(), Target::Bin(package.clone()));
+        let workspace = workspace.clone();
+        let target = Target::Bin(package.clone());
         CargoTarget {
             workspace,
             folder,

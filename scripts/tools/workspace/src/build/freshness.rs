@@ -51,7 +51,8 @@ impl Fingerprint {
 
     /// `context` stands for all else that the build depends on, such as its flags.
     pub fn save(&self, folder: &Path, context: &str) -> Result<()> {
-        let (file, ending) = (folder.join("record"), format!("end {context}"));
+        let file = folder.join("record");
+        let ending = format!("end {context}");
         let fields = self.0.iter().flat_map(|(stamp, path)| [stamp.as_bytes(), path.as_os_str().as_bytes()]);
         fs::write(&file, fields.chain([ending.as_bytes()]).collect_vec().join(&0))
             .with_context(unusable(&file))

@@ -61,7 +61,8 @@ fn is_stale(view: &View, artifact: &Artifact, lists: &[Vec<PathBuf>], began: Sys
 fn sources_of(view: &View, program: &Path) -> Result<Vec<PathBuf>> {
     let file = program.with_extension("d");
     let rules = fs::read_to_string(&file).with_context(unusable(&file))?;
-    let (problems, target) = (view.workspace.root.join("problems"), &view.workspace.target);
+    let problems = view.workspace.root.join("problems");
+    let target = &view.workspace.target;
     let is_generated = |path: &PathBuf| path.starts_with(target) && !path.starts_with(&problems);
     Ok(freshness::prerequisites(&rules)
         .iter()

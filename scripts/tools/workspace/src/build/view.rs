@@ -90,7 +90,8 @@ impl<'a> View<'a> {
             })
             .with_context(unusable(&folder))?;
 
-        let (mut seen, mut unseen) = (HashSet::new(), vec![root.clone()]);
+        let mut seen = HashSet::new();
+        let mut unseen = vec![root.clone()];
         unseen.extend(members.iter().map(|member| root.join(member)));
         while let Some(path) = unseen.pop() {
             if seen.insert(path.clone()) {

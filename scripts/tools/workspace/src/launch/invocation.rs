@@ -76,7 +76,8 @@ pub fn run_tool(tool: Tool, work: impl FnOnce(&Invocation) -> Result<bool>) {
 
 /// If this is the scripts' copy of the tool and its sources have changed, its successor takes the call.
 fn replace_if_stale(tool: Tool, workspace: &Workspace) -> Result<()> {
-    let (path, mut words) = (tool.path(workspace), env::args_os());
+    let path = tool.path(workspace);
+    let mut words = env::args_os();
     if words.next().is_some_and(|own| own == path) && tool.install(workspace)? {
         console::clear_progress();
         shutdown::hold().clean_up();
@@ -110,7 +111,8 @@ impl Invocation {
     fn check_sh(&self, workspace: &Workspace) -> PathBuf {
         let folder =
             self.command.parent().filter(|&folder| folder != Path::new("")).unwrap_or(Path::new("."));
-        let (real, beside) = (workspace.root.join("scripts/check.sh"), folder.join("check.sh"));
+        let real = workspace.root.join("scripts/check.sh");
+        let beside = folder.join("check.sh");
         if fs::canonicalize(&beside).is_ok_and(|file| file == real) { beside } else { real }
     }
 }

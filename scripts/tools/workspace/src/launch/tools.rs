@@ -32,11 +32,13 @@ impl Tool {
 
     /// Builds it and puts it in its place, unless it is fresh. Returns whether that changed it.
     pub fn install(self, workspace: &Workspace) -> Result<bool> {
-        let (file, began) = (self.path(workspace), SystemTime::now());
+        let file = self.path(workspace);
+        let began = SystemTime::now();
         let sources = SOURCES.iter().flat_map(|path| sources_at(&workspace.root.join(path))).collect_vec();
         // No path goes into this, so checkouts with the same tools can share them.
         let state = || digest(sources.iter().chain([&file]).map(|path| hash_file(path)).collect_vec());
-        let (record, mark) = (file.with_extension("record"), file.with_extension("began"));
+        let record = file.with_extension("record");
+        let mark = file.with_extension("began");
         if fs::read_to_string(&record).is_ok_and(|recorded| recorded == state()) {
             return Ok(false);
         }

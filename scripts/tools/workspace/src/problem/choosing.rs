@@ -88,7 +88,8 @@ impl Workspace {
                 languages::FILE
             );
         }
-        let (complaint, problems) = (format!("unknown problem '{}'", printable(name)), self.problems(""));
+        let complaint = format!("unknown problem '{}'", printable(name));
+        let problems = self.problems("");
         if are_few(&problems) {
             return self.ask_for_problem(&complaint);
         }

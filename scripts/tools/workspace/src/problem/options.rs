@@ -50,7 +50,8 @@ impl Options {
     pub fn read(folder: &Path) -> Result<Options> {
         let words = shlex::split(&Options::text(folder)?).context("a quote is not closed")?;
         ensure!(!words.iter().any(|word| word == "--"), "a command belongs on the command line");
-        let (mut options, mut parser) = (Options::default(), Parser::from_args(words));
+        let mut options = Options::default();
+        let mut parser = Parser::from_args(words);
         while let Some(argument) = parser.next()? {
             let name = as_typed(&argument);
             ensure!(!matches!(argument, Arg::Value(_)), "expected an option, found '{name}'");

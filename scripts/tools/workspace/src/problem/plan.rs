@@ -190,7 +190,8 @@ impl Plan {
 
     pub fn build(&self) -> Result<Judge> {
         let solution = self.solution.as_ref().context("there is no solution to judge")?;
-        let (cache, limits) = (self.cache.clone(), self.settings.limits(0));
+        let cache = self.cache.clone();
+        let limits = self.settings.limits(0);
         let unsanitized = solution.without_sanitizer().map(|plain| -> Arc<LazyRunnable> {
             Arc::new(LazyLock::new(Box::new(move || {
                 plain.build(&cache, limits).map_err(|error| format!("{error:#}"))
@@ -268,7 +269,8 @@ fn the_defaults_are_the_manuals() {
     let manual =
         [include_str!("../../../../docs/judging.md"), include_str!("../../../../docs/stressing.md")].concat();
     let plan = Plan::alone(&Request::default(), &Languages::default(), Cache::in_home()).unwrap();
-    let (limits, helper) = (plan.settings.limits(0), plan.settings.helper_limits());
+    let limits = plan.settings.limits(0);
+    let helper = plan.settings.helper_limits();
     for (option, default) in [
         ("--time-limit", limits.seconds.to_string()),
         ("--memory-limit", (limits.memory / 1048576.0).to_string()),

@@ -114,7 +114,8 @@ impl<'a> Selection<'a> {
 }
 
 fn find_stored(home: &ProblemDir, is_for_command: bool, lenient: bool) -> Result<CaseSet> {
-    let (own_cases, selector) = (home.own_cases(), &home.selector);
+    let own_cases = home.own_cases();
+    let selector = &home.selector;
     if selector.part.is_some() || !is_for_command {
         return selector
             .path(&home.testcases)

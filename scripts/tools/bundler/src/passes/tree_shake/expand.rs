@@ -44,7 +44,8 @@ fn as_group(token: &TokenTree) -> Option<&Group> {
 }
 
 fn pieces(side: TokenStream, is_left: bool) -> Vec<Piece> {
-    let (mut tokens, mut found) = (side.into_iter().peekable(), Vec::new());
+    let mut tokens = side.into_iter().peekable();
+    let mut found = Vec::new();
     while let Some(token) = tokens.next() {
         let after_dollar = tokens.next_if(|next| as_mark(&token) == Some('$') && as_mark(next).is_none());
         found.push(match (after_dollar, token) {

@@ -159,8 +159,8 @@ impl<'a> Index<'a> {
                     .for_each(|member| self.add_trait_member(Location { parent, ..location }, member));
             }
             Item::Impl(mut item) => {
-                let (members, of_trait) =
-                    (std::mem::take(&mut item.items), item.trait_.as_ref().map(|(_, path, _)| path));
+                let members = std::mem::take(&mut item.items);
+                let of_trait = item.trait_.as_ref().map(|(_, path, _)| path);
                 let kind = NodeKind::Impl {
                     of_trait: of_trait.map(segments),
                     head: paths_in(&item.generics, &item.self_ty, of_trait),

@@ -58,7 +58,8 @@ pub fn shorten_file(source: String, harness: &str) -> Result<String> {
 }
 
 fn without_the_rest(index: &Index, stays: &[bool], krate: usize, text: &str) -> String {
-    let (mut edits, mut imports) = (Edits::new(text), HashSet::new());
+    let mut edits = Edits::new(text);
+    let mut imports = HashSet::new();
     for (node, _) in
         index.nodes.iter().zip(stays).filter(|&(node, &stays)| node.location.krate == krate && !stays)
     {
@@ -267,7 +268,8 @@ fn path_ending_at(cursor: Cursor) -> Option<ItemPath> {
     if goes_on || is_keyword || cursor.is_member() || cursor.reads(-1, "fn") {
         return None;
     }
-    let (mut path, mut at) = (Vec::new(), Some(cursor));
+    let mut path = Vec::new();
+    let mut at = Some(cursor);
     while let Some(TokenTree::Ident(name)) = at.and_then(|at| at.get(0)) {
         path.insert(0, plain(name));
         at = at.and_then(|at| at.previous_segment());
@@ -295,7 +297,8 @@ fn names_in(index: &Index, module: Id) -> Vec<(String, Resolution)> {
 /// When a node stays although no path leads to it.
 fn rule_for(index: &Index, id: Id) -> Option<Rule> {
     let node = &index.nodes[id];
-    let (parent, top) = (node.location.parent, vec![index.tops[&node.location.krate]]);
+    let parent = node.location.parent;
+    let top = vec![index.tops[&node.location.krate]];
     let head_stays = |head: &[ItemPath]| {
         [vec![top.clone()], types_in(index, node.location.module, head, DEEPEST)].concat()
     };

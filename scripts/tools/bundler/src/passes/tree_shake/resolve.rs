@@ -110,8 +110,8 @@ impl Index<'_> {
             && is_from_same_text(code, rules)
             && is_cuttable(rules, span)
         {
-            let (span, location) =
-                (span.clone(), Location { parent: definition, ..self.nodes[definition].location });
+            let span = span.clone();
+            let location = Location { parent: definition, ..self.nodes[definition].location };
             let known = self.cutouts.get(&definition).and_then(|cutouts| cutouts.get(&span)).copied();
             let cutout = known
                 .unwrap_or_else(|| self.add(location, NodeKind::Cutout, span.clone(), TokenStream::new()));
@@ -232,7 +232,8 @@ impl Index<'_> {
 
     /// The module and all whose names it gets by globs, each with the globs that lead there.
     pub fn sources(&self, module: Id) -> Vec<(Id, Vec<Id>)> {
-        let (mut sources, mut next) = (vec![(module, Vec::new())], 0);
+        let mut sources = vec![(module, Vec::new())];
+        let mut next = 0;
         let mut seen = std::collections::HashSet::from([module]);
         while let Some((source, way)) = sources.get(next).cloned() {
             for &glob in

@@ -38,7 +38,8 @@ pub fn start(job: &Job) -> Result<Supervisor> {
             Ok(Supervisor::new(trees, sides, None))
         }
         Job::Dialogue { solution, interactor, rules } => {
-            let (to_solution, to_interactor) = (Listener::new()?, Listener::new()?);
+            let to_solution = Listener::new()?;
+            let to_interactor = Listener::new()?;
             let first = begin(solution, to_solution.input.as_fd())?;
             let second = begin(interactor, to_interactor.input.as_fd())?;
             let sides =

@@ -33,7 +33,8 @@ pub fn serve() -> Result<()> {
     }
     process_tree::adopt_orphans();
 
-    let (mut jobs, mut replies) = (BufReader::new(&referee), BufWriter::new(&referee));
+    let mut jobs = BufReader::new(&referee);
+    let mut replies = BufWriter::new(&referee);
     loop {
         let (_, job) = wire::read_frame(&mut jobs)?;
         let job = Job::deserialize_bin(&job)?;

@@ -58,7 +58,8 @@ impl ProcessTrees {
             };
             let by_group = || self.led_by(getpgid(Pid::from_raw(id)).ok()?.as_raw_pid());
             let index = self.led_by(id).or_else(by_group).unwrap_or(0);
-            let (tree, (status, usage)) = (&mut self.0[index], reap::reap(id));
+            let tree = &mut self.0[index];
+            let (status, usage) = reap::reap(id);
             if id == tree.leader {
                 tree.status = Some(status);
             }
@@ -92,7 +93,8 @@ impl ProcessTrees {
         if std::mem::replace(&mut self.0[index].ended, true) {
             return Ok(());
         }
-        let (leader, start) = (self.0[index].leader, Instant::now());
+        let leader = self.0[index].leader;
+        let start = Instant::now();
         while self.collect() {
             // If the table cannot be read, the group at least must not live on.
             let table = ProcessTable::read().inspect_err(|_| send(Signal::KILL, leader, &[]))?;

@@ -44,7 +44,8 @@ impl Supervisor {
     /// Sends all output to the referee. Fails, and ends the programs, if the referee hangs up.
     pub fn watch(mut self, alarms: &UnixStream, replies: &mut Replies) -> Result<Vec<RunStats>> {
         let mut buffer = [0; 1 << 16];
-        let (mut sampled, mut has_traffic) = (Instant::now(), false);
+        let mut sampled = Instant::now();
+        let mut has_traffic = false;
         while self.sides.iter().any(|side| side.exit.is_none()) {
             has_traffic |= self.pump(SAMPLE, &mut buffer, alarms, replies)?;
             if sampled.elapsed() >= SAMPLE {
@@ -88,7 +89,9 @@ impl Supervisor {
         let ready_count = poll(&mut polls, Some(&wait.try_into()?));
         let ready: Vec<_> = polls.iter().map(|poll| !poll.revents().is_empty()).collect();
 
-        let (hung_up, alarmed, streams_ready) = (ready[0], ready[1], &ready[2..]);
+        let hung_up = ready[0];
+        let alarmed = ready[1];
+        let streams_ready = &ready[2..];
         ensure!(!hung_up, "the referee has hung up");
         if alarmed {
             let _signals = alarms.read(buffer)?;
@@ -161,7 +164,8 @@ impl Supervisor {
 
     /// The first limit, other than the clock, that a program has broken.
     fn exceeded(&self, index: usize) -> Option<LimitExceeded> {
-        let (usage, Side { output, errors, limits, .. }) = (self.trees.usage(index), &self.sides[index]);
+        let usage = self.trees.usage(index);
+        let Side { output, errors, limits, .. } = &self.sides[index];
         let together = if limits.joins_streams { output.count + errors.count } else { 0 };
         let checks = [
             (usage.memory > limits.memory, LimitExceeded::Memory),

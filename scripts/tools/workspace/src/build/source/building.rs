@@ -45,8 +45,10 @@ impl Source {
     /// Returns what runs it within the `limits`. No other build can replace what that names.
     pub fn build(&self, cache: &Cache, limits: Limits) -> Result<command::Runnable> {
         let key = (&self.path, &self.main, self.recipe(), self.all_flags(), self.purpose);
-        let (entry, began) = (cache.entry(CacheKind::Sources, key)?, SystemTime::now());
-        let (home, files) = (&entry.path, self.files()?);
+        let entry = cache.entry(CacheKind::Sources, key)?;
+        let began = SystemTime::now();
+        let home = &entry.path;
+        let files = self.files()?;
         let places = self.places(&files, &home.join("build"), self.is_built_in_place(), 0.0);
         let command =
             self.recipe().map(|recipe| [places.fill(recipe), self.all_flags()].concat()).unwrap_or_default();
@@ -65,7 +67,8 @@ impl Source {
         // A script finds its modules beside it.
         let places = self.places(&build.files, &copy, self.is_as_written(), limits.memory / MB);
         let words = with_shell_if_needed(places.fill(&self.language.run));
-        let (runner, shown) = (&words[0], self.shown.display());
+        let runner = &words[0];
+        let shown = self.shown.display();
         ensure!(
             Path::new(runner).is_file() || find_on_path(runner).is_some(),
             "cannot find {runner:?}, which runs {shown}"
@@ -152,7 +155,8 @@ impl Build<'_> {
             copy_all(file, &copy, &|bytes| with_constants(bytes, &source.constants))?;
         }
 
-        let (mut fingerprint, mut command) = (Fingerprint::default(), self.command.clone());
+        let mut fingerprint = Fingerprint::default();
+        let mut command = self.command.clone();
         let read = if command.is_empty() {
             Some(Vec::new())
         } else if source.language.is_c_family() {
@@ -234,7 +238,8 @@ impl Build<'_> {
     /// A single file is built in the `empty` folder, which takes the temporary files too.
     fn compile(&self, command: Vec<OsString>, empty: &Path) -> Result<()> {
         let Build { source, places, .. } = self;
-        let (words, shown) = (with_shell_if_needed(command), source.shown.display());
+        let words = with_shell_if_needed(command);
+        let shown = source.shown.display();
         let mut compiler = Command::new(&words[0]);
         compiler.args(&words[1..]).envs(source.variables()).env("TMPDIR", empty);
         compiler.current_dir(if source.path.is_dir() { &places.build } else { empty });

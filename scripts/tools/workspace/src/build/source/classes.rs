@@ -25,7 +25,9 @@ impl Classes {
 
     fn in_text(text: &[u8], file: &Path) -> Classes {
         let code = String::from_utf8_lossy(&lexing::code_only(text)).into_owned();
-        let (mut depth, mut classes, mut package) = (0, Vec::<Class>::new(), None);
+        let mut depth = 0;
+        let mut classes = Vec::<Class>::new();
+        let mut package = None;
         for piece in code.split_inclusive(['{', '}']) {
             let words = piece.split(|mark: char| !mark.is_alphanumeric() && !"_$.".contains(mark));
             let words = words.filter(|word| !word.is_empty()).collect_vec();

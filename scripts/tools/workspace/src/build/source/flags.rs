@@ -39,7 +39,9 @@ pub fn anchored(words: &[OsString], folder: &Path) -> Vec<OsString> {
 
 /// Splits off these `options` with their values, joined or apart. Returns them, and then the other words.
 pub fn split<W: AsRef<std::ffi::OsStr> + Clone>(words: &[W], options: &[&str]) -> (Vec<W>, Vec<W>) {
-    let (mut taken, mut others, mut is_value) = (Vec::new(), Vec::new(), false);
+    let mut taken = Vec::new();
+    let mut others = Vec::new();
+    let mut is_value = false;
     for word in words {
         let bytes = word.as_ref().as_encoded_bytes();
         let is_taken = is_value || options.iter().any(|option| bytes.starts_with(option.as_bytes()));

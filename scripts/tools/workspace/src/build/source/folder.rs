@@ -17,7 +17,8 @@ pub fn files(folder: &Path) -> Result<Vec<PathBuf>> {
     let is_visible = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
-    let (mut files, mut bytes) = (Vec::new(), 0);
+    let mut files = Vec::new();
+    let mut bytes = 0;
     for (count, entry) in
         WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_visible).enumerate()
     {
@@ -74,7 +75,8 @@ pub fn main_file(folder: &Path, files: &[PathBuf], languages: &Languages) -> Res
     sources.first().with_context(|| format!("{shown} has no source in a language of {}", languages::FILE))?;
     let candidates = if with_main.is_empty() { sources } else { with_main };
     let mut names = candidates.iter().map(|(file, _)| file.strip_prefix(folder).unwrap_or(file).display());
-    let (first, more) = (names.by_ref().take(8).join(", "), names.count());
+    let first = names.by_ref().take(8).join(", ");
+    let more = names.count();
     let more = if more > 0 { format!(" and {more} more") } else { String::new() };
     bail!("{shown} has no one main file; it could be {first}{more}")
 }

@@ -59,8 +59,9 @@ impl CCompiler {
             .run(sources.iter().map(|source| source.as_os_str()).chain(["-M".as_ref(), "-v".as_ref()]))
             .ok()?;
         let files = freshness::prerequisites(&String::from_utf8_lossy(&answer.stdout));
-        let (mut dependencies, mut missing, mut is_in_list) =
-            (Dependencies { files, ..Dependencies::default() }, Vec::new(), false);
+        let mut dependencies = Dependencies { files, ..Dependencies::default() };
+        let mut missing = Vec::new();
+        let mut is_in_list = false;
         for line in String::from_utf8_lossy(&answer.stderr).lines() {
             match line.strip_prefix(' ') {
                 Some(folder) if is_in_list => dependencies.search_path.push(self.folder.join(folder)),

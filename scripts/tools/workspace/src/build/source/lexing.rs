@@ -11,9 +11,12 @@ pub enum LexemeKind {
 
 /// Each comment and literal, in order.
 pub fn non_code(text: &[u8]) -> Vec<(LexemeKind, Range<usize>)> {
-    let (mut found, mut at, mut word_start) = (Vec::new(), 0, 0);
+    let mut found = Vec::new();
+    let mut at = 0;
+    let mut word_start = 0;
     while at < text.len() {
-        let (word, rest) = (&text[word_start..at], &text[at..]);
+        let word = &text[word_start..at];
+        let rest = &text[at..];
         let (kind, length) = match rest {
             [b'/', b'/', ..] => (LexemeKind::Comment, escaped_until(rest, b'\n')),
             [b'/', b'*', ..] => (LexemeKind::Comment, through(rest, 2, b"*/")),

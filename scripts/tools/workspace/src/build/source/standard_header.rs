@@ -28,7 +28,8 @@ const STANDARD_HEADERS: &str = "algorithm any array atomic bit bitset cassert cc
 pub fn fallback(cache: &Cache) -> Result<OsString> {
     let include = |name| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n");
     let entry = cache.entry(CacheKind::Sources, STANDARD_HEADERS)?;
-    let (file, draft) = (entry.path.join(NAME), entry.path.join("draft"));
+    let file = entry.path.join(NAME);
+    let draft = entry.path.join("draft");
     if !file.exists() {
         fs::write(&draft, STANDARD_HEADERS.split(' ').map(include).join(""))
             .and_then(|()| fs::create_dir_all(file.with_file_name("")))
@@ -53,7 +54,8 @@ pub fn precompiled(
     let mut bare = compiler.bare();
     bare.words.push(fallback(cache)?);
     let entry = cache.entry(CacheKind::Headers, (&bare.words, &dependencies.programs))?;
-    let (header, list) = (entry.path.join("standard.h"), entry.path.join("files"));
+    let header = entry.path.join("standard.h");
+    let list = entry.path.join("files");
     if !Fingerprint::is_fresh(&entry.path, "") {
         cache.prune(CacheKind::Headers, MOST_KEPT);
         console::note(&format!("precompiling <{NAME}>, once for this compiler and these flags"));

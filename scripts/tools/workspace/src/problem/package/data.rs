@@ -25,7 +25,8 @@ impl Package {
         if let Some(path) = chosen.filter(|path| !whole(&self.data()).starts_with(whole(path))) {
             return cases::find_in_package(path, lenient);
         }
-        let (mut samples, mut secrets) = (Vec::new(), Vec::new());
+        let mut samples = Vec::new();
+        let mut secrets = Vec::new();
         for path in visible(&self.data()) {
             match &*path.file_name().unwrap_or_default().to_string_lossy().to_lowercase() {
                 "sample" if self.ignores_samples => {}
@@ -45,7 +46,8 @@ impl Package {
 
     /// Adds what the case, or else the nearest group around it, says.
     pub fn adjust(&self, settings: &mut Settings, case: &Case) -> Result<()> {
-        let (data, folder) = (whole(&self.data()), case.input.with_file_name(""));
+        let data = whole(&self.data());
+        let folder = case.input.with_file_name("");
         let folder = if folder.starts_with(self.data()) {
             data.join(folder.strip_prefix(self.data())?)
         } else {

@@ -60,9 +60,11 @@ impl Package {
 
         let submission = |path: &Path| {
             let name = path.strip_prefix(&folder)?.to_string_lossy().into_owned();
-            let (mut expectations, mut declared) = (Vec::new(), Declared::default());
+            let mut expectations = Vec::new();
+            let mut declared = Declared::default();
             for pattern in patterns.iter().filter(|pattern| matches(pattern, &name)) {
-                let (own, usual) = (own.child(pattern)?, usual.child(pattern)?);
+                let own = own.child(pattern)?;
+                let usual = usual.child(pattern)?;
                 expectations.push(Expectation::read("*", &[&own, &usual])?);
                 for (cases, part) in own.children().iter().filter(|(key, _)| key != "authors") {
                     expectations.push(Expectation::read(cases, &[part])?);

@@ -102,7 +102,9 @@ impl Document {
 
 /// The loader recurses into each list and map, and copies what an alias stands for.
 fn check_size(text: &str) -> Result<()> {
-    let (mut parser, mut open, mut values) = (Parser::new_from_str(text), Vec::new(), 0);
+    let mut parser = Parser::new_from_str(text);
+    let mut open = Vec::new();
+    let mut values = 0;
     // The number of values behind each anchor, and how deep they are nested.
     let mut anchored = HashMap::new();
     loop {
