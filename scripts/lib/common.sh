@@ -50,7 +50,8 @@ tested_crates() {
 # Prints the manifest of a workspace that holds only the crates NAME..., so that no other problem can stop Cargo.
 # view_of NAME...
 view_of() {
-    (hand_over referee --view "$@")
+    install_tool referee
+    "$tool" --view "$0" "$root" "$target" "$@"
 }
 
 # build MANIFEST OPTION...: builds programs, and links each into the folder $bin from wherever Cargo has put it.
@@ -64,16 +65,20 @@ build() {
     done
 }
 
-# hand_over TOOL ARGUMENT...: the tool takes the script's place, as tools/workspace/src/launch says.
-hand_over() {
+# install_tool PACKAGE: sets $tool to that tool's file, which is built if it is not there.
+install_tool() {
     package=$1 tool=$target/scripts/$1
+    [ ! -x "$tool" ] || return 0
+    [ ! -t 2 ] || echo "${0##*/}: building the $package, which is needed only once" >&2
+    { mkdir -p "$target/scripts" && touch "$tool.began"; } || die "cannot write in $target"
+    cargo_in "$tools" run --locked --profile tools --package "$package" -- --install "$0" "$root" "$target" ||
+        die 'the build failed'
+}
+
+# hand_over PACKAGE ARGUMENT...: the tool takes the script's place, as tools/workspace/src/launch says.
+hand_over() {
+    install_tool "$1"
     shift
-    if [ ! -x "$tool" ]; then
-        [ ! -t 2 ] || echo "${0##*/}: building the $package, which is needed only once" >&2
-        { mkdir -p "$target/scripts" && touch "$tool.began"; } || die "cannot write in $target"
-        cargo_in "$tools" run --locked --profile tools --package "$package" -- \
-            --workspace "$0" "$root" "$target" --install || die 'the build failed'
-    fi
     exec "$tool" --workspace "$0" "$root" "$target" "$@"
 }
 

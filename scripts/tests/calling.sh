@@ -10,7 +10,9 @@ for name in bench bundle check generate new stress test; do
     ln -s "$root/scripts/$name.sh" "links/$name.sh"
     # shellcheck disable=SC2086 # TEST_SHELL may be two words.
     expect 0 "Usage: $name.sh*" ${TEST_SHELL:-sh} "links/$name.sh" --help
-    expect 2 "$name.sh: unknown argument '--fast'; see --help" script "$name" --fast
+    for word in --fast --install --view; do
+        expect 2 "$name.sh: unknown argument '$word'; see --help" script "$name" $word
+    done
 done
 expect 0 'AC  guess-number/sample/1 *1 passed, 0 failed' links/check.sh guess-number/sample/1
 expect 0 'AC  egg-drop/uva/*AC  guess-number/sample/1 *' script check egg-drop/uva/ guess-number/sample/1

@@ -1,31 +1,44 @@
 //! Judges a solution on stored cases.
 
 use crate::faults::Faults;
+use crate::problems;
+use crate::request::CheckRequest;
+use crate::rerun::Rerun;
 use crate::time_limit::TimeLimit;
 use anyhow::{Result, bail};
 use judge::cases::Case;
 use judge::process::{pool, runner::Runner};
 use judge::report;
-use judge::verdict::{Judge, Verdict};
+use judge::verdict::role::Role;
+use judge::verdict::{Programs, Verdict, judge_case};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use support::console;
 use workspace::launch::invocation::Invocation;
 use workspace::problem::package;
 use workspace::problem::plan::Plan;
-use workspace::problem::request::Request;
 use workspace::problem::selection::Selection;
 
 /// One problem's part of the work.
 struct ProblemRun<'a> {
     plan: &'a Plan,
-    judge: Judge,
+    programs: Programs,
     selection: Selection<'a>,
     cases: Vec<Case>,
-    time_limit: Option<TimeLimit<'a>>,
+    time_limit: TimeLimit<'a>,
     has_failed: AtomicBool,
     /// Whether a fault has ended it.
     is_dropped: AtomicBool,
+}
+
+/// What has come of one case.
+enum CaseReport {
+    Passed(String),
+    Failed(String),
+    /// It was run for `--show`, and nothing says what its output should be.
+    Shown(String),
+    NotRun,
+    Fault(anyhow::Error),
 }
 
 #[derive(Default)]
@@ -36,129 +49,169 @@ struct Tally {
 }
 
 /// Returns whether every case passed.
-pub fn run(invocation: &Invocation, request: &Request, plans: &[Plan], faults: &mut Faults) -> Result<bool> {
-    let mut shares = Vec::new();
+pub fn run(invocation: &Invocation, request: &CheckRequest, faults: &mut Faults) -> Result<bool> {
+    let loaded = problems::to_check(invocation, request)?;
+    let plans =
+        problems::prepare(loaded.into_iter().map(|problem| Plan::new(problem?, &Role::JUDGING)), faults)?;
     let mut notes = Vec::new();
-    for plan in plans {
-        let Some(judge) = faults.ok_or_record(plan.build()) else { continue };
-        let Some((selection, found)) = faults.ok_or_record(Selection::find(plan, request)) else { continue };
-        notes.extend(found.notes);
-        if let Some(package) = plan.package.as_ref().filter(|_| !found.cases.is_empty()) {
-            package.summary(&judge.settings, plan.derives_time)?.iter().for_each(|line| console::note(line));
-        }
-        if !found.cases.is_empty() {
-            let time_limit = TimeLimit::of(plan)?;
-            let [has_failed, is_dropped] = Default::default();
-            shares.push(ProblemRun {
-                plan,
-                judge,
-                selection,
-                cases: found.cases,
-                time_limit,
-                has_failed,
-                is_dropped,
-            });
-        } else if plan.is_named() {
-            notes.iter().for_each(|note| console::note(note));
-            bail!(selection.lacks_cases());
-        } else {
-            notes.push(selection.lacks_cases());
-        }
-    }
-    if shares.is_empty() && faults.is_empty() {
-        faults.add(anyhow::Error::msg(notes.pop().unwrap_or("there are no problems to judge".into())));
-    }
+    let runs = prepare_runs(&plans, request, &mut notes, faults)?;
 
+    let rerun = Rerun::new(invocation, &request.overrides);
     let mut tally = Tally::default();
-    for alike in shares.chunk_by(|a, b| a.plan.jobs == b.plan.jobs) {
-        judge_together(invocation, alike, request, &mut tally, faults)?;
+    for alike in runs.chunk_by(|a, b| a.jobs() == b.jobs()) {
+        judge_together(alike, request, &rerun, &mut tally, faults)?;
     }
-    let has_ignored_package = request.package.is_none() && !request.options.helper_decides();
-    notes.extend(
-        request.cases.as_deref().filter(|_| tally.failed > 0 && has_ignored_package).and_then(package::hint),
-    );
+    if tally.failed > 0
+        && let Some(hint) = ignored_package_hint(request)
+    {
+        notes.push(hint);
+    }
     // Here, after however long a report, they will be seen.
     notes.iter().for_each(|note| console::note(note));
-    if shares.iter().any(|share| !share.is_dropped.load(Relaxed)) {
+    if runs.iter().any(|run| !run.is_dropped.load(Relaxed)) {
         let rest = if tally.not_run > 0 { format!(", {} not run", tally.not_run) } else { String::new() };
         console::print(&format!("{} passed, {} failed{rest}\n", tally.passed, tally.failed))?;
     }
     Ok(tally.failed == 0)
 }
 
+/// Builds each plan and finds its cases. Adds to the `notes` what is skipped.
+fn prepare_runs<'a>(
+    plans: &'a [Plan],
+    request: &'a CheckRequest,
+    notes: &mut Vec<String>,
+    faults: &mut Faults,
+) -> Result<Vec<ProblemRun<'a>>> {
+    let mut runs = Vec::new();
+    for plan in plans {
+        let Some(run) = faults.ok_or_record(ProblemRun::new(plan, request, notes)) else { continue };
+        if !run.cases.is_empty() {
+            runs.push(run);
+        } else if plan.problem.is_named() {
+            notes.iter().for_each(|note| console::note(note));
+            bail!(run.selection.lacks_cases());
+        } else {
+            notes.push(run.selection.lacks_cases());
+        }
+    }
+    if runs.is_empty() && faults.is_empty() {
+        faults.add(anyhow::Error::msg(notes.pop().unwrap_or("there are no problems to judge".into())));
+    }
+    Ok(runs)
+}
+
+/// If `--cases` names a package's cases, and they were judged without its rules: how to use those.
+fn ignored_package_hint(request: &CheckRequest) -> Option<String> {
+    let overrides = &request.overrides;
+    if overrides.package.is_some() || overrides.options.helpers.decide() {
+        return None;
+    }
+    package::hint(request.cases.as_ref()?)
+}
+
 /// Judges problems that have the same `--jobs`, and prints the report.
 fn judge_together(
-    invocation: &Invocation,
-    shares: &[ProblemRun],
-    request: &Request,
+    runs: &[ProblemRun],
+    request: &CheckRequest,
+    rerun: &Rerun,
     tally: &mut Tally,
     faults: &mut Faults,
 ) -> Result<()> {
-    let tasks: Vec<_> =
-        shares.iter().flat_map(|share| share.cases.iter().map(move |case| (share, case))).collect();
-    // In a problem's `options`, --fail-fast stops that problem alone.
+    let tasks: Vec<_> = runs.iter().flat_map(|run| run.cases.iter().map(move |case| (run, case))).collect();
     let has_any_failed = AtomicBool::new(tally.failed > 0);
+
     let work = |runner: &Runner, index: usize| {
-        let (share, case) = tasks[index];
-        let has_failed = if request.options.fail_fast { &has_any_failed } else { &share.has_failed };
-        if share.is_dropped.load(Relaxed) || share.plan.fail_fast && has_failed.load(Relaxed) {
-            return Ok(None);
+        let (run, case) = tasks[index];
+        // In a problem's `options`, --fail-fast stops that problem alone.
+        let has_failed = if request.overrides.options.fail_fast { &has_any_failed } else { &run.has_failed };
+        let is_stopped = run.plan.problem.options.fail_fast && has_failed.load(Relaxed);
+        if is_stopped || run.is_dropped.load(Relaxed) {
+            return Ok(CaseReport::NotRun);
         }
-        let result = share.judge(invocation, request, runner, case);
-        has_failed.fetch_or(matches!(result, Ok((Some(verdict), _)) if verdict != Verdict::AC), Relaxed);
-        Ok(Some(result))
-    };
-    let take = |index: usize, result: Option<Result<(Option<Verdict>, String)>>| {
-        let is_dropped = &tasks[index].0.is_dropped;
-        let Some(result) = result.filter(|_| !is_dropped.load(Relaxed)) else {
-            tally.not_run += usize::from(!is_dropped.load(Relaxed));
-            return Ok(ControlFlow::Continue(()));
-        };
-        let Some((verdict, lines)) = faults.ok_or_record(result) else {
-            is_dropped.store(true, Relaxed);
-            let is_the_last = tasks[tasks.len() - 1].0.is_dropped.load(Relaxed);
-            return Ok(if is_the_last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) });
-        };
-        match verdict {
-            Some(Verdict::AC) => tally.passed += 1,
-            Some(_) => tally.failed += 1,
-            None => {}
+        let report = run.judge(runner, case, request.show, rerun).unwrap_or_else(CaseReport::Fault);
+        if let CaseReport::Failed(_) = report {
+            has_failed.store(true, Relaxed);
         }
-        console::print(&lines).map(ControlFlow::Continue)
+        Ok(report)
     };
-    pool::in_order(shares[0].plan.jobs, tasks.len(), work, take).map(drop)
+
+    let last_run = &runs[runs.len() - 1];
+    let take = |index: usize, report: CaseReport| {
+        let (run, _) = tasks[index];
+        match report {
+            _ if run.is_dropped.load(Relaxed) => {}
+            CaseReport::Passed(lines) => {
+                tally.passed += 1;
+                console::print(&lines)?;
+            }
+            CaseReport::Failed(lines) => {
+                tally.failed += 1;
+                console::print(&lines)?;
+            }
+            CaseReport::Shown(lines) => console::print(&lines)?,
+            CaseReport::NotRun => tally.not_run += 1,
+            CaseReport::Fault(fault) => {
+                faults.add(fault);
+                run.is_dropped.store(true, Relaxed);
+            }
+        }
+        Ok(if last_run.is_dropped.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    };
+    pool::in_order(last_run.jobs(), tasks.len(), work, take)?;
+    Ok(())
 }
 
-impl ProblemRun<'_> {
-    /// The verdict, if the case can have one, and its lines in the report.
-    fn judge(
-        &self,
-        invocation: &Invocation,
-        request: &Request,
-        runner: &Runner,
-        case: &Case,
-    ) -> Result<(Option<Verdict>, String)> {
-        let name = self.selection.name(case);
-        let mut judge = self.selection.judge_for(self.judge.clone(), case)?;
-        let occasion = format!(" on {name}");
-        judge.settings.seconds = self.time_limit.as_ref().map_or(judge.settings.seconds, TimeLimit::at_least);
-        let mut judgement = judge.judge(runner, case, &occasion)?;
-        if let Some(limit) = self.time_limit.as_ref().filter(|_| judgement.verdict == Verdict::TLE)
-            && limit.exactly()? > judge.settings.seconds
+impl<'a> ProblemRun<'a> {
+    fn new(plan: &'a Plan, request: &'a CheckRequest, notes: &mut Vec<String>) -> Result<ProblemRun<'a>> {
+        let problem = &plan.problem;
+        let programs = plan.build()?;
+        let selection = Selection::new(plan, request.cases.as_deref())?;
+        let found = selection.cases(plan.helpers.decide() || request.show)?;
+        notes.extend(found.notes);
+        let mut time_limit = TimeLimit::Stated(problem.settings.seconds);
+        if let Some(package) = &problem.package
+            && !found.cases.is_empty()
         {
-            judge.settings.seconds = limit.exactly()?;
-            judgement = judge.judge(runner, case, &occasion)?;
+            package.print_summary(&problem.settings, plan.helpers.decide(), problem.derives_time_limit());
+            time_limit = TimeLimit::of(plan, package)?;
         }
-        // Only --show lets in a case that nothing can judge.
-        let counts = case.expected.is_some() || judge.settings.helper_decides();
-        let verdict = counts.then_some(judgement.verdict);
-        let mut lines = match request.show {
-            true => report::in_full(&name, verdict, &judgement, case),
-            false => report::in_brief(&name, &judgement, Some((case, judge.settings.rules))),
+        Ok(ProblemRun {
+            plan,
+            programs,
+            selection,
+            cases: found.cases,
+            time_limit,
+            has_failed: AtomicBool::new(false),
+            is_dropped: AtomicBool::new(false),
+        })
+    }
+
+    fn jobs(&self) -> usize {
+        self.plan.problem.options.jobs()
+    }
+
+    fn judge(&self, runner: &Runner, case: &Case, show: bool, rerun: &Rerun) -> Result<CaseReport> {
+        let name = self.selection.name(case);
+        let mut settings = self.selection.settings_for(case)?;
+        settings.seconds = self.time_limit.at_least();
+        let mut judgement = judge_case(runner, &self.programs, &settings, case, &name)?;
+        if judgement.verdict == Verdict::TLE && self.time_limit.exactly()? > settings.seconds {
+            settings.seconds = self.time_limit.exactly()?;
+            judgement = judge_case(runner, &self.programs, &settings, case, &name)?;
+        }
+
+        if case.expected.is_none() && !self.programs.helpers.decide() {
+            return Ok(CaseReport::Shown(report::in_full(&name, None, &judgement, case)));
+        }
+        let lines = if show {
+            report::in_full(&name, Some(judgement.verdict), &judgement, case)
+        } else {
+            report::in_brief(&name, &judgement, Some((case, settings.rules)))
         };
-        if verdict.is_some_and(|verdict| verdict != Verdict::AC) {
-            lines += &invocation.rerun(&self.selection.arguments(case), request);
+        if judgement.verdict == Verdict::AC {
+            Ok(CaseReport::Passed(lines))
+        } else {
+            Ok(CaseReport::Failed(lines + &rerun.line(&self.selection.arguments(case))))
         }
-        Ok((verdict, lines))
     }
 }

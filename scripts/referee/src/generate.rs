@@ -1,58 +1,64 @@
 //! Writes the `generated` group of workspace problems.
 
 use crate::faults::Faults;
+use crate::{problems, stressing};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use judge::process::runner::Runner;
+use judge::verdict::role::Role;
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
-use stress::inputs::{CaseGenerator, Pair};
+use stress::inputs::{CaseGenerator, Pair, Schedule};
 use support::files::{checksum, lock};
 use support::{console, shutdown};
-use workspace::problem::plan::{Plan, ProblemDir};
+use workspace::launch::invocation::Invocation;
+use workspace::problem::plan::Plan;
 
 const SEED: &str = "77";
 const CASES: usize = 20;
 /// The group's list of what generate.sh has written: a checksum and a name on each line.
 const LIST: &str = ".written";
 
-pub fn run(plans: &[Plan], faults: &mut Faults) -> Result<()> {
+pub fn run(invocation: &Invocation, operands: &[String], faults: &mut Faults) -> Result<()> {
+    let loaded = problems::to_generate(invocation, operands)?;
+    let plans = loaded.into_iter().map(|problem| Plan::without_solution(problem?, &Role::ALL));
     let runner = Runner::new()?;
-    for plan in plans {
-        let (Some(home), Some(settings)) = (&plan.home, faults.ok_or_record(plan.build_helpers())) else {
-            continue;
-        };
-        match CaseGenerator::new(plan, &settings, SEED, CASES) {
-            // Nobody asked for this problem by name, and its helpers are optional.
-            Err(lack) if !plan.is_named() => console::note(&lack.to_string()),
-            generator => {
-                if let Some(count) =
-                    faults.ok_or_record(generator.and_then(|generator| generate(home, &generator, &runner)))
-                {
-                    console::print(&format!("{}: wrote {count} cases\n", home.selector))?;
+    for plan in problems::prepare(plans, faults)? {
+        match stressing::ensure_makes_cases(&plan) {
+            Ok(()) => {
+                if let Some(line) = faults.ok_or_record(generate(&plan, &runner)) {
+                    console::print(&line)?;
                 }
             }
+            Err(lack) if plan.problem.is_named() => faults.add(lack),
+            // Nobody asked for this problem by name, and its helpers are optional.
+            Err(lack) => console::note(&lack.to_string()),
         }
     }
     Ok(())
 }
 
-/// Returns how many cases it wrote. All are made first, so a helper that fails changes nothing.
-fn generate(home: &ProblemDir, generator: &CaseGenerator, runner: &Runner) -> Result<usize> {
-    let pairs =
-        (0..CASES).map(|index| Ok(generator.make(runner, index)?.pair)).collect::<Result<Vec<_>>>()?;
-    let folder = home.own_cases().join("generated");
+/// Returns the report's line. All the cases are made first, so a helper that fails changes nothing.
+fn generate(plan: &Plan, runner: &Runner) -> Result<String> {
+    let dir = plan.problem.dir.as_ref().context("only a workspace's problems store cases")?;
+    let name = dir.name();
+    let helpers = plan.build_helpers()?;
+    let schedule = Schedule::growing(SEED, CASES);
+    let generator = CaseGenerator::new(Some(name), &helpers, &plan.problem.settings, schedule);
+    let pairs: Vec<_> =
+        (0..CASES).map(|index| generator.make(runner, index)).map_ok(|made| made.pair).try_collect()?;
+
+    let folder = dir.own_cases().join("generated");
     let kept =
         write_group(&folder, &pairs).with_context(|| format!("cannot write in {}", folder.display()))?;
     if !kept.is_empty() {
         console::note(&format!(
-            "kept {}/generated/{}, as that is not what generate.sh wrote; delete a case to have it written",
-            home.selector,
+            "kept {name}/generated/{}, as that is not what generate.sh wrote; delete a case to have it written",
             kept.join(", ")
         ));
     }
-    Ok(CASES - kept.len())
+    Ok(format!("{name}: wrote {} cases\n", CASES - kept.len()))
 }
 
 /// Returns the names of the cases that are the user's, and so were left alone.

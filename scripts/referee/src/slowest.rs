@@ -1,79 +1,104 @@
 //! Runs a solution on the largest random inputs, and keeps the one that takes longest.
 
-use crate::stressing;
-use anyhow::Result;
+use crate::request::StressRequest;
+use crate::rerun::Rerun;
+use crate::{problems, stressing};
+use anyhow::{Result, ensure};
+use itertools::Itertools;
 use judge::process::wire::{MB, RunStats};
 use judge::process::{pool, runner::Runner};
 use judge::report;
+use judge::verdict::role::Role;
 use judge::verdict::{Judgement, Verdict};
 use std::ops::ControlFlow;
 use std::time::SystemTime;
-use stress::inputs::GeneratedCase;
+use stress::inputs::{CaseGenerator, GeneratedCase, Schedule};
 use stress::saving::FailureFiles;
+use stress::shrink;
 use support::console;
 use support::files::digest;
 use workspace::launch::invocation::Invocation;
 use workspace::problem::plan::Plan;
-use workspace::problem::request::Request;
+
+const USUAL_RUNS: usize = 20;
+/// No output is looked at, so neither a reference nor a checker is needed.
+const ROLES: [Role; 3] = [Role::Interactor, Role::Generator, Role::Validator];
+
+/// What is remembered of each run.
+struct Measurement {
+    stats: RunStats,
+    case_name: String,
+    input_digest: String,
+}
 
 /// Returns whether every run kept within the limits. The first that does not ends the hunt.
-pub fn run(invocation: &Invocation, request: &Request, plan: &Plan) -> Result<bool> {
-    let judge = &plan.build()?;
+pub fn run(invocation: &Invocation, request: &StressRequest) -> Result<bool> {
+    let plan = problems::prepare_one(Plan::new(problems::to_stress(invocation, request)?, &ROLES)?)?;
+    let problem = &plan.problem;
+    let programs = plan.build()?;
+    ensure!(plan.helpers.has(Role::Generator), problem.lacks(Role::Generator));
     let start = SystemTime::now();
-    let runs = plan.runs;
-    let (generator, _) = stressing::begin(plan, judge)?;
+    let runs = problem.options.runs.unwrap_or(USUAL_RUNS);
+    let schedule = Schedule::growing(&stressing::announce_seed(problem)?, runs).at_full_size();
+    let generator = CaseGenerator::new(problem.name(), &programs.helpers, &problem.settings, schedule);
+
     let attempt = |runner: &Runner, index| {
         let made = generator.make(runner, index)?;
-        Ok((stress::shrink::judge(judge, runner, &made.pair, &made.occasion)?, made))
+        Ok((shrink::judge_pair(runner, &programs, &problem.settings, &made.pair, &made.case_name)?, made))
     };
     let mut kept = None::<(Judgement, GeneratedCase)>;
     let mut all = Vec::new();
-    let outcome = pool::in_order(plan.jobs, runs, attempt, |index, (judgement, made)| {
+    let outcome = pool::in_order(problem.options.jobs(), runs, attempt, |index, (judgement, made)| {
         console::progress(&format!("run {} of {runs}", index + 1));
         let stats = judgement.solution.stats;
         let has_failed = judgement.verdict != Verdict::AC;
-        all.push((stats, made.occasion.clone(), digest(&made.pair.input)));
-        if has_failed
-            || kept.as_ref().is_none_or(|(slowest, _)| stats.seconds >= slowest.solution.stats.seconds)
-        {
+        let is_slowest = kept.as_ref().is_none_or(|(other, _)| stats.seconds >= other.solution.stats.seconds);
+        all.push(Measurement {
+            stats,
+            case_name: made.case_name.clone(),
+            input_digest: digest(&made.pair.input),
+        });
+        if has_failed || is_slowest {
             kept = Some((judgement, made));
         }
         Ok(if has_failed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     });
     // What was found is saved, even if a helper has failed since.
     let Some((judgement, made)) = kept else { return outcome.map(|_| true) };
-    let name = stressing::name_of(plan);
-    let place = FailureFiles::claim(&invocation.target().join("stress"), &format!("{name}.slowest"), start);
-    place.save_input(&made.pair.input);
+    let name = stressing::name_of(problem);
+    let files = FailureFiles::claim(&invocation.target().join("stress"), &format!("{name}.slowest"), start);
+    files.save_input(&made.pair.input);
 
-    let highest = |figure: fn(&RunStats) -> f64| {
-        let runs = all.iter().map(|(stats, occasion, _)| (figure(stats), &**occasion));
-        runs.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
-    };
-    let (seconds, slowest) = highest(|run| run.seconds);
-    let (bytes, largest) = highest(|run| run.memory);
-    let mut lines =
-        format!("highest time   {seconds:7.3} s {slowest}\nhighest memory {:7.1} MB{largest}\n", bytes / MB);
+    let mut lines = peaks(&all);
     let has_passed = judgement.verdict == Verdict::AC;
     if !has_passed {
-        lines += &format!("run {} of {runs} failed{}\n", all.len(), made.occasion);
+        lines += &format!("run {} of {runs} failed on {}\n", all.len(), made.case_name);
         lines += &report::in_brief(name, &judgement, None);
     }
-    if let Some(fault) = place.fault() {
+    if let Some(fault) = files.fault() {
         console::note(&format!("the input was not saved: {fault}"));
     } else {
-        lines += &format!(
-            "the {} input is in {}\n",
-            if has_passed { "slowest" } else { "failing" },
-            place.input.display()
-        );
-        let mut selection = stressing::selection(plan, &place.input);
+        let which = if has_passed { "slowest" } else { "failing" };
+        lines += &format!("the {which} input is in {}\n", files.input.display());
+        let mut selection = stressing::selection(problem, &files.input);
         selection.push("--show".into());
-        lines += &invocation.rerun(&selection, request);
+        lines += &Rerun::new(invocation, &request.overrides).line(&selection);
     }
     console::print(&lines)?;
-    if all.len() > 1 && all.iter().all(|(_, _, input)| *input == all[0].2) {
-        console::note(stress::shrink::MONOTONOUS);
+    if all.len() > 1 && all.iter().map(|run| &run.input_digest).all_equal() {
+        console::note(shrink::MONOTONOUS);
     }
-    outcome.map(|_| has_passed)
+    outcome?;
+    Ok(has_passed)
+}
+
+/// A line each for the highest time and the highest memory.
+fn peaks(all: &[Measurement]) -> String {
+    let highest = |figure: fn(&RunStats) -> f64| {
+        let runs = all.iter().map(|run| (figure(&run.stats), &*run.case_name));
+        runs.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
+    };
+    let (seconds, slowest) = highest(|stats| stats.seconds);
+    let (megabytes, largest) = highest(|stats| stats.memory / MB);
+    format!("highest time   {seconds:7.3} s  on {slowest}\nhighest memory {megabytes:7.1} MB on {largest}\n")
 }

@@ -1,128 +1,155 @@
 //! Judges a solution on random inputs, and reports the first failure once it is shrunk.
 
-use anyhow::Result;
+use crate::problems;
+use crate::request::StressRequest;
+use crate::rerun::Rerun;
+use anyhow::{Result, ensure};
 use judge::process::{pool, runner::Runner};
 use judge::report;
 use judge::verdict::role::Role;
-use judge::verdict::{Judge, Verdict};
+use judge::verdict::{Programs, Verdict};
 use std::ffi::OsString;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
-use stress::inputs::{CaseGenerator, Pair};
+use stress::inputs::{CaseGenerator, Pair, Schedule};
 use stress::saving::FailureFiles;
-use stress::shrink::Failure;
+use stress::shrink::{self, Failure};
 use support::console;
 use support::files::digest;
 use support::shell::quote;
 use workspace::build::program::Program;
 use workspace::launch::invocation::Invocation;
-use workspace::problem::plan::{Plan, ProblemDir};
-use workspace::problem::request::Request;
+use workspace::problem::load::{Problem, ProblemDir};
+use workspace::problem::plan::Plan;
+
+const USUAL_RUNS: usize = 200;
 
 /// Returns whether every run passed.
-pub fn run(invocation: &Invocation, request: &Request, plan: &Plan) -> Result<bool> {
-    let judge = &plan.build()?;
+pub fn run(invocation: &Invocation, request: &StressRequest) -> Result<bool> {
+    let plan = problems::prepare_one(Plan::new(problems::to_stress(invocation, request)?, &Role::ALL)?)?;
+    let problem = &plan.problem;
+    let programs = plan.build()?;
+    ensure_makes_cases(&plan)?;
     let start = SystemTime::now();
-    let runs = plan.runs;
-    let (generator, seed) = begin(plan, judge)?;
-    let Some((index, failure)) = first_failure(plan, judge, &generator)? else {
-        return console::print(&format!("{runs} passed, 0 failed\n")).map(|()| true);
+    let runs = problem.options.runs.unwrap_or(USUAL_RUNS);
+    let seed = announce_seed(problem)?;
+    let schedule = Schedule::growing(&seed, runs);
+    let generator = CaseGenerator::new(problem.name(), &programs.helpers, &problem.settings, schedule);
+    let Some((index, failure)) = first_failure(&plan, &programs, &generator)? else {
+        console::print(&format!("{runs} passed, 0 failed\n"))?;
+        return Ok(true);
     };
 
-    let name = name_of(plan);
-    let place = FailureFiles::claim(&invocation.target().join("stress"), name, start);
+    let files = FailureFiles::claim(&invocation.target().join("stress"), name_of(problem), start);
     let destination =
-        if place.fault().is_none() { format!(" in {}", place.input.display()) } else { String::new() };
+        if files.fault().is_none() { format!(" in {}", files.input.display()) } else { String::new() };
     console::print(&format!("run {} of {runs} failed; shrinking it{destination}\n", index + 1))?;
-    let (Failure { pair, judgement, occasion, .. }, remarks) =
-        stress::shrink::shrink(judge, &generator, &place, failure, generator.size(index))?;
+    let (failure, remarks) =
+        shrink::shrink(&programs, &problem.settings, &generator, &files, failure, schedule.size(index))?;
+    for remark in remarks {
+        console::print(&format!("{remark}\n"))?;
+    }
+    console::print(&describe(name_of(problem), &failure, files.fault().is_none()))?;
 
-    let mut lines: String = remarks.iter().map(|remark| format!("{remark}\n")).collect();
-    // What is not in a file is printed whole.
-    let show = if place.fault().is_none() { beginning } else { whole };
-    lines += &show("input", &pair.input);
-    lines.extend(pair.expected.as_ref().map(|expected| show("expected", expected)));
-    lines += &beginning("found", &judgement.solution.output);
-    lines += &report::in_brief(name, &judgement, None);
-    if let Some(fault) = place.fault() {
-        console::print(&lines)?;
+    if let Some(fault) = files.fault() {
+        let seed = quote([&seed]);
+        let case_name = &failure.case_name;
         console::note(&format!(
-            "the failure, found with --seed {}{occasion}, was not saved: {fault}",
-            quote([&seed])
+            "the failure, found with --seed {seed} on {case_name}, was not saved: {fault}"
         ));
         return Ok(false);
     }
-    lines.extend(plan.home.as_ref().map(|home| keep(home, &place.input, &pair)));
-    lines += &invocation.rerun(&selection(plan, &place.input), request);
-    console::print(&lines).map(|()| false)
+    if let Some(dir) = &problem.dir {
+        console::print(&keep_line(dir, &files.input, &failure.pair))?;
+    }
+    console::print(&Rerun::new(invocation, &request.overrides).line(&selection(problem, &files.input)))?;
+    Ok(false)
 }
 
-/// Prints the run's seed, and returns it with the maker of its inputs.
-pub fn begin<'a>(plan: &'a Plan, judge: &'a Judge) -> Result<(CaseGenerator<'a>, String)> {
+/// Fails unless the plan has the helpers that make a case and say what is right.
+pub fn ensure_makes_cases(plan: &Plan) -> Result<()> {
+    ensure!(plan.helpers.has(Role::Generator), plan.problem.lacks(Role::Generator));
+    ensure!(plan.helpers.has(Role::Reference) || plan.helpers.decide(), plan.problem.lacks(Role::Reference));
+    Ok(())
+}
+
+/// Prints the run's seed, and returns it.
+pub fn announce_seed(problem: &Problem) -> Result<String> {
     let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-    let seed = plan.seed.clone().unwrap_or(now.to_string());
-    let generator = CaseGenerator::new(plan, &judge.settings, &seed, plan.runs)?;
-    console::print(&format!("seed {seed}\n")).map(|()| (generator, seed))
+    let seed = problem.options.seed.clone().unwrap_or(now.to_string());
+    console::print(&format!("seed {seed}\n"))?;
+    Ok(seed)
 }
 
 /// What the saved files are called.
-pub fn name_of(plan: &Plan) -> &str {
-    plan.name().unwrap_or("failure")
+pub fn name_of(problem: &Problem) -> &str {
+    problem.name().unwrap_or("failure")
 }
 
 /// The arguments that have check.sh judge the problem on a saved `input`.
-pub fn selection(plan: &Plan, input: &Path) -> Vec<OsString> {
-    let selector = plan.name().map(OsString::from).into_iter();
+pub fn selection(problem: &Problem, input: &Path) -> Vec<OsString> {
+    let selector = problem.name().map(OsString::from).into_iter();
     selector.chain(["--cases".into(), input.into()]).collect()
+}
+
+/// The failure's input, outputs and verdict. What is not saved in a file is printed whole.
+fn describe(name: &str, failure: &Failure, is_saved: bool) -> String {
+    let show = if is_saved { beginning } else { whole };
+    let mut lines = show("input", &failure.pair.input);
+    if let Some(expected) = &failure.pair.expected {
+        lines += &show("expected", expected);
+    }
+    lines += &beginning("found", &failure.judgement.solution.output);
+    lines + &report::in_brief(name, &failure.judgement, None)
 }
 
 /// The line that shows how to make the failure at `saved` one of the problem's cases.
 /// The case is named for its input, so it never takes the place of another.
-fn keep(home: &ProblemDir, saved: &Path, pair: &Pair) -> String {
-    let group = home.own_cases().join("edge");
+fn keep_line(dir: &ProblemDir, saved: &Path, pair: &Pair) -> String {
+    let group = dir.own_cases().join("edge");
     let case = group.join(format!("stress-{}", &digest(&pair.input[..])[8..]));
     let copy = |ending| format!("cp {}", quote([saved.with_extension(ending), case.with_extension(ending)]));
     let mut commands = vec![format!("mkdir -p {}", quote([&group])), copy("in")];
-    commands.extend(pair.expected.as_ref().map(|_| copy("out")));
+    if pair.expected.is_some() {
+        commands.push(copy("out"));
+    }
     format!("    keep: {}\n", commands.join(" && "))
 }
 
 /// The first run that fails, and its index.
-fn first_failure(plan: &Plan, judge: &Judge, generator: &CaseGenerator) -> Result<Option<(usize, Failure)>> {
-    let jobs = plan.jobs;
-    let runs = plan.runs;
+fn first_failure(
+    plan: &Plan,
+    programs: &Programs,
+    generator: &CaseGenerator,
+) -> Result<Option<(usize, Failure)>> {
+    let problem = &plan.problem;
+    let runs = generator.schedule.count;
     let attempt = |runner: &Runner, index| {
         let made = generator.make(runner, index)?;
-        let judgement = stress::shrink::judge(judge, runner, &made.pair, &made.occasion)?;
-        let hash = digest(&made.pair.input);
-        let failed = judgement.verdict != Verdict::AC;
-        Ok((
-            hash,
-            made.refused,
-            failed.then_some(Failure {
-                pair: made.pair,
-                judgement,
-                effort: made.effort,
-                occasion: made.occasion,
-            }),
-        ))
+        let judgement = shrink::judge_pair(runner, programs, &problem.settings, &made.pair, &made.case_name)?;
+        Ok((made, judgement))
     };
     let mut first_hash = None;
     let mut varies = false;
     let mut refusals = 0;
-    let found = pool::in_order(jobs, runs, attempt, |index, (hash, refused, failure)| {
-        varies |= *first_hash.get_or_insert(hash.clone()) != hash;
-        refusals += refused;
+    let found = pool::in_order(problem.options.jobs(), runs, attempt, |index, (made, judgement)| {
         console::progress(&format!("run {} of {runs}", index + 1));
-        Ok(failure.map_or(ControlFlow::Continue(()), |failure| ControlFlow::Break((index, failure))))
+        let hash = digest(&made.pair.input);
+        varies |= *first_hash.get_or_insert(hash.clone()) != hash;
+        refusals += made.refused;
+        if judgement.verdict == Verdict::AC {
+            return Ok(ControlFlow::Continue(()));
+        }
+        let failure = Failure { pair: made.pair, judgement, effort: made.effort, case_name: made.case_name };
+        Ok(ControlFlow::Break((index, failure)))
     })?;
 
     if found.is_none() && runs > 1 && !varies {
-        console::note(stress::shrink::MONOTONOUS);
+        console::note(shrink::MONOTONOUS);
     }
     // A problem's own validator may refuse on purpose, as draw-cards' does ties.
-    if refusals > 0 && !matches!(plan.helpers.get(&Role::Validator), Some(Program::Crate(..))) {
+    if refusals > 0 && !matches!(plan.helpers.get(Role::Validator), Some(Program::Crate(..))) {
         console::note(&format!(
             "the validator refused {refusals} of the generated inputs; others were drawn"
         ));
@@ -147,7 +174,13 @@ fn beginning(heading: &str, bytes: &[u8]) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::beginning;
+    use super::*;
+
+    #[test]
+    fn the_usual_runs_are_the_manuals() {
+        let row = format!("| `--runs N` | how many inputs | {USUAL_RUNS} |");
+        assert!(include_str!("../../docs/stressing.md").contains(&row));
+    }
 
     #[test]
     fn a_long_text_is_cut() {

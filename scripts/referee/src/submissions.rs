@@ -1,37 +1,37 @@
-//! Builds a package's own submissions, and runs them until what they promise is certain.
+//! Builds a package's own submissions, and runs them until it is certain whether they meet their expectations.
 
 use anyhow::Result;
 use itertools::Itertools;
 use judge::cases::Case;
 use judge::process::command::Runnable;
 use judge::process::{pool, runner::Runner};
+use judge::verdict::role::Helpers;
 use judge::verdict::settings::Settings;
-use judge::verdict::{Judge, Verdict};
+use judge::verdict::{Programs, Verdict, judge_case};
 use std::num::NonZero;
 use std::ops::ControlFlow;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use support::console;
 use workspace::build::program::Program;
 use workspace::languages;
+use workspace::problem::load::Problem;
 use workspace::problem::package::Package;
 use workspace::problem::package::submissions::{Expectation, Submission};
 use workspace::problem::plan::Plan;
 
 /// A package's cases, with their names, and how they are judged.
 pub struct PackageRun<'a> {
-    pub plan: &'a Plan,
+    pub problem: &'a Problem,
     pub package: &'a Package,
     pub cases: Vec<(String, Case)>,
-    pub settings: Settings,
+    helpers: Helpers<Runnable>,
 }
 
 pub struct SubmissionRun<'a> {
     pub submission: &'a Submission,
     pub program: BuildState,
-    /// For each case, its run if it has had one.
-    pub runs: Vec<Option<CaseResult>>,
+    /// For each case, its result if it has been run.
+    pub results: Vec<Option<CaseResult>>,
 }
 
 pub enum BuildState {
@@ -43,6 +43,7 @@ pub enum BuildState {
 
 #[derive(Clone)]
 pub struct CaseResult {
+    pub case_name: String,
     pub verdict: Verdict,
     pub seconds: f64,
     /// What the validator said.
@@ -51,103 +52,93 @@ pub struct CaseResult {
 
 impl<'a> PackageRun<'a> {
     pub fn new(plan: &'a Plan, package: &'a Package) -> Result<PackageRun<'a>> {
-        let cases = package.cases(None, plan.helper_decides())?;
+        let cases = package.cases(None, plan.helpers.decide())?;
         let cases = cases.into_iter().map(|case| (case.name(&package.data()), case)).collect();
-        Ok(PackageRun { plan, package, cases, settings: plan.build_helpers()? })
+        Ok(PackageRun { problem: &plan.problem, package, cases, helpers: plan.build_helpers()? })
     }
 
     /// Builds them on every core, before any is timed.
-    pub fn build<'e>(&self, submissions: impl IntoIterator<Item = &'e Submission>) -> Vec<SubmissionRun<'e>> {
-        let queue = Mutex::new(submissions.into_iter().enumerate().collect_vec().into_iter());
-        let next = || queue.lock().ok()?.next();
-        let work = || {
-            let build = |(index, submission)| {
-                (
-                    index,
-                    SubmissionRun {
-                        submission,
-                        program: self.build_one(submission),
-                        runs: vec![None; self.cases.len()],
-                    },
-                )
-            };
-            std::iter::from_fn(next).map(build).collect_vec()
-        };
-        let built = thread::scope(|scope| {
-            let cores = thread::available_parallelism().map_or(1, NonZero::get);
-            let threads = (0..cores).map(|_| scope.spawn(work)).collect_vec();
-            threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect_vec()
-        });
-        built.into_iter().sorted_by_key(|(index, _)| *index).map(|(_, entry)| entry).collect()
+    pub fn build<'s>(&self, submissions: &[&'s Submission]) -> Result<Vec<SubmissionRun<'s>>> {
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        let mut runs = Vec::new();
+        let build = |_: &Runner, index: usize| Ok(self.build_one(submissions[index]));
+        pool::in_order(cores, submissions.len(), build, |index, program| {
+            runs.push(SubmissionRun {
+                submission: submissions[index],
+                program,
+                results: vec![None; self.cases.len()],
+            });
+            Ok(ControlFlow::<()>::Continue(()))
+        })?;
+        Ok(runs)
     }
 
     fn build_one(&self, submission: &Submission) -> BuildState {
-        match &submission.source {
+        let source = match &submission.source {
             _ if submission.expectations.is_empty() => {
-                BuildState::Skipped("its folder promises nothing".into())
+                return BuildState::Skipped("its folder promises nothing".into());
             }
-            Err(error) => BuildState::Skipped(format!("{error:#}")),
-            Ok(None) => BuildState::Skipped(format!("its language is not in {}", languages::FILE)),
-            Ok(Some(source)) => match source.missing_program() {
-                Some(program) => BuildState::Skipped(format!("{program} is not installed")),
-                None => Program::from(source.clone())
-                    .build(&self.plan.cache, self.settings.limits(0))
-                    .map_or_else(BuildState::Failed, BuildState::Ready),
-            },
+            Err(error) => return BuildState::Skipped(format!("{error:#}")),
+            Ok(None) => return BuildState::Skipped(format!("its language is not in {}", languages::FILE)),
+            Ok(Some(source)) => source,
+        };
+        if let Some(program) = source.missing_program() {
+            return BuildState::Skipped(format!("{program} is not installed"));
+        }
+        match Program::from(source.clone()).build(&self.problem.env.cache, self.problem.settings.limits(0)) {
+            Ok(runnable) => BuildState::Ready(runnable),
+            Err(error) => BuildState::Failed(error),
         }
     }
 
-    /// Runs it on each `wanted` case that it has not had. `is_last` sees each run once, the earlier ones too,
-    /// and says whether no more are needed.
-    pub fn run(
+    /// Runs a submission on each case that `is_wanted`, and that it has not had. `is_enough` sees each result
+    /// once, the earlier ones too, and says whether no more are needed.
+    pub fn judge(
         &self,
-        entry: &mut SubmissionRun,
+        run: &mut SubmissionRun,
         seconds: f64,
-        wanted: impl Fn(&str) -> bool,
-        mut is_last: impl FnMut(&str, &CaseResult) -> bool + Send,
+        is_wanted: impl Fn(&str) -> bool,
+        mut is_enough: impl FnMut(&CaseResult) -> bool,
     ) -> Result<()> {
-        let (BuildState::Ready(command), name) = (&entry.program, &entry.submission.name) else {
+        let BuildState::Ready(solution) = &run.program else { return Ok(()) };
+        if run.results().any(&mut is_enough) {
             return Ok(());
-        };
-        let solution = command.clone();
-        let judge =
-            Judge { solution, unsanitized: None, settings: Settings { seconds, ..self.settings.clone() } };
-        let due =
-            self.cases.iter().zip(&entry.runs).positions(|((name, _), run)| run.is_none() && wanted(name));
-        let due = due.collect_vec();
-        let is_done = AtomicBool::new(self.runs(entry).any(|(case, run)| is_last(case, run)));
-        let shared = Mutex::new((&mut entry.runs, is_last));
+        }
+        let programs = Programs::new(solution.clone(), self.helpers.clone());
+        let is_due = |&index: &usize| run.results[index].is_none() && is_wanted(&self.cases[index].0);
+        let due = (0..self.cases.len()).filter(is_due).collect_vec();
+        let name = &run.submission.name;
+
         let work = |runner: &Runner, task: usize| {
-            if is_done.load(Relaxed) {
-                return Ok(ControlFlow::Break(()));
-            }
             let (case_name, case) = &self.cases[due[task]];
-            let mut judge = judge.clone();
             console::progress(&format!("running {name} on {case_name}"));
-            self.package.adjust(&mut judge.settings, case)?;
-            let judgement = judge.judge(runner, case, &format!(" on {case_name} of {name}"))?;
-            let message = judgement.messages.iter().map(|(_, text)| String::from_utf8_lossy(text)).join("");
-            let run =
-                CaseResult { verdict: judgement.verdict, seconds: judgement.solution.stats.seconds, message };
-            let (runs, is_last) = &mut *shared.lock().unwrap();
-            is_done.fetch_or(is_last(case_name, &run), Relaxed);
-            runs[due[task]] = Some(run);
-            Ok(ControlFlow::Continue(()))
+            let mut settings = Settings { seconds, ..self.problem.settings.clone() };
+            self.package.adjust(&mut settings, case, self.helpers.decide())?;
+            let judgement =
+                judge_case(runner, &programs, &settings, case, &format!("{case_name} of {name}"))?;
+            Ok(CaseResult {
+                case_name: case_name.clone(),
+                verdict: judgement.verdict,
+                seconds: judgement.solution.stats.seconds,
+                message: judgement.messages.iter().map(|(_, text)| String::from_utf8_lossy(text)).join(""),
+            })
         };
-        pool::in_order(self.plan.jobs, due.len(), work, |_, flow| Ok(flow)).map(drop)
+        pool::in_order(self.problem.options.jobs(), due.len(), work, |task, result| {
+            let result = run.results[due[task]].insert(result);
+            Ok(if is_enough(result) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        Ok(())
+    }
+}
+
+impl SubmissionRun<'_> {
+    pub fn results(&self) -> impl Iterator<Item = &CaseResult> {
+        self.results.iter().flatten()
     }
 
-    /// The runs that it has had, each with the name of its case.
-    pub fn runs<'r>(&'r self, entry: &'r SubmissionRun) -> impl Iterator<Item = (&'r str, &'r CaseResult)> {
-        self.cases.iter().zip(&entry.runs).filter_map(|((name, _), run)| Some((&**name, run.as_ref()?)))
-    }
-
-    /// The first run whose verdict a promise does not permit.
-    pub fn breach<'r>(
-        &'r self,
-        entry: &'r SubmissionRun,
-    ) -> Option<(&'r Expectation, &'r str, &'r CaseResult)> {
-        self.runs(entry)
-            .find_map(|(case, run)| Some((entry.submission.forbidding(case, run.verdict)?, case, run)))
+    /// The first result whose verdict an expectation does not permit, with that expectation.
+    pub fn violation(&self) -> Option<(&Expectation, &CaseResult)> {
+        self.results()
+            .find_map(|result| Some((self.submission.forbidding(&result.case_name, result.verdict)?, result)))
     }
 }

@@ -1,6 +1,6 @@
 //! Derives the time limit of a package that states none, from its submissions' times on this machine.
 
-use crate::submissions::{BuildState, PackageRun, SubmissionRun};
+use crate::submissions::{BuildState, CaseResult, PackageRun, SubmissionRun};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use judge::process::command::find_on_path;
@@ -12,6 +12,7 @@ use support::files::{digest, unusable};
 use workspace::build::cache::{CacheEntry, CacheKind};
 use workspace::build::freshness::{By, Fingerprint};
 use workspace::build::source::folder;
+use workspace::problem::load::Problem;
 use workspace::problem::package::Package;
 use workspace::problem::package::submissions::Submission;
 use workspace::problem::plan::Plan;
@@ -19,81 +20,92 @@ use workspace::problem::plan::Plan;
 /// A submission that takes longer than this on one case sets no limit.
 const MOST_SECONDS: f64 = 60.0;
 
-/// The limit for a check, which is derived only once a case needs that.
-pub struct TimeLimit<'a> {
-    plan: &'a Plan,
-    package: &'a Package,
-    submissions: Vec<Submission>,
-    known: Mutex<Option<f64>>,
+/// The time limit of a check.
+pub enum TimeLimit<'a> {
+    Stated(f64),
+    /// It is derived only once a case needs that.
+    Derived {
+        plan: &'a Plan,
+        package: &'a Package,
+        submissions: Vec<Submission>,
+        known: Mutex<Option<f64>>,
+    },
 }
 
 impl<'a> TimeLimit<'a> {
-    /// `None` if the plan has its limit.
-    pub fn of(plan: &'a Plan) -> Result<Option<TimeLimit<'a>>> {
-        let Some(package) = plan.package.as_ref().filter(|_| plan.derives_time) else { return Ok(None) };
+    pub fn of(plan: &'a Plan, package: &'a Package) -> Result<TimeLimit<'a>> {
+        let problem = &plan.problem;
+        if !problem.derives_time_limit() {
+            return Ok(TimeLimit::Stated(problem.settings.seconds));
+        }
         let submissions = package.submissions()?;
-        let known = match submissions.iter().any(can_bound) {
-            true => Stored::open(plan, package, &submissions)?.load(),
-            false => Some(fallback(plan)),
-        };
-        known.iter().for_each(|(_, origin)| console::note(origin));
-        Ok(Some(TimeLimit { plan, package, submissions, known: known.map(|(seconds, _)| seconds).into() }))
+        if !submissions.iter().any(can_bound) {
+            return Ok(TimeLimit::Stated(fall_back(problem)));
+        }
+        if let Some((seconds, reason)) = Stored::open(problem, package, &submissions)?.load() {
+            console::note(&reason);
+            return Ok(TimeLimit::Stated(seconds));
+        }
+        Ok(TimeLimit::Derived { plan, package, submissions, known: Mutex::new(None) })
     }
 
     /// The limit if that is known, or else the least that it can be.
     pub fn at_least(&self) -> f64 {
-        self.known.lock().unwrap().unwrap_or(self.package.time_resolution.min(self.plan.settings.seconds))
+        match self {
+            TimeLimit::Stated(seconds) => *seconds,
+            TimeLimit::Derived { plan, package, known, .. } => {
+                known.lock().unwrap().unwrap_or(package.time_resolution.min(plan.problem.settings.seconds))
+            }
+        }
     }
 
     pub fn exactly(&self) -> Result<f64> {
-        let mut known = self.known.lock().unwrap();
+        let TimeLimit::Derived { plan, package, submissions, known } = self else {
+            return Ok(self.at_least());
+        };
+        let mut known = known.lock().unwrap();
         if let Some(seconds) = *known {
             return Ok(seconds);
         }
         console::note("timing the package's submissions, to derive its time limit");
-        let submissions = &self.submissions;
-        let bench = PackageRun::new(self.plan, self.package)?;
-        let mut entries = bench.build(submissions.iter().filter(|submission| can_bound(submission)));
-        Ok(*known.insert(derive(&bench, submissions, &mut entries)?))
+        let package_run = PackageRun::new(plan, package)?;
+        let mut runs = package_run.build(&submissions.iter().filter(|one| can_bound(one)).collect_vec())?;
+        Ok(*known.insert(derive(&package_run, submissions, &mut runs)?))
     }
 }
 
-/// Times the `entries`, says what limit follows, and keeps that in the cache.
-pub fn derive(bench: &PackageRun, submissions: &[Submission], entries: &mut [SubmissionRun]) -> Result<f64> {
-    let stored = Stored::open(bench.plan, bench.package, submissions)?;
+/// Times the `runs`, says what limit follows, and keeps that in the cache.
+pub fn derive(
+    package_run: &PackageRun,
+    submissions: &[Submission],
+    runs: &mut [SubmissionRun],
+) -> Result<f64> {
+    let PackageRun { problem, package, .. } = package_run;
+    let stored = Stored::open(problem, package, submissions)?;
     let mut times = Vec::new();
-    for entry in entries.iter_mut().filter(|entry| matches!(entry.program, BuildState::Ready(_))) {
-        let submission = entry.submission;
-        let bounds = |case: &str| {
-            submission
-                .expectations
-                .iter()
-                .any(|expectation| expectation.bounds_time && expectation.covers(case))
-        };
-        bench.run(entry, MOST_SECONDS, bounds, |case, run| {
-            submission.forbidding(case, run.verdict).is_some()
-        })?;
-        if bench.breach(entry).is_none() {
+    for run in runs.iter_mut().filter(|run| matches!(run.program, BuildState::Ready(_))) {
+        let submission = run.submission;
+        let bounds_time =
+            |case: &str| submission.expectations.iter().any(|one| one.bounds_time && one.covers(case));
+        let is_violation =
+            |result: &CaseResult| submission.forbidding(&result.case_name, result.verdict).is_some();
+        package_run.judge(run, MOST_SECONDS, bounds_time, is_violation)?;
+        if run.violation().is_none() {
             times.extend(
-                bench.runs(entry).map(|(case, run)| (run.seconds, format!("{} on {case}", submission.name))),
+                run.results().map(|result| (result.seconds, &submission.name, result.case_name.clone())),
             );
         }
     }
-    let Package { time_multiplier, time_resolution, .. } = bench.package;
-    let (seconds, origin) = match times.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((slowest, run)) => {
-            let seconds = rounded_up(slowest * time_multiplier, *time_resolution);
-            (
-                seconds,
-                format!(
-                    "the time limit is {seconds} s: {time_multiplier} times the {slowest:.3} s of {run}, rounded up"
-                ),
-            )
-        }
-        None => fallback(bench.plan),
+    let Some((slowest, name, case_name)) = times.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)) else {
+        return Ok(fall_back(problem));
     };
-    console::note(&origin);
-    stored.save(seconds, &origin)?;
+    let multiplier = package.time_multiplier;
+    let seconds = rounded_up(slowest * multiplier, package.time_resolution);
+    let reason = format!(
+        "the time limit is {seconds} s: {multiplier} times the {slowest:.3} s of {name} on {case_name}, rounded up"
+    );
+    console::note(&reason);
+    stored.save(seconds, &reason)?;
     Ok(seconds)
 }
 
@@ -102,9 +114,13 @@ fn rounded_up(seconds: f64, resolution: f64) -> f64 {
     ((seconds / resolution).ceil().max(1.0) * resolution * 1e9).round() / 1e9
 }
 
-fn fallback(plan: &Plan) -> (f64, String) {
-    let seconds = plan.settings.seconds;
-    (seconds, format!("the time limit is {seconds} s, as no accepted submission runs here (--time-limit)"))
+/// Says that the problem's own limit stands, and returns it.
+fn fall_back(problem: &Problem) -> f64 {
+    let seconds = problem.settings.seconds;
+    console::note(&format!(
+        "the time limit is {seconds} s, as no accepted submission runs here (--time-limit)"
+    ));
+    seconds
 }
 
 fn can_bound(submission: &Submission) -> bool {
@@ -120,7 +136,7 @@ struct Stored {
 }
 
 impl Stored {
-    fn open(plan: &Plan, package: &Package, submissions: &[Submission]) -> Result<Stored> {
+    fn open(problem: &Problem, package: &Package, submissions: &[Submission]) -> Result<Stored> {
         let sources = submissions
             .iter()
             .filter_map(|submission| submission.source.as_ref().ok()?.as_ref())
@@ -135,10 +151,10 @@ impl Stored {
                 .flat_map(|source| source.programs())
                 .filter_map(|name| find_on_path(name.as_ref())),
         );
-        let context = digest((commands, &paths, format!("{:?}", plan.settings)));
+        let context = digest((commands, &paths, format!("{:?}", problem.settings)));
         let mut fingerprint = Fingerprint::default();
         fingerprint.add(By::Status, paths);
-        Ok(Stored { entry: plan.cache.entry(CacheKind::Limits, root)?, fingerprint, context })
+        Ok(Stored { entry: problem.env.cache.entry(CacheKind::Limits, root)?, fingerprint, context })
     }
 
     fn load(&self) -> Option<(f64, String)> {
@@ -146,13 +162,13 @@ impl Stored {
             return None;
         }
         let text = fs::read_to_string(self.entry.path.join("limit")).ok()?;
-        let (seconds, origin) = text.split_once('\n')?;
-        Some((seconds.parse().ok()?, origin.into()))
+        let (seconds, reason) = text.split_once('\n')?;
+        Some((seconds.parse().ok()?, reason.into()))
     }
 
-    fn save(&self, seconds: f64, origin: &str) -> Result<()> {
+    fn save(&self, seconds: f64, reason: &str) -> Result<()> {
         let file = self.entry.path.join("limit");
-        fs::write(&file, format!("{seconds}\n{origin}")).with_context(unusable(&file))?;
+        fs::write(&file, format!("{seconds}\n{reason}")).with_context(unusable(&file))?;
         self.fingerprint.save(&self.entry.path, &self.context)
     }
 }

@@ -2,86 +2,106 @@
 
 use crate::faults::Faults;
 use crate::submissions::{BuildState, CaseResult, PackageRun, SubmissionRun};
-use crate::time_limit;
+use crate::{problems, time_limit};
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use judge::verdict::Verdict;
+use judge::verdict::role::Role;
 use std::collections::HashSet;
 use support::console::{self, printable};
+use workspace::launch::invocation::Invocation;
+use workspace::problem::load::Overrides;
 use workspace::problem::package::submissions::{Expectation, Submission};
 use workspace::problem::plan::Plan;
-use workspace::problem::request::Request;
 use workspace::problem::selection::Selection;
 
-/// Returns whether every submission that runs here keeps its promise.
-pub fn run(request: &Request, plan: &Plan, faults: &mut Faults) -> Result<bool> {
-    let package = plan.package.as_ref().context("expected --package DIR")?;
+/// Returns whether every submission that runs here meets its expectations.
+pub fn run(invocation: &Invocation, overrides: &Overrides, faults: &mut Faults) -> Result<bool> {
+    let problem = problems::standalone(invocation, overrides)?;
+    let plan = problems::prepare_one(Plan::without_solution(problem, &Role::JUDGING)?)?;
+    let problem = &plan.problem;
+    let package = problem.package.as_ref().context("expected --package DIR")?;
     let submissions = package.submissions()?;
     let shown = package.folder.display();
     ensure!(!submissions.is_empty(), "{shown} has no submissions; to judge a solution, name it after --");
-    let bench = PackageRun::new(plan, package)?;
-    ensure!(!bench.cases.is_empty(), Selection::find(plan, request)?.0.lacks_cases());
-    package.summary(&bench.settings, plan.derives_time)?.iter().for_each(|line| console::note(line));
+    let package_run = PackageRun::new(&plan, package)?;
+    ensure!(!package_run.cases.is_empty(), Selection::new(&plan, None)?.lacks_cases());
+    package.print_summary(&problem.settings, plan.helpers.decide(), problem.derives_time_limit());
 
-    let mut entries = bench.build(&submissions);
-    let seconds = match plan.derives_time {
-        true => time_limit::derive(&bench, &submissions, &mut entries)?,
-        false => plan.settings.seconds,
+    let mut runs = package_run.build(&submissions.iter().collect_vec())?;
+    let seconds = if problem.derives_time_limit() {
+        time_limit::derive(&package_run, &submissions, &mut runs)?
+    } else {
+        problem.settings.seconds
     };
     let mut kept = 0;
     let mut broken = 0;
     let mut skipped = 0;
     let mut not_run = 0;
-    for mut entry in entries {
-        let name = printable(&entry.submission.name);
-        if plan.fail_fast && broken > 0 {
+    for mut run in runs {
+        let name = printable(&run.submission.name);
+        if problem.options.fail_fast && broken > 0 {
             not_run += 1;
-        } else if let BuildState::Skipped(reason) = &entry.program {
+        } else if let BuildState::Skipped(reason) = &run.program {
             skipped += 1;
             console::print(&format!("skipped {name:48} {reason}\n"))?;
-        } else if let Some((has_kept, line)) = faults.ok_or_record(verify(&bench, &mut entry, seconds)) {
-            *(if has_kept { &mut kept } else { &mut broken }) += 1;
-            console::print(&format!("{:7} {name:48} {line}\n", if has_kept { "kept" } else { "BROKEN" }))?;
+        } else if let Some((has_kept, line)) = faults.ok_or_record(verify(&package_run, &mut run, seconds)) {
+            if has_kept {
+                kept += 1;
+                console::print(&format!("kept    {name:48} {line}\n"))?;
+            } else {
+                broken += 1;
+                console::print(&format!("BROKEN  {name:48} {line}\n"))?;
+            }
         }
     }
-    let more = [(skipped, "skipped"), (not_run, "not run")].into_iter().filter(|(count, _)| *count > 0);
-    let more: String = more.map(|(count, label)| format!(", {count} {label}")).collect();
-    console::print(&format!("{kept} kept their promise, {broken} broke it{more}\n"))?;
+
+    let mut summary = format!("{kept} kept their promise, {broken} broke it");
+    if skipped > 0 {
+        summary += &format!(", {skipped} skipped");
+    }
+    if not_run > 0 {
+        summary += &format!(", {not_run} not run");
+    }
+    console::print(&format!("{summary}\n"))?;
     ensure!(skipped < submissions.len(), "none of the submissions of {shown} can run here");
     Ok(broken == 0)
 }
 
-/// Whether it keeps its promises, and the rest of its line: its verdict, and its slowest case.
-fn verify(bench: &PackageRun, entry: &mut SubmissionRun, seconds: f64) -> Result<(bool, String)> {
-    if let BuildState::Failed(error) = &entry.program {
+/// Whether it meets its expectations, and the rest of its line: its verdict, and its slowest case.
+fn verify(package_run: &PackageRun, run: &mut SubmissionRun, seconds: f64) -> Result<(bool, String)> {
+    if let BuildState::Failed(error) = &run.program {
         return Ok((false, format!("{error:#}")));
     }
-    // A run that was timed to derive the limit stands.
-    for run in entry.runs.iter_mut().flatten().filter(|run| run.seconds > seconds) {
-        run.verdict = Verdict::TLE;
+    // A case that was timed to derive the limit is not run again.
+    for result in run.results.iter_mut().flatten().filter(|result| result.seconds > seconds) {
+        result.verdict = Verdict::TLE;
     }
-    let mut pending = Pending::new(bench, entry.submission);
-    bench.run(entry, seconds, |_| true, |case, run| pending.is_settled_by(case, run))?;
+    let mut pending = Pending::new(package_run, run.submission);
+    package_run.judge(run, seconds, |_| true, |result| pending.is_settled_by(result))?;
 
-    let breach = bench.breach(entry);
-    let failure = bench.runs(entry).find(|(_, run)| run.verdict != Verdict::AC);
-    let expectations = &entry.submission.expectations;
-    let telling =
-        bench.runs(entry).find(|(case, run)| expectations.iter().any(|one| one.requires(case, run.verdict)));
-    let shown = breach
-        .map(|(_, case, run)| (case, run))
-        .or(telling)
-        .filter(|(_, run)| run.verdict != Verdict::AC)
-        .or(failure);
-    let verdict = shown.map_or(Verdict::AC, |(_, run)| run.verdict);
-    let (slowest, run) =
-        bench.runs(entry).max_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds)).context("no case was run")?;
-    let mut line = format!("{:3} {:7.3} s on {slowest}", format!("{verdict:?}"), run.seconds);
-    if let Some((case, _)) = shown.filter(|(case, _)| *case != slowest) {
-        line += &format!("; {verdict:?} on {case}");
+    let slowest = run.results().max_by(|a, b| a.seconds.total_cmp(&b.seconds)).context("no case was run")?;
+    let failure = telling_failure(run);
+    let verdict = failure.map_or(Verdict::AC, |result| result.verdict);
+    let mut line = format!("{:3} {:7.3} s on {}", format!("{verdict:?}"), slowest.seconds, slowest.case_name);
+    if let Some(failure) = failure.filter(|failure| failure.case_name != slowest.case_name) {
+        line += &format!("; {verdict:?} on {}", failure.case_name);
     }
-    let broken = breach.map(|(expectation, ..)| expectation).or(pending.unmet());
-    line.extend(broken.map(|expectation| format!("; it promises {expectation}")));
+    let broken = run.violation().map(|(expectation, _)| expectation).or(pending.unmet());
+    if let Some(expectation) = broken {
+        line += &format!("; it promises {expectation}");
+    }
     Ok((broken.is_none(), line))
+}
+
+/// The failure to show: one that is forbidden, or else one that is required, or else the first.
+fn telling_failure<'a>(run: &'a SubmissionRun) -> Option<&'a CaseResult> {
+    let is_failure = |result: &&CaseResult| result.verdict != Verdict::AC;
+    let is_required = |result: &&CaseResult| {
+        run.submission.expectations.iter().any(|one| one.requires(&result.case_name, result.verdict))
+    };
+    let forbidden = run.violation().map(|(_, result)| result);
+    forbidden.or(run.results().find(is_required)).filter(is_failure).or(run.results().find(is_failure))
 }
 
 /// What may still change whether a submission keeps its promises.
@@ -96,22 +116,23 @@ struct Pending<'a> {
 }
 
 impl<'a> Pending<'a> {
-    fn new(bench: &'a PackageRun, submission: &'a Submission) -> Pending<'a> {
+    fn new(package_run: &'a PackageRun, submission: &'a Submission) -> Pending<'a> {
         let expectations = || submission.expectations.iter();
         let is_risk = |case: &&str| {
             expectations().any(|expectation| expectation.covers(case) && !expectation.permits_all())
         };
         Pending {
             submission,
-            is_legacy: bench.package.is_legacy,
+            is_legacy: package_run.package.is_legacy,
             verdicts: expectations().filter(|expectation| !expectation.required.is_empty()).collect(),
             messages: expectations().filter(|expectation| expectation.message.is_some()).collect(),
-            risks: bench.cases.iter().map(|(case, _)| &**case).filter(is_risk).collect(),
+            risks: package_run.cases.iter().map(|(case, _)| &**case).filter(is_risk).collect(),
         }
     }
 
     /// Takes in a run. Returns whether no further one can change the outcome.
-    fn is_settled_by(&mut self, case: &str, run: &CaseResult) -> bool {
+    fn is_settled_by(&mut self, run: &CaseResult) -> bool {
+        let case = &*run.case_name;
         let is_said =
             |expectation: &Expectation| expectation.message.iter().all(|text| run.message.contains(text));
         self.verdicts.retain(|expectation| !expectation.requires(case, run.verdict));

@@ -56,7 +56,7 @@ fn a_failure_is_shrunk_saved_and_shown_whatever_the_jobs() {
         let shown = "seed 1\nrun * of 20 failed; shrinking it in target/stress/failure.in\nthis input was edited*unchecked*\n\
                      the smallest failure that the generator made is in target/stress/failure.generated.in\n\
                      input:\n120\nexpected:\n120\nfound:\nWA  failure *no output*";
-        ran.is(1, shown).lacks("comes and goes").lacks("same input");
+        ran.is(1, shown).lacks("is flaky").lacks("same input");
         assert_eq!(desk.read("target/stress/failure.in") + &desk.read("target/stress/failure.out"), "120\n120\n");
         desk.finished(desk.command("sh", &["-c", ran.rerun()]).output().unwrap()).is(1, "WA  target/stress/failure *");
         let generated: u32 = desk.read("target/stress/failure.generated.in").trim().parse().unwrap();
@@ -169,7 +169,7 @@ fn a_generator_that_ignores_its_seed_is_noted() {
 fn a_failure_that_comes_and_goes_is_noted() {
     let every_other = "if [ -e flag ]; then rm flag; cat; else touch flag; fi";
     stress(&Desk::new(), "echo 5", "--reference cat", every_other)
-        .is(1, "*comes and goes: this input got WA in 4 of 9 more runs*");
+        .is(1, "*is flaky: this input got WA in 4 of 9 more runs*");
 }
 
 #[test]

@@ -5,12 +5,14 @@ use judge::cases::{self, Case};
 use judge::process::command::{Folder, Runnable};
 use judge::process::{pool, runner::Runner};
 use judge::report;
-use judge::verdict::{Judge, Verdict};
+use judge::verdict::settings::Settings;
+use judge::verdict::{Programs, Verdict, judge_case};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use support::console;
 use workspace::build::program::Program;
-use workspace::problem::plan::{Plan, ProblemDir};
+use workspace::problem::load::ProblemDir;
+use workspace::problem::plan::Plan;
 use workspace::problem::submissions::{DEFAULT, JudgeEntry, Submissions};
 
 enum Finding {
@@ -42,26 +44,25 @@ pub fn run(plan: &Plan, entry: &JudgeEntry, file: Result<Runnable>) -> Result<St
 }
 
 fn compare(plan: &Plan, entry: &JudgeEntry, file: Runnable) -> Result<Finding> {
-    let home = plan.home.as_ref().context("there are no cases")?;
-    let cases = cases_for(home, entry, plan.helper_decides())?;
+    let dir = plan.problem.dir.as_ref().context("there are no cases")?;
+    let cases = cases_for(dir, entry, plan.helpers.decide())?;
     ensure!(!cases.is_empty(), "there are no cases");
-    let submitted = Judge {
-        solution: Runnable { folder: Folder::Empty, ..file },
-        unsanitized: None,
-        settings: plan.build_helpers()?,
-    };
-    let judge = |judge: &Judge, runner: &Runner, case: &Case| {
-        judge.judge(runner, case, &format!(" on {}", case.name(&home.testcases)))
-    };
+    let settings = &plan.problem.settings;
+    let submitted = Programs::new(Runnable { folder: Folder::Empty, ..file }, plan.build_helpers()?);
+    let name_of = |case: &Case| case.name(&dir.workspace.testcases());
 
     let mut failures = Vec::new();
     let mut original = None;
-    let work = |runner: &Runner, index: usize| judge(&submitted, runner, &cases[index]);
-    let difference = pool::in_order(plan.jobs, cases.len(), work, |index, judgement| {
+    let work = |runner: &Runner, index: usize| {
+        judge_case(runner, &submitted, settings, &cases[index], &name_of(&cases[index]))
+    };
+    let difference = pool::in_order(plan.problem.options.jobs(), cases.len(), work, |index, judgement| {
         let case = &cases[index];
         let verdict = judgement.verdict;
-        let name = case.name(&home.testcases);
-        failures.extend((verdict != Verdict::AC).then(|| format!("{verdict:?} on {name}")));
+        let name = name_of(case);
+        if verdict != Verdict::AC {
+            failures.push(format!("{verdict:?} on {name}"));
+        }
         if !matches!(verdict, Verdict::WA | Verdict::RE) {
             return Ok(ControlFlow::Continue(()));
         }
@@ -69,8 +70,9 @@ fn compare(plan: &Plan, entry: &JudgeEntry, file: Runnable) -> Result<Finding> {
             Some(built) => built,
             None => original.insert((plan.build()?, Runner::new()?)),
         };
-        original.settings.arguments = plan.format_arguments(&case.name(&home.own_cases()));
-        let before = judge(original, runner, case)?.verdict;
+        let arguments = plan.format_arguments(&case.name(&dir.own_cases()));
+        let before =
+            judge_case(runner, original, &Settings { arguments, ..settings.clone() }, case, &name)?.verdict;
         // A source file that crashes only when alone lacks a module, whatever else is wrong with it.
         let is_new_crash = verdict == Verdict::RE
             && before != verdict
@@ -78,19 +80,19 @@ fn compare(plan: &Plan, entry: &JudgeEntry, file: Runnable) -> Result<Finding> {
         if before != Verdict::AC && !is_new_crash {
             return Ok(ControlFlow::Continue(()));
         }
-        let report = report::in_brief(&name, &judgement, Some((case, submitted.settings.rules)));
+        let report = report::in_brief(&name, &judgement, Some((case, settings.rules)));
         Ok(ControlFlow::Break(Finding::Differs(name, report)))
     })?;
     Ok(difference.unwrap_or(Finding::Judged(cases.len(), failures)))
 }
 
 /// The cases in the judge's format.
-fn cases_for(home: &ProblemDir, entry: &JudgeEntry, lenient: bool) -> Result<Vec<Case>> {
-    let folder = home.own_cases();
+fn cases_for(dir: &ProblemDir, entry: &JudgeEntry, lenient: bool) -> Result<Vec<Case>> {
+    let folder = dir.own_cases();
     let mut found = if folder.is_dir() { cases::find(&folder, lenient)? } else { Default::default() };
     found.notes.iter().for_each(|note| console::note(note));
     found.cases.retain(|case| {
-        is_in_format(&home.submissions, entry, case.name(&folder).split('/').next().unwrap_or_default())
+        is_in_format(&dir.submissions, entry, case.name(&folder).split('/').next().unwrap_or_default())
     });
     Ok(found.cases)
 }

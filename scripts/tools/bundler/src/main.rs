@@ -22,6 +22,7 @@ use anyhow::{Context, Result, bail};
 use crates::Graph;
 use itertools::Itertools;
 use judge::process::command::Folder;
+use judge::verdict::role::Role;
 use judges::OnlineJudges;
 use lexopt::{Arg, Parser};
 use support::console;
@@ -32,9 +33,9 @@ use workspace::build::program::Program;
 use workspace::launch::invocation::{Invocation, run_tool};
 use workspace::launch::tools;
 use workspace::problem::choosing::Selector;
+use workspace::problem::load::{Overrides, Problem};
 use workspace::problem::options::unknown;
 use workspace::problem::plan::Plan;
-use workspace::problem::request::Request;
 use workspace::problem::submissions::{DEFAULT, Submissions};
 
 fn main() {
@@ -72,9 +73,7 @@ fn dispatch(invocation: &Invocation) -> Result<()> {
 
 fn warm(workspace: &Workspace, problem: Selector) -> Result<()> {
     let judges = OnlineJudges::read(&workspace.root)?;
-    if let Some(Program::Crate(krate, _)) =
-        Plan::for_problem(workspace, problem, &Request::default())?.solution
-    {
+    if let Program::Crate(krate, _) = Problem::load(workspace, problem, &Overrides::default())?.solution()? {
         let graph = Graph::build(workspace, &krate)?;
         judges.names().chain([DEFAULT]).for_each(|name| submission::warm(&graph, &judges.builder_of(name)));
     }
@@ -110,9 +109,9 @@ fn bundle(workspace: &Workspace, selector: Selector, name: &str, must_check: boo
     // A judge's own source overrides the problem's solution. If it is Rust, it is a part of the crate.
     let own_source = submissions.to(name).filter(|_| name != DEFAULT).and_then(|entry| entry.source.clone());
     let is_in_crate = own_source.as_ref().is_some_and(|source| source.extension() == Some("rs".as_ref()));
-    let mut request = Request::default();
-    request.options.solution = own_source;
-    let mut plan = Plan::for_problem(workspace, selector, &request)?;
+    let mut overrides = Overrides::default();
+    overrides.options.solution = own_source;
+    let mut plan = Plan::new(Problem::load(workspace, selector, &overrides)?, &Role::JUDGING)?;
     if is_in_crate || matches!(plan.solution, Some(Program::Crate(..))) {
         // Whatever the options say, a judge builds without `--debug`.
         plan.solution =
@@ -131,7 +130,8 @@ fn bundle(workspace: &Workspace, selector: Selector, name: &str, must_check: boo
             (submission.text.into_bytes(), outcome)
         }
         program => {
-            let (bytes, alone) = source_file::make(workspace, program, &judge, plan.settings.limits(0))?;
+            let (bytes, alone) =
+                source_file::make(workspace, program, &judge, plan.problem.settings.limits(0))?;
             (bytes, must_check.then(|| check::run(&plan, &entry, Ok(alone))))
         }
     };

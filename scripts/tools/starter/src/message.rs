@@ -6,7 +6,7 @@ use serde::Deserialize;
 use std::path::Path;
 use support::console::printable;
 use support::shell::quote;
-use workspace::problem::plan::how_to_add;
+use workspace::problem::load::how_to_add;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

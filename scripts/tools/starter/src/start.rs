@@ -14,9 +14,8 @@ use support::shutdown;
 use workspace::build::cargo::CargoTarget;
 use workspace::build::view::View;
 use workspace::problem::choosing::Selector;
+use workspace::problem::load::{Overrides, Problem};
 use workspace::problem::options::Options;
-use workspace::problem::plan::Plan;
-use workspace::problem::request::Request;
 use workspace::{Workspace, languages};
 
 /// What has been added to the workspace. Dropping this takes it all away again.
@@ -81,17 +80,14 @@ pub fn rehearse(workspace: &Workspace, template: &Template, builds: bool) -> Res
         leftovers.folders.push(workspace.folder(&name));
         drop(leftovers);
         for debug in [false, true] {
-            let mut request = Request::default();
-            request.options.debug = debug;
-            let plan = Plan::for_problem(workspace, Selector::among_many(name.clone()), &request)?;
-            let built = plan
-                .solution
-                .iter()
-                .try_for_each(|own| own.build(&plan.cache, plan.settings.limits(0)).map(drop));
+            let overrides =
+                Overrides { options: Options { debug, ..Options::default() }, ..Overrides::default() };
+            let problem = Problem::load(workspace, Selector::among_many(name.clone()), &overrides)?;
+            let solution = problem.solution()?;
             // An empty main.cpp is a fair template, and does not link.
-            match built {
-                Err(error) if plan.crates().next().is_none() => console::note(&format!("{error:#}")),
-                built => built.ok().context("the template does not build")?,
+            match solution.build(&problem.env.cache, problem.settings.limits(0)) {
+                Err(error) if solution.as_crate().is_none() => console::note(&format!("{error:#}")),
+                built => ensure!(built.is_ok(), "the template does not build"),
             }
         }
         let mut bundle = Command::new("sh");

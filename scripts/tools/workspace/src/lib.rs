@@ -6,6 +6,7 @@ pub mod launch;
 pub mod problem;
 
 use anyhow::{Result, anyhow};
+use build::BuildEnv;
 use languages::Languages;
 use serde::de::DeserializeOwned;
 use std::path::PathBuf;
@@ -27,6 +28,10 @@ impl Workspace {
     /// The folder of a problem.
     pub fn folder(&self, name: &str) -> PathBuf {
         self.root.join("problems").join(name)
+    }
+
+    pub fn build_env(&self) -> BuildEnv {
+        BuildEnv { languages: self.languages.clone(), cache: self.cache() }
     }
 
     /// The folder of every problem's cases.

@@ -17,6 +17,16 @@ pub fn in_order<R: Send, B>(
     mut take: impl FnMut(usize, R) -> Result<ControlFlow<B>>,
 ) -> Result<Option<B>> {
     let runners = (0..jobs.min(count)).map(|_| Runner::new()).collect::<Result<Vec<_>>>()?;
+    if let [runner] = &runners[..] {
+        // No task then starts before `take` has seen the one before.
+        for task in 0..count {
+            if let ControlFlow::Break(found) = take(task, work(runner, task)?)? {
+                return Ok(Some(found));
+            }
+        }
+        return Ok(None);
+    }
+
     let next_task = AtomicUsize::new(0);
     thread::scope(|scope| {
         let (sender, results) = mpsc::sync_channel(jobs);

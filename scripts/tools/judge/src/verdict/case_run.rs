@@ -1,7 +1,7 @@
 //! One run of the solution on one case.
 
 use super::protocol::{Call, CheckerResult, Protocol};
-use super::role::Role;
+use super::role::{Helpers, Role};
 use super::sandbox::Files;
 use super::settings::{CLOCK_FACTOR, Settings};
 use super::{Judgement, Speech, Verdict, excerpt, helper_error, sanitizer};
@@ -17,11 +17,12 @@ use support::signals;
 
 pub struct CaseRun<'a> {
     pub solution: &'a Runnable,
+    pub helpers: &'a Helpers<Runnable>,
     pub settings: &'a Settings,
     pub runner: &'a Runner,
     pub case: &'a Case,
     pub limits: Limits,
-    pub occasion: &'a str,
+    pub case_name: &'a str,
 }
 
 /// What has come of one run of the solution with the interactor.
@@ -34,7 +35,7 @@ struct Dialogue {
 
 impl CaseRun<'_> {
     pub fn run(&self) -> Result<Judgement> {
-        match self.settings.helpers.get(&Role::Interactor) {
+        match self.helpers.get(Role::Interactor) {
             Some(interactor) => self.judge_dialogue(interactor),
             None => self.judge_output(),
         }
@@ -101,12 +102,12 @@ impl CaseRun<'_> {
         // A rejection that stands is for what was said before any crash.
         if interactor.exit() != Exit::CutShort {
             let limits = self.settings.helper_limits();
-            let result = call.result(Role::Interactor, &interactor, limits, self.occasion)?;
+            let result = call.result(Role::Interactor, &interactor, limits, self.case_name)?;
             if !result.accepts && !judgement.solution.stats.was_read && !self.listens(program)? {
-                let occasion = self.occasion;
+                let case_name = self.case_name;
                 let said = excerpt::stderr_tail(&result.message);
                 bail!(
-                    "the interactor rejected the solution before reading from it{occasion}, so it is broken{said}"
+                    "the interactor rejected the solution before reading from it on {case_name}, so it is broken{said}"
                 );
             }
             add_result(&mut judgement, Role::Interactor, result);
@@ -153,11 +154,11 @@ impl CaseRun<'_> {
 
     /// What the checker makes of `output`, if there is a checker.
     fn ask_checker(&self, output: &[u8]) -> Result<Option<CheckerResult>> {
-        let Some(checker) = self.settings.helpers.get(&Role::Checker) else { return Ok(None) };
+        let Some(checker) = self.helpers.get(Role::Checker) else { return Ok(None) };
         let limits = self.settings.helper_limits();
         let call = Call::new(self.settings.protocol, self.runner, self.case, output)?;
         let checker = self.runner.run(self.launch_helper(checker, &call)?, &call.output)?;
-        call.result(Role::Checker, &checker, limits, self.occasion).map(Some)
+        call.result(Role::Checker, &checker, limits, self.case_name).map(Some)
     }
 
     /// An empty expected file only holds a place, and a checker is right to reject it.

@@ -10,8 +10,8 @@ use support::signals;
 /// What a shell exits with when it cannot run a command, or cannot find it.
 pub const NOT_RUN: [Exit; 2] = [Exit::Status(126), Exit::Status(127)];
 
-/// One line: how the helper ended, then `occasion`, then its last words.
-pub fn failure(role: Role, outcome: &Outcome, limits: Limits, occasion: &str) -> Error {
+/// One line: how the helper ended, on which case, and the end of its standard error.
+pub fn failure(role: Role, outcome: &Outcome, limits: Limits, case_name: &str) -> Error {
     let end = match outcome.exit() {
         exit if NOT_RUN.contains(&exit) => "could not be run".to_string(),
         Exit::Status(status) => format!("crashed with status {status}"),
@@ -24,5 +24,5 @@ pub fn failure(role: Role, outcome: &Outcome, limits: Limits, occasion: &str) ->
             format!("printed over {} MB", limits.output >> 20)
         }
     };
-    anyhow!("the {} {end}{occasion}{}", role.name(), excerpt::stderr_tail(&outcome.errors))
+    anyhow!("the {} {end} on {case_name}{}", role.name(), excerpt::stderr_tail(&outcome.errors))
 }

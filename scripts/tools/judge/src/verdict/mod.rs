@@ -10,6 +10,7 @@ mod sanitizer;
 pub mod settings;
 
 use self::case_run::CaseRun;
+use self::role::Helpers;
 use self::settings::Settings;
 use crate::cases::Case;
 use crate::process::command::Runnable;
@@ -61,59 +62,79 @@ pub type LazyRunnable =
 const SANITIZER_SLOWDOWN: f64 = 5.0;
 const SANITIZER_MEGABYTES: f64 = 2048.0;
 
+/// A solution and its helpers, built.
 #[derive(Clone)]
-pub struct Judge {
+pub struct Programs {
     pub solution: Runnable,
     /// If the solution is built with a sanitizer, the same without.
     pub unsanitized: Option<Arc<LazyRunnable>>,
-    pub settings: Settings,
+    pub helpers: Helpers<Runnable>,
 }
 
-impl Judge {
-    /// `occasion` tells of the case in the error about a helper, as in " on sample/1".
-    /// With neither an expected file nor a helper, any output passes.
-    pub fn judge(&self, runner: &Runner, case: &Case, occasion: &str) -> Result<Judgement> {
-        let Some(unsanitized) = &self.unsanitized else { return self.run(runner, case, occasion) };
-        let Settings { seconds, megabytes, .. } = self.settings;
-        let mut roomy = self.clone();
-        (roomy.settings.seconds, roomy.settings.megabytes) =
-            (seconds * SANITIZER_SLOWDOWN, megabytes + SANITIZER_MEGABYTES);
-        let checked = roomy.run(runner, case, occasion)?;
-        let stats = checked.solution.stats;
-        let is_cut_short = matches!(checked.verdict, Verdict::TLE | Verdict::MLE);
-        let is_over = stats.seconds > seconds || stats.memory > megabytes * MB;
-        if !is_cut_short && (checked.verdict != Verdict::AC || !is_over) {
-            return Ok(checked);
-        }
+impl Programs {
+    /// For a solution that has no sanitizer.
+    pub fn new(solution: Runnable, helpers: Helpers<Runnable>) -> Programs {
+        Programs { solution, unsanitized: None, helpers }
+    }
+}
 
-        // Only the plain build can tell whether the time and the memory are the solution's own.
-        let solution = (***unsanitized).clone().map_err(|error| anyhow!(error))?;
-        let plain = Judge { solution, ..self.clone() }.run(runner, case, occasion)?;
-        if is_cut_short && plain.verdict == Verdict::AC {
-            console::note(&format!(
-                "the checks of --debug took too much time or memory{occasion}, so that ran without them"
-            ));
-        }
-        Ok(plain)
+/// With neither an expected file nor a helper, any output passes. `case_name` is for messages.
+pub fn judge_case(
+    runner: &Runner,
+    programs: &Programs,
+    settings: &Settings,
+    case: &Case,
+    case_name: &str,
+) -> Result<Judgement> {
+    let run = |solution: &Runnable, settings: &Settings| {
+        run_once(runner, solution, &programs.helpers, settings, case, case_name)
+    };
+    let Some(unsanitized) = &programs.unsanitized else { return run(&programs.solution, settings) };
+    let roomy = Settings {
+        seconds: settings.seconds * SANITIZER_SLOWDOWN,
+        megabytes: settings.megabytes + SANITIZER_MEGABYTES,
+        ..settings.clone()
+    };
+    let checked = run(&programs.solution, &roomy)?;
+    let stats = checked.solution.stats;
+    let is_cut_short = matches!(checked.verdict, Verdict::TLE | Verdict::MLE);
+    let is_over = stats.seconds > settings.seconds || stats.memory > settings.megabytes * MB;
+    if !is_cut_short && (checked.verdict != Verdict::AC || !is_over) {
+        return Ok(checked);
     }
 
-    fn run(&self, runner: &Runner, case: &Case, occasion: &str) -> Result<Judgement> {
-        let expected = case.expected.as_deref();
-        let before = expected.map(size_and_date).transpose()?;
-        let limits = self.settings.limits(before.map_or(0, |(size, _)| size));
-        let case_run =
-            CaseRun { solution: &self.solution, settings: &self.settings, runner, case, limits, occasion };
-        let judgement = case_run.run();
-        if let Some(path) = expected
-            && size_and_date(path).ok() != before
-        {
-            bail!("{path:?} changed while the command ran");
-        }
-        if !judgement.as_ref().is_ok_and(|judgement| judgement.verdict == Verdict::AC) {
-            runner.ensure_room()?;
-        }
-        judgement
+    // Only the plain build can tell whether the time and the memory are the solution's own.
+    let solution = (***unsanitized).clone().map_err(|error| anyhow!(error))?;
+    let plain = run(&solution, settings)?;
+    if is_cut_short && plain.verdict == Verdict::AC {
+        console::note(&format!(
+            "the checks of --debug took too much time or memory on {case_name}, so that ran without them"
+        ));
     }
+    Ok(plain)
+}
+
+fn run_once(
+    runner: &Runner,
+    solution: &Runnable,
+    helpers: &Helpers<Runnable>,
+    settings: &Settings,
+    case: &Case,
+    case_name: &str,
+) -> Result<Judgement> {
+    let expected = case.expected.as_deref();
+    let before = expected.map(size_and_date).transpose()?;
+    let limits = settings.limits(before.map_or(0, |(size, _)| size));
+    let judgement = CaseRun { solution, helpers, settings, runner, case, limits, case_name }.run();
+    if let Some(path) = expected
+        && size_and_date(path).ok() != before
+    {
+        bail!("{path:?} changed while the command ran");
+    }
+    if !judgement.as_ref().is_ok_and(|judgement| judgement.verdict == Verdict::AC) {
+        runner.ensure_room()?;
+    }
+    judgement
 }
 
 fn size_and_date(path: &Path) -> Result<(u64, SystemTime)> {

@@ -82,13 +82,13 @@ impl Call {
         role: Role,
         helper: &Outcome,
         limits: Limits,
-        occasion: &str,
+        case_name: &str,
     ) -> Result<CheckerResult> {
         let name = role.name();
         let filed = self.filed();
         let failure = || {
             let filed = filed.iter().map(|text| excerpt::stderr_tail(text).replacen(':', ";", 1));
-            format!("{}{}", helper_error::failure(role, helper, limits, occasion), String::from_iter(filed))
+            format!("{}{}", helper_error::failure(role, helper, limits, case_name), String::from_iter(filed))
         };
         let Exit::Status(status) = helper.exit() else { bail!(failure()) };
         let [own, others @ ..] = &filed;
@@ -96,7 +96,9 @@ impl Call {
             [if own.is_empty() { printed(role, helper) } else { own.clone() }, others.concat()].concat();
         let accepts = status == self.protocol.accepted();
         if accepts && self.protocol == Protocol::Kattis && self.feedback.join("nextpass.in").exists() {
-            bail!("the {name} wrote nextpass.in{occasion}; problems of several passes are not supported");
+            bail!(
+                "the {name} wrote nextpass.in on {case_name}; problems of several passes are not supported"
+            );
         }
         // The status of testlib's `_pc(N)` is N, so only its message tells it from a verdict.
         let is_partial = self.protocol == Protocol::Testlib
@@ -116,7 +118,7 @@ impl Call {
             (Protocol::Kattis, 0) => "; does it need --protocol testlib?".into(),
             _ => bail!(failure()),
         };
-        bail!("the {name} ended with status {status}{occasion}{meaning}")
+        bail!("the {name} ended with status {status} on {case_name}{meaning}")
     }
 
     /// What the helper has written in each of Kattis's files. All but the first are given with their names.

@@ -1,12 +1,9 @@
-//! All that bears on a verdict, besides the solution and the case.
+//! All that bears on a verdict, besides the programs and the case.
 
 use super::protocol::Protocol;
-use super::role::Role;
 use super::sandbox::Files;
-use crate::process::command::Runnable;
 use crate::process::wire::{Limits, MB};
 use compare::Rules;
-use std::collections::HashMap;
 
 /// The clock allows a solution this many times its processor time.
 pub const CLOCK_FACTOR: f64 = 3.0;
@@ -22,7 +19,6 @@ pub struct Settings {
     pub debug: bool,
     pub rules: Rules,
     pub protocol: Protocol,
-    pub helpers: HashMap<Role, Runnable>,
     pub files: Files,
     /// What a package adds to the solution's words, and to those of its checker or interactor.
     pub arguments: Vec<String>,
@@ -39,7 +35,6 @@ impl Default for Settings {
             debug: false,
             rules: Rules::default(),
             protocol: Protocol::Testlib,
-            helpers: HashMap::new(),
             files: Files::default(),
             arguments: Vec::new(),
             helper_arguments: Vec::new(),
@@ -48,15 +43,6 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub fn has(&self, role: Role) -> bool {
-        self.helpers.contains_key(&role)
-    }
-
-    /// Whether a helper gives the verdict, so that a case needs no expected output.
-    pub fn helper_decides(&self) -> bool {
-        self.helpers.keys().any(|role| role.judges())
-    }
-
     /// The solution's limits, on a case whose expected output has `expected_size` bytes.
     pub fn limits(&self, expected_size: u64) -> Limits {
         let usual = (2 * expected_size).max(64 << 20);

@@ -37,7 +37,8 @@ use itertools::Itertools;
 use judge::cases::Case;
 use judge::process::runner::Runner;
 use judge::verdict::role::Role;
-use judge::verdict::{Judge, Judgement, Verdict};
+use judge::verdict::settings::Settings;
+use judge::verdict::{Judgement, Programs, Verdict, judge_case};
 use std::time::{Duration, Instant};
 use support::console;
 
@@ -60,11 +61,12 @@ pub struct Failure {
     /// How long the validator and the reference took over the first failure.
     pub effort: Duration,
     /// The generator's arguments for the first failure.
-    pub occasion: String,
+    pub case_name: String,
 }
 
 struct Shrinker<'a> {
-    judge: &'a Judge,
+    programs: &'a Programs,
+    settings: &'a Settings,
     generator: &'a CaseGenerator<'a>,
     place: &'a FailureFiles,
     runner: Runner,
@@ -77,7 +79,8 @@ struct Shrinker<'a> {
 /// The smallest failure found with the same verdict, and what the user should know about it.
 /// The smallest so far is always saved at `place`. `size` is the generator's for `failure`.
 pub fn shrink(
-    judge: &Judge,
+    programs: &Programs,
+    settings: &Settings,
     generator: &CaseGenerator,
     place: &FailureFiles,
     failure: Failure,
@@ -86,8 +89,16 @@ pub fn shrink(
     place.save(&place.input, &failure.pair);
     let runner = Runner::new()?;
     let budget = &Budget::from_now();
-    let mut shrinker =
-        Shrinker { judge, generator, place, runner, best: failure, budget, allows_empty_output: true };
+    let mut shrinker = Shrinker {
+        programs,
+        settings,
+        generator,
+        place,
+        runner,
+        best: failure,
+        budget,
+        allows_empty_output: true,
+    };
     let mut samples = shrinker.samples(size);
     if samples.len() > 1 && samples.iter().all_equal() {
         console::note(MONOTONOUS);
@@ -96,7 +107,7 @@ pub fn shrink(
     samples.retain(|sample| sample.len() <= LARGE);
 
     let generated = shrinker.best.pair.clone();
-    let validated = judge.settings.has(Role::Validator);
+    let validated = programs.helpers.has(Role::Validator);
     if !validated {
         place.save(&place.generated(), &generated);
     }
@@ -149,12 +160,23 @@ fn edit(mut editor: Editor) -> Result<(), Stop> {
 }
 
 /// The verdict on a pair, which is first written to the runner's scratch folder.
-pub fn judge(judge: &Judge, runner: &Runner, pair: &Pair, occasion: &str) -> Result<Judgement> {
+pub fn judge_pair(
+    runner: &Runner,
+    programs: &Programs,
+    settings: &Settings,
+    pair: &Pair,
+    case_name: &str,
+) -> Result<Judgement> {
     let expected = pair.expected.as_ref().map(|expected| runner.file("expected", expected)).transpose()?;
-    judge.judge(runner, &Case { input: runner.file("input", &pair.input)?, expected }, occasion)
+    let case = Case { input: runner.file("input", &pair.input)?, expected };
+    judge_case(runner, programs, settings, &case, case_name)
 }
 
 impl Shrinker<'_> {
+    fn judge(&self, pair: &Pair) -> Result<Judgement> {
+        judge_pair(&self.runner, self.programs, self.settings, pair, "the shrunk input")
+    }
+
     /// The failure and more inputs from the generator, shortest first.
     fn samples(&self, size: usize) -> Vec<Vec<u8>> {
         // Squares crowd the sizes toward 1. The two kinds take turns, in case time runs out.
@@ -204,7 +226,7 @@ impl Shrinker<'_> {
             return Ok(false);
         }
         // A checker or an interactor that cannot cope has not taken the input.
-        let Ok(judgement) = judge(self.judge, &self.runner, &pair, "") else { return Ok(false) };
+        let Ok(judgement) = self.judge(&pair) else { return Ok(false) };
         self.budget.timeouts.update(|count| count + usize::from(judgement.verdict == Verdict::TLE));
         if judgement.verdict != self.best.judgement.verdict {
             return Ok(false);
@@ -222,12 +244,13 @@ impl Shrinker<'_> {
         // A run that reaches the time limit is slow, and any other is worth many repeats.
         let repeats = if verdict == Verdict::TLE { REPEATS } else { 3 * REPEATS };
         for _ in 0..repeats {
-            same += usize::from(
-                judge(self.judge, &self.runner, &self.best.pair, " on the shrunk input")?.verdict == verdict,
-            );
+            if self.judge(&self.best.pair)?.verdict == verdict {
+                same += 1;
+            }
         }
-        Ok((same < repeats).then(|| {
-            format!("the failure comes and goes: this input got {verdict:?} in {same} of {repeats} more runs")
-        }))
+        if same == repeats {
+            return Ok(None);
+        }
+        Ok(Some(format!("the failure is flaky: this input got {verdict:?} in {same} of {repeats} more runs")))
     }
 }

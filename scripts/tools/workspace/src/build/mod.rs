@@ -8,3 +8,13 @@ pub mod program;
 pub mod source;
 pub(crate) mod stale;
 pub mod view;
+
+use crate::languages::Languages;
+use cache::Cache;
+
+/// What programs are built with. The installed referee has these too, with no workspace.
+#[derive(Clone)]
+pub struct BuildEnv {
+    pub languages: Languages,
+    pub cache: Cache,
+}

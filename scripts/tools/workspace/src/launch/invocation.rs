@@ -6,13 +6,14 @@
 //! TARGET/scripts/PACKAGE --workspace SCRIPT ROOT TARGET ARGUMENT...
 //! ```
 //!
-//! If that file is not there yet, it first has Cargo run the tool with `--install` as the one ARGUMENT,
-//! and marks when that build began. `--view NAME...` prints the manifest of a view of those problems.
+//! Two more words may take the place of `--workspace`, so no ARGUMENT of a user's can be taken for them.
+//! With `--install`, which Cargo runs if that file is not there yet, the tool puts itself there.
+//! With `--view`, it prints the manifest of a view of the problems that the ARGUMENTs name.
 
 use crate::Workspace;
+use crate::build::view::View;
 use crate::languages::{self, Languages};
 use crate::launch::tools::Tool;
-use crate::problem::request::Request;
 use anyhow::{Result, bail};
 use judge::process::worker;
 use std::ffi::OsString;
@@ -27,9 +28,12 @@ use support::shutdown;
 /// What a shell gives for a program that died of a closed pipe.
 const READER_LEFT: i32 = 141;
 
+/// The words that may open a script's call.
+const SCRIPTS_JOBS: [&str; 3] = ["--workspace", "--install", "--view"];
+
 pub struct Invocation {
     /// The script or the tool, as the user typed it.
-    command: PathBuf,
+    pub command: PathBuf,
     /// `None` if the tool runs by itself.
     pub workspace: Option<Workspace>,
     /// The user's own.
@@ -38,39 +42,52 @@ pub struct Invocation {
 
 /// The whole of a tool's `main`. The `work` returns whether the solution passed, or a line for the user.
 pub fn run_tool(tool: Tool, work: impl FnOnce(&Invocation) -> Result<bool>) {
-    let (command, workspace, arguments) = match &env::args_os().collect::<Vec<_>>()[..] {
-        [_, verb, scratch] if verb == worker::VERB => {
-            let _ = worker::serve();
-            let _ = fs::remove_dir_all(scratch);
-            return;
-        }
-        [_, flag, script, root, target, rest @ ..] if flag == "--workspace" => {
-            let workspace =
-                Workspace { root: root.into(), target: target.into(), languages: Languages::default() };
-            (script.into(), Some(workspace), rest.to_vec())
-        }
-        [command, rest @ ..] => (command.into(), None, rest.to_vec()),
-        [] => Default::default(),
-    };
-    let mut invocation = Invocation { command, workspace, arguments };
-    let _ = console::NAME.set(invocation.command.file_name().unwrap_or_default().to_string_lossy().into());
-    let run = |()| match &mut invocation.workspace {
-        Some(workspace) if invocation.arguments == ["--install"] => tool.install(workspace).map(|_| true),
-        Some(workspace) => {
-            replace_if_stale(tool, workspace)?;
-            if invocation.arguments.first().is_some_and(|first| first == "--view") {
-                let manifest = crate::build::view::View::lasting(workspace, &invocation.arguments[1..])?;
-                return console::print(&format!("{}\n", manifest.display())).map(|()| true);
-            }
-            workspace.languages = Languages::parse(&read_optional(&workspace.root.join(languages::FILE))?)?;
-            work(&invocation)
-        }
-        None => work(&invocation),
-    };
-    match shutdown::on_signal().and_then(run) {
+    let words: Vec<_> = env::args_os().collect();
+    if let [_, verb, scratch] = &words[..]
+        && verb == worker::VERB
+    {
+        let _ = worker::serve();
+        let _ = fs::remove_dir_all(scratch);
+        return;
+    }
+    match shutdown::on_signal().and_then(|()| start(tool, &words, work)) {
         Ok(passed) => shutdown::exit(i32::from(!passed), console::clear_progress),
         Err(error) if error.is::<console::ReaderLeft>() => shutdown::exit(READER_LEFT, || {}),
         Err(error) => shutdown::exit(2, || console::note(&format!("{error:#}"))),
+    }
+}
+
+fn start(tool: Tool, words: &[OsString], work: impl FnOnce(&Invocation) -> Result<bool>) -> Result<bool> {
+    let name_notes = |command: &OsString| {
+        let _ =
+            console::NAME.set(Path::new(command).file_name().unwrap_or_default().to_string_lossy().into());
+    };
+    match words {
+        [_, job, script, root, target, arguments @ ..] if SCRIPTS_JOBS.iter().any(|own| job == own) => {
+            name_notes(script);
+            let mut workspace =
+                Workspace { root: root.into(), target: target.into(), languages: Languages::default() };
+            if job == "--install" {
+                tool.install(&workspace)?;
+                return Ok(true);
+            }
+            replace_if_stale(tool, &workspace)?;
+            if job == "--view" {
+                console::print(&format!("{}\n", View::lasting(&workspace, arguments)?.display()))?;
+                return Ok(true);
+            }
+            workspace.languages = Languages::parse(&read_optional(&workspace.root.join(languages::FILE))?)?;
+            work(&Invocation {
+                command: script.into(),
+                workspace: Some(workspace),
+                arguments: arguments.into(),
+            })
+        }
+        [command, arguments @ ..] => {
+            name_notes(command);
+            work(&Invocation { command: command.into(), workspace: None, arguments: arguments.into() })
+        }
+        [] => bail!("the tool was started without its name"),
     }
 }
 
@@ -96,23 +113,5 @@ impl Invocation {
                 .unwrap_or("target".into())
                 .into(),
         }
-    }
-
-    /// The line that shows how to judge `selection` again, as the `request` did.
-    pub fn rerun(&self, selection: &[OsString], request: &Request) -> String {
-        let checker =
-            self.workspace.as_ref().map_or(self.command.clone(), |workspace| self.check_sh(workspace));
-        let selection = selection.iter().map(OsString::as_os_str);
-        let words = itertools::chain!([checker.as_os_str()], selection, request.words_to_repeat());
-        format!("    rerun: {}\n", support::shell::quote(words))
-    }
-
-    /// The script may have been called by way of a link, with no check.sh beside it.
-    fn check_sh(&self, workspace: &Workspace) -> PathBuf {
-        let folder =
-            self.command.parent().filter(|&folder| folder != Path::new("")).unwrap_or(Path::new("."));
-        let real = workspace.root.join("scripts/check.sh");
-        let beside = folder.join("check.sh");
-        if fs::canonicalize(&beside).is_ok_and(|file| file == real) { beside } else { real }
     }
 }

@@ -2,12 +2,13 @@
 
 use crate::build::source::flags;
 use anyhow::{Context, Result, bail, ensure};
+use compare::Rules;
 use judge::process::command::{Folder, Runnable};
 use judge::verdict::protocol::Protocol;
-use judge::verdict::role::Role;
+use judge::verdict::role::{Helpers, Role};
+use judge::verdict::sandbox::Files;
 use judge::verdict::settings::Settings;
 use lexopt::{Arg, Parser};
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use support::console::printable;
@@ -18,19 +19,21 @@ use support::files::read_optional;
 pub struct Options {
     pub time_limit: Option<f64>,
     pub memory_limit: Option<f64>,
-    helper_time_limit: Option<f64>,
-    tolerance: Option<f64>,
-    ignore_case: bool,
-    ignore_space: bool,
+    /// Only a package has one.
+    pub output_limit: Option<f64>,
+    pub helper_time_limit: Option<f64>,
+    pub tolerance: Option<f64>,
+    pub ignore_case: bool,
+    pub ignore_space: bool,
     pub debug: bool,
     pub fail_fast: bool,
     /// With their paths made absolute.
     pub flags: Vec<OsString>,
     pub debug_flags: Vec<OsString>,
-    input_file: Option<OsString>,
-    output_file: Option<OsString>,
-    protocol: Option<Protocol>,
-    pub helpers: HashMap<Role, Runnable>,
+    pub input_file: Option<OsString>,
+    pub output_file: Option<OsString>,
+    pub protocol: Option<Protocol>,
+    pub helpers: Helpers<Runnable>,
     /// From the problem's folder.
     pub solution: Option<PathBuf>,
     pub jobs: Option<usize>,
@@ -61,7 +64,7 @@ impl Options {
     }
 
     /// Parses one option. Its paths start from `folder`.
-    pub(super) fn take(&mut self, mut given: OptionValue, folder: Folder) -> Result<()> {
+    pub fn take(&mut self, mut given: OptionValue, folder: Folder) -> Result<()> {
         match given.name {
             "--time-limit" => self.time_limit = Some(given.number("above 0", f64::MIN_POSITIVE)?),
             "--memory-limit" => self.memory_limit = Some(given.number("above 0", f64::MIN_POSITIVE)?),
@@ -85,30 +88,74 @@ impl Options {
             name => {
                 let role = Role::ALL.into_iter().find(|role| name == format!("--{}", role.name()));
                 let role = role.with_context(|| unknown_word(name))?;
-                self.helpers.insert(role, Runnable { folder, ..Runnable::of_line(given.value()?) });
+                self.helpers.0.insert(role, Runnable { folder, ..Runnable::of_line(given.value()?) });
             }
         }
         self.typed.push((given.name.into(), given.text));
         Ok(())
     }
 
-    /// Overrides the `settings` with each option that was given.
-    pub(super) fn apply_to(&self, settings: &mut Settings) {
-        settings.seconds = self.time_limit.unwrap_or(settings.seconds);
-        settings.megabytes = self.memory_limit.unwrap_or(settings.megabytes);
-        settings.helper_seconds = self.helper_time_limit.unwrap_or(settings.helper_seconds);
-        settings.protocol = self.protocol.unwrap_or(settings.protocol);
-        settings.debug |= self.debug;
-        settings.rules.tolerance = self.tolerance.or(settings.rules.tolerance);
-        settings.rules.ignore_case |= self.ignore_case;
-        settings.rules.ignore_space |= self.ignore_space;
-        settings.files.input = self.input_file.clone().or(settings.files.input.take());
-        settings.files.output = self.output_file.clone().or(settings.files.output.take());
+    /// These options, and those of `lower` that they do not override. Flags add up.
+    pub fn over(self, lower: Options) -> Options {
+        Options {
+            time_limit: self.time_limit.or(lower.time_limit),
+            memory_limit: self.memory_limit.or(lower.memory_limit),
+            output_limit: self.output_limit.or(lower.output_limit),
+            helper_time_limit: self.helper_time_limit.or(lower.helper_time_limit),
+            tolerance: self.tolerance.or(lower.tolerance),
+            ignore_case: self.ignore_case || lower.ignore_case,
+            ignore_space: self.ignore_space || lower.ignore_space,
+            debug: self.debug || lower.debug,
+            fail_fast: self.fail_fast || lower.fail_fast,
+            flags: [lower.flags, self.flags].concat(),
+            debug_flags: [lower.debug_flags, self.debug_flags].concat(),
+            input_file: self.input_file.or(lower.input_file),
+            output_file: self.output_file.or(lower.output_file),
+            protocol: self.protocol.or(lower.protocol),
+            helpers: Helpers(lower.helpers.0.into_iter().chain(self.helpers.0).collect()),
+            solution: self.solution.or(lower.solution),
+            jobs: self.jobs.or(lower.jobs),
+            runs: self.runs.or(lower.runs),
+            seed: self.seed.or(lower.seed),
+            typed: [lower.typed, self.typed].concat(),
+        }
     }
 
-    /// Whether a checker or an interactor is among them.
-    pub fn helper_decides(&self) -> bool {
-        self.helpers.keys().any(|role| role.judges())
+    /// The same, with nothing that says which outputs are right.
+    pub(super) fn without_comparing(self) -> Options {
+        Options {
+            tolerance: None,
+            ignore_case: false,
+            ignore_space: false,
+            helpers: Helpers::default(),
+            ..self
+        }
+    }
+
+    /// The settings that they give, with the defaults for what is unset.
+    pub fn settings(&self) -> Settings {
+        let usual = Settings::default();
+        Settings {
+            seconds: self.time_limit.unwrap_or(usual.seconds),
+            megabytes: self.memory_limit.unwrap_or(usual.megabytes),
+            output_megabytes: self.output_limit,
+            helper_seconds: self.helper_time_limit.unwrap_or(usual.helper_seconds),
+            debug: self.debug,
+            rules: Rules {
+                tolerance: self.tolerance,
+                ignore_case: self.ignore_case,
+                ignore_space: self.ignore_space,
+                kattis: None,
+            },
+            protocol: self.protocol.unwrap_or(usual.protocol),
+            files: Files { input: self.input_file.clone(), output: self.output_file.clone(), provided: None },
+            ..usual
+        }
+    }
+
+    /// How many cases run at a time.
+    pub fn jobs(&self) -> usize {
+        self.jobs.unwrap_or(1)
     }
 }
 
@@ -117,11 +164,11 @@ pub fn unknown(argument: &Arg) -> String {
     unknown_word(&as_typed(argument))
 }
 
-pub(super) fn unknown_word(word: &str) -> String {
+pub fn unknown_word(word: &str) -> String {
     format!("unknown argument '{}'; see --help", printable(word))
 }
 
-pub(super) fn as_typed(argument: &Arg) -> String {
+pub fn as_typed(argument: &Arg) -> String {
     match argument {
         Arg::Long(name) => format!("--{name}"),
         Arg::Short(letter) => format!("-{letter}"),
@@ -130,7 +177,7 @@ pub(super) fn as_typed(argument: &Arg) -> String {
 }
 
 /// An option whose name has been parsed, and whose value may follow.
-pub(super) struct OptionValue<'a> {
+pub struct OptionValue<'a> {
     name: &'a str,
     parser: &'a mut Parser,
     text: Option<OsString>,
@@ -182,5 +229,30 @@ impl<'a> OptionValue<'a> {
         let text = self.value()?.to_string_lossy().into_owned();
         let count = text.parse().ok().filter(|count| (1..=most).contains(count));
         count.context(format!("{}: expected a number in 1..{most}, found '{text}'", self.name))
+    }
+}
+
+#[test]
+fn the_defaults_are_the_manuals() {
+    let manual = include_str!("../../../../docs/judging.md");
+    let settings = Options::default().settings();
+    let limits = settings.limits(0);
+    let helper = settings.helper_limits();
+    for (option, default) in [
+        ("--time-limit", limits.seconds.to_string()),
+        ("--memory-limit", (limits.memory / 1048576.0).to_string()),
+        ("--helper-time-limit", helper.seconds.to_string()),
+        ("--protocol", format!("`{:?}`", settings.protocol).to_lowercase()),
+        ("--jobs", Options::default().jobs().to_string()),
+    ] {
+        let row = manual.lines().find(|row| row.starts_with(&format!("| `{option} "))).unwrap();
+        assert!(row.ends_with(&format!("| {default} |")), "{default} is not in {row}");
+    }
+    for phrase in [
+        format!("the clock allows {} times as much", limits.clock / limits.seconds),
+        format!("over {} MB on either stream", limits.output as f64 / 1048576.0),
+        format!("take {} GB of memory and print {} GB", helper.memory / 2f64.powi(30), helper.output >> 30),
+    ] {
+        assert!(manual.contains(&phrase), "{phrase}");
     }
 }

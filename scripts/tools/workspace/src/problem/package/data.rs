@@ -45,7 +45,7 @@ impl Package {
     }
 
     /// Adds what the case, or else the nearest group around it, says.
-    pub fn adjust(&self, settings: &mut Settings, case: &Case) -> Result<()> {
+    pub fn adjust(&self, settings: &mut Settings, case: &Case, helper_decides: bool) -> Result<()> {
         let data = whole(&self.data());
         let folder = case.input.with_file_name("");
         let folder = if folder.starts_with(self.data()) {
@@ -72,7 +72,7 @@ impl Package {
         arguments.extend(nearest(&["output_validator_args", "output_validator_flags"])?);
         if self.validator.is_some() {
             settings.helper_arguments = arguments;
-        } else if !settings.helper_decides() {
+        } else if !helper_decides {
             let rules =
                 Kattis::from_arguments(&arguments).with_context(|| case.input.display().to_string())?;
             settings.rules.kattis = Some(rules);

@@ -3,9 +3,11 @@
 mod data;
 pub mod programs;
 pub mod submissions;
+mod summary;
 mod yaml;
 
 use self::yaml::Document;
+use super::options::Options;
 use crate::build::source::Source;
 use crate::languages::Languages;
 use anyhow::{Context, Result, bail, ensure};
@@ -13,7 +15,6 @@ use itertools::Itertools;
 use judge::cases::Case;
 use judge::process::wire::MB;
 use judge::verdict::role::Role;
-use judge::verdict::settings::Settings;
 use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::sync::OnceLock;
@@ -39,9 +40,9 @@ pub struct Package {
     ignores_samples: bool,
     /// What `all_cases` has found.
     all_cases: OnceLock<Option<Vec<Case>>>,
-    /// The time limit, if it states one.
-    pub seconds: Option<f64>,
-    /// If not, the limit is this many times the slowest run, rounded up to a multiple of the resolution.
+    /// The limits that it states.
+    pub limits: Options,
+    /// If it states no time limit, that is this many times the slowest run, rounded up to a multiple of the resolution.
     pub time_multiplier: f64,
     pub time_resolution: f64,
     /// Each as it is written in a source, with its value.
@@ -78,9 +79,10 @@ impl Package {
         let role = if is("interactive") { Role::Interactor } else { Role::Checker };
 
         let limits = config.child("limits")?;
-        let time_multiplier = match is_legacy {
-            true => limits.number("time_multiplier")?.unwrap_or(5.0),
-            false => limits.child("time_multipliers")?.number("ac_to_time_limit")?.unwrap_or(2.0),
+        let time_multiplier = if is_legacy {
+            limits.number("time_multiplier")?.unwrap_or(5.0)
+        } else {
+            limits.child("time_multipliers")?.number("ac_to_time_limit")?.unwrap_or(2.0)
         };
         let grading = Document::read(&folder.join("data/testdata.yaml"))?.words("grader_flags")?;
         Ok(Package {
@@ -89,9 +91,7 @@ impl Package {
             is_legacy,
             is_scored: is("scoring") || is("score"),
             ignores_samples: grading.iter().flatten().any(|flag| flag == "ignore_sample"),
-            seconds: limits
-                .number("time_limit")?
-                .map_or_else(|| domjudge_seconds(folder), |limit| Ok(Some(limit)))?,
+            limits: stated_limits(folder, &limits)?,
             all_cases: OnceLock::new(),
             time_multiplier,
             time_resolution: limits.number("time_resolution")?.unwrap_or(1.0),
@@ -106,70 +106,34 @@ impl Package {
         self.all_cases.get_or_init(|| self.cases(None, true).ok()).as_deref()
     }
 
-    fn limit(&self, name: &str) -> Result<Option<f64>> {
-        self.config.child("limits")?.number(name)
-    }
-
-    /// Overrides the `settings`. A problem's own memory limit stands if the package has none.
-    pub fn apply_to(&self, settings: &mut Settings, own_megabytes: Option<f64>) -> Result<()> {
+    /// The limits that hold where neither the package nor the problem states one.
+    pub fn typical_limits(&self) -> Options {
         // Such an answer shows that the contest allowed more than is typical. A dialogue has no limit there.
         let is_large = |answer: &PathBuf| {
             answer.metadata().is_ok_and(|about| about.len() as f64 > TYPICAL_OUTPUT_MEGABYTES * MB)
         };
         let is_typical = !matches!(self.validator, Some((Role::Interactor, _)))
             && !self.all_cases().into_iter().flatten().flat_map(|case| &case.expected).any(is_large);
-        settings.output_megabytes = self.limit("output")?.or(is_typical.then_some(TYPICAL_OUTPUT_MEGABYTES));
-        settings.seconds = self.seconds.unwrap_or(settings.seconds);
-        settings.megabytes = self.limit("memory")?.or(own_megabytes).unwrap_or(TYPICAL_MEGABYTES);
-        settings.helper_seconds = self.limit("validation_time")?.unwrap_or(settings.helper_seconds);
-        settings.rules = Default::default();
-        Ok(())
-    }
-
-    /// What was taken from it, and what it leaves open, now that the `settings` are final.
-    pub fn summary(&self, settings: &Settings, derives_time: bool) -> Result<Vec<String>> {
-        let mut taken = vec![match &self.validator {
-            Some((Role::Interactor, _)) => "its interactor".to_string(),
-            Some(_) => "its output validator".into(),
-            None if settings.helper_decides() => "its cases".into(),
-            None => "the default validator".into(),
-        }];
-        let mut open = Vec::new();
-        let limits = [
-            ("time", self.seconds, settings.seconds, "s"),
-            ("memory", self.limit("memory")?, settings.megabytes, "MB"),
-        ];
-        for (name, own, used, unit) in limits {
-            match own {
-                Some(own) if own == used => taken.push(format!("a {name} limit of {own} {unit}")),
-                Some(own) => {
-                    open.push(format!("; its {name} limit of {own} {unit} gives way to {used} {unit}"))
-                }
-                None if name == "time" && derives_time => open
-                    .push("; it leaves the time limit open, so that is derived from its submissions".into()),
-                None => open.push(format!(
-                    "; it leaves the {name} limit open, so that is {used} {unit} (--{name}-limit)"
-                )),
-            }
+        Options {
+            memory_limit: Some(TYPICAL_MEGABYTES),
+            output_limit: if is_typical { Some(TYPICAL_OUTPUT_MEGABYTES) } else { None },
+            ..Options::default()
         }
-        taken.extend(self.limit("output")?.map(|limit| format!("an output limit of {limit} MB")));
-
-        let is_secret = |case: &Case| case.name(&self.data()).to_lowercase().starts_with("secret/");
-        let remarks = [
-            (self.is_scored, "this is a scoring problem; its scores are not added up"),
-            (self.ignores_samples, "its samples are not judged, as it says ignore_sample"),
-            (self.all_cases().is_some_and(|cases| !cases.iter().any(is_secret)), "it has no secret cases"),
-            (
-                !settings.helper_decides() && !visible(&self.folder.join("output_validators")).is_empty(),
-                "its output_validators are not used, as problem.yaml lacks `validation: custom`",
-            ),
-        ];
-        let remarks = remarks.into_iter().filter(|(holds, _)| *holds).map(|(_, remark)| remark.into());
-        Ok([format!("from the package: {}{}", taken.join(", "), open.concat())]
-            .into_iter()
-            .chain(remarks)
-            .collect())
     }
+}
+
+fn stated_limits(folder: &Path, limits: &Document) -> Result<Options> {
+    let time_limit = match limits.number("time_limit")? {
+        None => domjudge_seconds(folder)?,
+        stated => stated,
+    };
+    Ok(Options {
+        time_limit,
+        memory_limit: limits.number("memory")?,
+        output_limit: limits.number("output")?,
+        helper_time_limit: limits.number("validation_time")?,
+        ..Options::default()
+    })
 }
 
 /// The words that say what kind of problem it is. One that we cannot judge is an error.

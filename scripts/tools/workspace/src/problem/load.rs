@@ -1,0 +1,216 @@
+//! A problem, with the command line, its package and its `options` file merged in.
+
+use super::choosing::Selector;
+use super::options::Options;
+use super::package::{Package, programs};
+use super::submissions::Submissions;
+use crate::Workspace;
+use crate::build::BuildEnv;
+use crate::build::cargo::{CargoTarget, Target};
+use crate::build::program::Program;
+use crate::build::source::{Source, flags};
+use anyhow::{Context, Result, ensure};
+use judge::process::command::{Folder, Runnable};
+use judge::verdict::protocol::Protocol;
+use judge::verdict::role::Role;
+use judge::verdict::settings::Settings;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use support::console;
+
+/// What a command line says of a problem. It overrides all that is stored.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub options: Options,
+    pub package: Option<PathBuf>,
+    /// What follows `--`. It takes the place of the problem's solution.
+    pub command: Vec<OsString>,
+}
+
+/// Where a problem stands in the workspace.
+pub struct ProblemDir {
+    pub workspace: Workspace,
+    pub selector: Selector,
+    pub submissions: Submissions,
+}
+
+impl ProblemDir {
+    pub fn name(&self) -> &str {
+        &self.selector.problem
+    }
+
+    /// The folder of this problem's cases.
+    pub fn own_cases(&self) -> PathBuf {
+        self.workspace.testcases().join(self.name())
+    }
+}
+
+pub struct Problem {
+    /// `None` if the command line gave everything.
+    pub dir: Option<ProblemDir>,
+    pub package: Option<Package>,
+    pub overrides: Overrides,
+    /// From all three sources, merged.
+    pub options: Options,
+    /// What those options say of a verdict.
+    pub settings: Settings,
+    pub env: BuildEnv,
+}
+
+impl Problem {
+    pub fn load(workspace: &Workspace, selector: Selector, overrides: &Overrides) -> Result<Problem> {
+        let stored = workspace.options(&selector.problem)?;
+        let submissions = Submissions::read(&workspace.folder(&selector.problem))?;
+        let dir = ProblemDir { workspace: workspace.clone(), selector, submissions };
+        Problem::merge(workspace.build_env(), Some(dir), stored, overrides)
+    }
+
+    /// The problem of a command line that gives everything.
+    pub fn standalone(env: BuildEnv, overrides: &Overrides) -> Result<Problem> {
+        Problem::merge(env, None, Options::default(), overrides)
+    }
+
+    fn merge(
+        env: BuildEnv,
+        dir: Option<ProblemDir>,
+        stored: Options,
+        overrides: &Overrides,
+    ) -> Result<Problem> {
+        let given = overrides.options.clone();
+        let package = overrides.package.as_ref().map(|folder| Package::read(folder, &env.languages));
+        let package = package.transpose()?;
+        let options = match &package {
+            Some(package) => given
+                .over(package.limits.clone())
+                .over(stored.without_comparing())
+                .over(package.typical_limits()),
+            None => given.over(stored),
+        };
+        let settings = options.settings();
+        let mut problem = Problem { dir, package, overrides: overrides.clone(), options, settings, env };
+        if problem.package_validator().is_some() {
+            problem.settings.protocol = Protocol::Kattis;
+        }
+        Ok(problem)
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.dir.as_ref().map(ProblemDir::name)
+    }
+
+    /// Whether the user asked for this very problem. Any other may be unfinished.
+    pub fn is_named(&self) -> bool {
+        self.dir.as_ref().is_none_or(|dir| dir.selector.is_named)
+    }
+
+    /// Whether the time limit is to come from the package's submissions.
+    pub fn derives_time_limit(&self) -> bool {
+        let is_open = self.package.as_ref().is_some_and(|package| package.limits.time_limit.is_none());
+        is_open && self.overrides.options.time_limit.is_none()
+    }
+
+    /// The command after `--`, or else the problem's own solution.
+    pub fn solution(&self) -> Result<Program> {
+        let Overrides { options: given, command, .. } = &self.overrides;
+        let mut program = if command.is_empty() {
+            self.own_solution()?
+        } else {
+            Program::of(Runnable::typed(command), &self.env.languages)?
+        };
+        let mut takes_flags = false;
+        if let Some(source) = program.as_source() {
+            if self.package.is_some() {
+                programs::adapt(source, false);
+            }
+            takes_flags = source.language.is_compiled();
+            if takes_flags {
+                let options = if self.stored_flags_suit(source) { &self.options } else { given };
+                source.flags = options.flags.clone();
+                source.debug_flags = options.debug_flags.clone();
+            }
+        }
+        ensure!(
+            takes_flags || given.flags.is_empty() && given.debug_flags.is_empty(),
+            "--flags and --debug-flags need a source file that is compiled"
+        );
+        program.into_solution(&self.settings)
+    }
+
+    /// The program in that role. An option comes before the problem's own files.
+    pub fn helper(&self, role: Role) -> Result<Option<Program>> {
+        if let Some(command) = self.options.helpers.get(role) {
+            let mut helper = Program::of(command.clone(), &self.env.languages)?;
+            // A helper may use the solution's libraries, but no other of its flags.
+            if let Some(source) = helper.as_source().filter(|source| source.language.is_c_family()) {
+                source.flags = flags::split(&self.options.flags, &flags::SEARCH).0;
+            }
+            return Ok(Some(helper));
+        }
+        if self.package.is_some() {
+            let validator = self.package_validator().filter(|(own_role, _)| *own_role == role);
+            return Ok(validator.map(|(_, source)| source.clone().into()));
+        }
+        let Some(dir) = &self.dir else { return Ok(None) };
+        let krate = self.crate_in(dir);
+        let example = dir.workspace.example(dir.name(), &krate.package, role);
+        Ok(example.map(|example| Program::Crate(krate.with(Target::Example(example)), Folder::Current)))
+    }
+
+    /// Says where to put a helper that is missing.
+    pub fn lacks(&self, role: Role) -> String {
+        match self.name() {
+            Some(name) => format!("{name} has no {}; {}", role.name(), how_to_add(name, role)),
+            None => format!("expected --{} CMD; see --help", role.name()),
+        }
+    }
+
+    /// The package's own checker or interactor, unless the command line names one.
+    fn package_validator(&self) -> Option<&(Role, Source)> {
+        if self.options.helpers.decide() {
+            return None;
+        }
+        self.package.as_ref()?.validator.as_ref()
+    }
+
+    fn own_solution(&self) -> Result<Program> {
+        let dir = self.dir.as_ref().context("expected a command after --")?;
+        match self.own_source_file()? {
+            Some(file) => Program::of(Runnable::of_words([file]), &self.env.languages),
+            None => Ok(Program::Crate(self.crate_in(dir), Folder::Empty)),
+        }
+    }
+
+    fn own_source_file(&self) -> Result<Option<PathBuf>> {
+        let Some(dir) = &self.dir else { return Ok(None) };
+        dir.workspace.solution_file(dir.name(), self.options.solution.as_ref())
+    }
+
+    fn crate_in(&self, dir: &ProblemDir) -> CargoTarget {
+        let name = dir.name();
+        let krate = CargoTarget::of_problem(&dir.workspace, name, self.settings.debug);
+        if krate.package != name {
+            let package = &krate.package;
+            console::note_once(&format!(
+                "problems/{name}/Cargo.toml says name = {package:?}; for plain Cargo's sake, make that {name:?}"
+            ));
+        }
+        krate
+    }
+
+    /// The flags in `options` are meant for the language of the problem's own source.
+    fn stored_flags_suit(&self, source: &Source) -> bool {
+        if self.options.flags.is_empty() && self.options.debug_flags.is_empty() {
+            return true;
+        }
+        match self.own_source_file() {
+            Ok(Some(own)) => source.language.has(&own),
+            _ => true,
+        }
+    }
+}
+
+/// Says where a helper of the problem `name` goes.
+pub fn how_to_add(name: &str, role: Role) -> String {
+    let role = role.name();
+    format!("write problems/{name}/examples/{name}-{role}.rs, or put --{role} CMD in problems/{name}/options")
+}
