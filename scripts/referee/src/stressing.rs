@@ -15,9 +15,9 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use stress::inputs::{CaseGenerator, Pair, Schedule};
 use stress::saving::FailureFiles;
 use stress::shrink::{self, Failure};
-use support::console;
 use support::files::digest;
 use support::shell::quote;
+use support::{console, text};
 use workspace::build::program::Program;
 use workspace::launch::invocation::Invocation;
 use workspace::problem::load::{Problem, ProblemDir};
@@ -165,11 +165,11 @@ fn whole(heading: &str, bytes: &[u8]) -> String {
 fn beginning(heading: &str, bytes: &[u8]) -> String {
     const MOST_BYTES: usize = 8000;
     const MOST_LINES: usize = 20;
-    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(MOST_BYTES)]);
-    let more = text.lines().nth(MOST_LINES).map(|_| "...");
-    let cut = (bytes.len() > MOST_BYTES).then(|| format!("(cut: {} bytes in all)", bytes.len()));
-    let lines = text.lines().take(MOST_LINES).chain(more).chain(cut.as_deref());
-    lines.fold(format!("{heading}:\n"), |shown, line| shown + line + "\n")
+    let mut lines = text::first_lines(bytes, MOST_BYTES);
+    if lines.len() > MOST_LINES {
+        lines.splice(MOST_LINES.., ["...".into()]);
+    }
+    lines.iter().fold(format!("{heading}:\n"), |shown, line| shown + line + "\n")
 }
 
 #[cfg(test)]

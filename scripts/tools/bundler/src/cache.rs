@@ -1,9 +1,9 @@
 //! Caches the work on another author's crate, which never changes.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use std::hash::Hash;
 use std::{env, fs};
-use support::files::unusable;
+use support::files::write_atomically;
 use workspace::build::cache::{Cache, CacheKind};
 
 /// What this very bundler has made for that `key` before, or else what `make` gives now.
@@ -11,12 +11,10 @@ pub fn get_or_make(cache: &Cache, key: impl Hash, make: impl FnOnce() -> Result<
     let bundler = env::current_exe()?.metadata()?;
     let entry = cache.entry(CacheKind::Bundled, (key, bundler.len(), bundler.modified()?))?;
     let file = entry.path.join("text");
-    let draft = entry.path.join("draft");
     if let Ok(text) = fs::read_to_string(&file) {
         return Ok(text);
     }
-    // A run that is killed leaves the whole file or none.
     let text = make()?;
-    fs::write(&draft, &text).and_then(|()| fs::rename(draft, &file)).with_context(unusable(&file))?;
+    write_atomically(&file, text.as_bytes())?;
     Ok(text)
 }

@@ -6,8 +6,8 @@ mod kattis;
 pub use self::kattis::Kattis;
 use itertools::{EitherOrBoth, Itertools, chain, iproduct};
 use memchr::{memchr_iter, memchr2, memrchr, memrchr3};
-use std::borrow::Cow;
 use std::iter::{from_fn, repeat};
+use support::text::decode;
 
 /// The most bytes shown on each side of a difference.
 const CONTEXT: usize = 26;
@@ -151,18 +151,6 @@ impl Rules {
             || self.ignore_case && lower_case(expected) == lower_case(found)
             || self.tolerance.is_some_and(|tolerance| close(expected, found, tolerance))
     }
-}
-
-/// The text as UTF-8, with no byte order mark.
-pub fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let unit = match bytes {
-        [0xEF, 0xBB, 0xBF, text @ ..] => return text.into(),
-        [0xFF, 0xFE, ..] if bytes.len().is_multiple_of(2) => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] if bytes.len().is_multiple_of(2) => u16::from_be_bytes,
-        _ => return bytes.into(),
-    };
-    let units: Vec<_> = bytes[2..].chunks(2).map(|pair| unit([pair[0], pair[1]])).collect();
-    String::from_utf16(&units).map_or(bytes.into(), |text| text.into_bytes().into())
 }
 
 fn is_blank(byte: &u8) -> bool {

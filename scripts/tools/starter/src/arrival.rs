@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use judge::cases;
 use std::fs;
-use support::console::printable;
 use support::files::{unusable, visible};
+use support::text::shorten;
 use workspace::Workspace;
 use workspace::problem::choosing::plain;
 use workspace::problem::options::Options;
@@ -37,7 +37,7 @@ impl<'a> Arrivals<'a> {
         } else {
             let name = names::free(self.workspace, &message.origin().name());
             start::by_message(self.workspace, self.template, &name, message)?;
-            let title: String = printable(&message.title).chars().take(60).collect();
+            let title = shorten(&message.title, 60);
             let done = format!(
                 "{title}, with {}; write {}",
                 sample_count(message),

@@ -10,8 +10,9 @@ use std::io::{ErrorKind, Read};
 use std::net::{Ipv4Addr, Ipv6Addr, TcpListener};
 use std::sync::mpsc::{self, Sender};
 use std::thread;
-use support::console::{self, printable};
+use support::console;
 use support::shutdown;
+use support::text::shorten;
 use tiny_http::{Method, Request, Response, Server};
 use workspace::Workspace;
 
@@ -74,10 +75,7 @@ fn receive(mut request: Request, arrivals: &Sender<(Message, Request)>) {
     match read(&mut request) {
         Ok(message) => drop(arrivals.send((message, request))),
         Err(error) => {
-            console::note(&format!(
-                "refused a request: {}",
-                printable(&format!("{error:#}")).chars().take(200).collect::<String>()
-            ));
+            console::note(&format!("refused a request: {}", shorten(&format!("{error:#}"), 200)));
             let refusal = Response::empty(400);
             if request.body_length() > Some(16 * MOST_BYTES) {
                 // To drop a request, tiny_http takes as much memory as its body claims to have.

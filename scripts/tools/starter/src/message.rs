@@ -4,8 +4,8 @@ use crate::origin::Origin;
 use judge::verdict::role::Role;
 use serde::Deserialize;
 use std::path::Path;
-use support::console::printable;
 use support::shell::quote;
+use support::text::printable;
 use workspace::problem::load::how_to_add;
 
 #[derive(Deserialize)]

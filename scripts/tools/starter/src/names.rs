@@ -4,7 +4,8 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 use std::collections::HashSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use support::files::entries;
 use workspace::Workspace;
 use workspace::build::cargo::package_name;
 use workspace::problem::choosing::plain;
@@ -63,10 +64,6 @@ pub fn free(workspace: &Workspace, wanted: &str) -> String {
         name = format!("{wanted}-{suffix}");
     }
     name
-}
-
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 
 /// A lock file may still list a problem that is gone, so only its registry crates count.

@@ -2,7 +2,7 @@
 
 use deunicode::deunicode_char;
 use itertools::Itertools;
-use support::console::printable;
+use support::text::printable;
 
 /// A name is cut after the word that reaches this many characters, and never has more than twice that.
 const SHORT: usize = 20;

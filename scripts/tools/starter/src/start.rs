@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use support::console;
-use support::files::unusable;
+use support::files::{unusable, write_atomically};
 use support::shutdown;
 use workspace::build::cargo::CargoTarget;
 use workspace::build::view::View;
@@ -64,8 +64,7 @@ fn write_options(folder: &Path, message: &Message, wanted: impl Fn(&str) -> bool
     let parts = [message.origin().lines(), Options::text(folder)?, added];
     let text = parts.iter().map(|part| part.trim()).filter(|part| !part.is_empty()).join("\n") + "\n";
     // The old file may be a link to one that others share.
-    let new = folder.join(".options");
-    fs::write(&new, text).and_then(|()| fs::rename(&new, &path)).with_context(unusable(&path))
+    write_atomically(&path, text.as_bytes())
 }
 
 /// Starts a problem, perhaps builds it, and takes it away again.

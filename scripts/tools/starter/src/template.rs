@@ -1,10 +1,12 @@
 //! The folder that each new problem is a copy of, whatever it holds.
 
 use anyhow::{Context, Result, ensure};
-use std::fs;
-use std::os::unix::fs::symlink;
+use std::ffi::OsStr;
+use std::os::unix::{ffi::OsStrExt, fs::symlink};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 use support::files::unusable;
+use walkdir::WalkDir;
 use workspace::Workspace;
 use workspace::build::source::with_constants;
 
@@ -38,36 +40,36 @@ impl Template {
 
     /// Makes the folder `to`, for the problem `name`.
     pub fn copy(&self, name: &str, to: &Path) -> Result<()> {
-        self.copy_folder(&self.folder, name, to)
-    }
-
-    fn copy_folder(&self, from: &Path, name: &str, to: &Path) -> Result<()> {
-        fs::create_dir(to).with_context(unusable(to))?;
-        for entry in from.read_dir().with_context(unusable(from))? {
-            let entry = entry.with_context(unusable(from))?;
-            let path = entry.path();
-            let kind = entry.file_type()?;
-            let file_name = entry.file_name();
-            let copy = to.join(
-                file_name.to_str().map_or(file_name.clone(), |text| text.replace(PLACEHOLDER, name).into()),
-            );
-            if kind.is_dir() {
-                self.copy_folder(&path, name, &copy)?;
-            } else if kind.is_symlink() {
-                let outside = fs::canonicalize(&path)
-                    .ok()
-                    .filter(|real| !self.is_level && !real.starts_with(&self.folder));
-                let target = outside.map_or_else(|| fs::read_link(&path), Ok);
-                target.and_then(|target| symlink(target, &copy)).with_context(unusable(&path))?;
+        for entry in WalkDir::new(&self.folder) {
+            let entry = entry.with_context(unusable(&self.folder))?;
+            let inner = entry.path().strip_prefix(&self.folder)?.as_os_str().as_bytes();
+            let copy = to.join(OsStr::from_bytes(&with_name(inner, name)));
+            let copied = if entry.depth() == 0 || entry.file_type().is_dir() {
+                fs::create_dir(&copy)
+            } else if entry.file_type().is_symlink() {
+                self.copy_link(entry.path(), &copy)
             } else {
-                copy_file(&path, name, &copy).with_context(unusable(&path))?;
-            }
+                copy_file(entry.path(), name, &copy)
+            };
+            copied.with_context(unusable(entry.path()))?;
         }
         Ok(())
     }
+
+    /// A link that leads out of the template must lead to the same place from the copy.
+    fn copy_link(&self, link: &Path, copy: &Path) -> io::Result<()> {
+        match fs::canonicalize(link) {
+            Ok(real) if !self.is_level && !real.starts_with(&self.folder) => symlink(real, copy),
+            _ => symlink(fs::read_link(link)?, copy),
+        }
+    }
 }
 
-fn copy_file(from: &Path, name: &str, to: &Path) -> std::io::Result<()> {
-    fs::write(to, with_constants(fs::read(from)?, &[(PLACEHOLDER.into(), name.into())]))?;
+fn with_name(bytes: &[u8], name: &str) -> Vec<u8> {
+    with_constants(bytes, &[(PLACEHOLDER.into(), name.into())])
+}
+
+fn copy_file(from: &Path, name: &str, to: &Path) -> io::Result<()> {
+    fs::write(to, with_name(&fs::read(from)?, name))?;
     fs::set_permissions(to, fs::metadata(from)?.permissions())
 }

@@ -87,8 +87,3 @@ pub fn clear_progress() {
 pub fn may_colour() -> bool {
     env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
-
-/// The text on one line, with nothing that would command a terminal.
-pub fn printable(text: &str) -> String {
-    text.chars().map(|character| if character.is_control() { ' ' } else { character }).collect()
-}

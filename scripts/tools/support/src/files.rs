@@ -1,13 +1,15 @@
 //! Small jobs on files.
 
+use crate::text;
 use anyhow::{Context, Result};
 use rustix::fs::{FlockOperation, flock};
 use rustix::io::Errno;
 use std::fs::{self, File, Permissions};
 use std::hash::Hash;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
 use xxhash_rust::xxh64::{Xxh64, xxh64};
 
 /// The context for an error about a file that cannot be read or written.
@@ -15,25 +17,68 @@ pub fn unusable(path: &Path) -> impl Fn() -> String + use<'_> {
     move || format!("cannot use {path:?}")
 }
 
-/// Copies a file, or all that a folder holds, by way of `edit`. Links are followed, and each copy may be run.
-pub fn copy_all(from: &Path, to: &Path, edit: &dyn Fn(Vec<u8>) -> Vec<u8>) -> Result<()> {
-    let Ok(entries) = from.read_dir() else {
-        let bytes = edit(fs::read(from).with_context(unusable(from))?);
-        let written =
-            fs::write(to, bytes).and_then(|()| fs::set_permissions(to, Permissions::from_mode(0o755)));
-        return written.with_context(unusable(to));
+/// Copies a file, or all that a folder holds. Links are followed, and each copy is executable.
+pub fn copy_all(from: &Path, to: &Path) -> Result<()> {
+    for entry in WalkDir::new(from).follow_links(true) {
+        let entry = entry.with_context(unusable(from))?;
+        let copy: PathBuf = to.iter().chain(entry.path().strip_prefix(from)?).collect();
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(&copy).with_context(unusable(&copy))?;
+        } else {
+            write_executable(&copy, &read(entry.path())?)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn read(file: &Path) -> Result<Vec<u8>> {
+    fs::read(file).with_context(unusable(file))
+}
+
+/// Makes the file's folder too, if that is missing.
+pub fn write_executable(file: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        fs::create_dir_all(file.with_file_name(""))?;
+        fs::write(file, bytes)?;
+        fs::set_permissions(file, Permissions::from_mode(0o755))
     };
-    fs::create_dir_all(to).with_context(unusable(to))?;
-    entries.flatten().try_for_each(|entry| copy_all(&entry.path(), &to.join(entry.file_name()), edit))
+    write().with_context(unusable(file))
+}
+
+/// Puts a new file in the place of any old one or link. A run that is killed leaves the whole file or none.
+pub fn write_atomically(file: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        let folder = file.with_file_name("");
+        fs::create_dir_all(&folder)?;
+        let mut draft =
+            tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+        draft.write_all(bytes)?;
+        draft.persist(file)?;
+        io::Result::Ok(())
+    };
+    write().with_context(unusable(file))
+}
+
+/// Every path in a folder, in order. Empty if it cannot be read.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> =
+        folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    paths
+}
+
+pub fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// The last part of a path, as text.
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
 /// What a folder holds, in order, but for such files as `.gitkeep`.
 pub fn visible(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let entries = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut paths = Vec::from_iter(entries.map(|entry| entry.path()));
-    paths.sort();
-    paths
+    entries(folder).into_iter().filter(|path| !is_hidden(path)).collect()
 }
 
 /// Locks the file until it is closed. Returns false if another process has it, unless told to `wait`.
@@ -44,12 +89,14 @@ pub fn lock(file: &File, wait: bool) -> bool {
     flock(file, operation) != Err(Errno::WOULDBLOCK)
 }
 
-/// A text that the user writes, without a byte order mark or carriage returns. Empty if there is no such file.
+/// A text that the user writes, with `\n` for every style of line end. Empty if there is no such file.
 pub fn read_optional(path: &Path) -> Result<String> {
-    match fs::read_to_string(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
-        text => Ok(text.with_context(unusable(path))?.trim_start_matches('\u{feff}').replace('\r', "")),
-    }
+    let bytes = match fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+        bytes => bytes.with_context(unusable(path))?,
+    };
+    let text = String::from_utf8(text::decode(&bytes).into()).with_context(unusable(path))?;
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Sixteen hexadecimal digits, which are the same in every run.

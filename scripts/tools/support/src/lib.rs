@@ -6,3 +6,4 @@ pub mod files;
 pub mod shell;
 pub mod shutdown;
 pub mod signals;
+pub mod text;

@@ -10,7 +10,7 @@ use build::BuildEnv;
 use languages::Languages;
 use serde::de::DeserializeOwned;
 use std::path::PathBuf;
-use support::console::printable;
+use support::text::printable;
 
 /// The table of online judges, from the root.
 pub const JUDGES: &str = "scripts/judges.toml";

@@ -3,6 +3,8 @@
 use super::Crate;
 use itertools::Itertools;
 use std::fs;
+use std::path::PathBuf;
+use support::files::{entries, name_of};
 
 /// The licences that ask for nothing.
 const UNCONDITIONAL: [&str; 4] = ["CC0-1.0", "Unlicense", "0BSD", "MIT-0"];
@@ -54,9 +56,11 @@ fn terms(krate: &Crate, licence: &str) -> String {
 
 /// The texts of the files beside the crate's manifest whose names start in one of these ways.
 fn files(krate: &Crate, starts: &[&str]) -> Vec<String> {
-    let entries = krate.folder.read_dir().into_iter().flatten().flatten();
-    let wanted = entries.filter(|entry| {
-        starts.iter().any(|start| entry.file_name().to_string_lossy().to_uppercase().starts_with(start))
-    });
-    wanted.map(|entry| entry.path()).sorted().filter_map(|path| fs::read_to_string(path).ok()).collect()
+    let is_wanted =
+        |path: &PathBuf| starts.iter().any(|start| name_of(path).to_uppercase().starts_with(start));
+    entries(&krate.folder)
+        .into_iter()
+        .filter(is_wanted)
+        .filter_map(|path| fs::read_to_string(path).ok())
+        .collect()
 }

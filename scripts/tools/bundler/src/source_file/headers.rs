@@ -141,8 +141,7 @@ impl<'a> Joiner<'a> {
                 }
                 if let Some(child) = child.filter(|child| child.has_effect || !is_repeated) {
                     joined.pasted.insert(header.clone());
-                    let text = header.strip_prefix(lexing::BYTE_ORDER_MARK).unwrap_or(&header);
-                    self.paste(child, text, probes, joined)?;
+                    self.paste(child, &support::text::decode(&header), probes, joined)?;
                     joined.end_line();
                 }
             }

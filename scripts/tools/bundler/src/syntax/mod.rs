@@ -23,8 +23,9 @@ pub type Span = std::ops::Range<usize>;
 
 /// A file as the compiler sees it, ending in a line end.
 pub fn read(file: &Path) -> Result<String> {
-    let text = fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let unreadable = || format!("cannot read {}", file.display());
+    let bytes = fs::read(file).with_context(unreadable)?;
+    let text = str::from_utf8(&support::text::decode(&bytes)).with_context(unreadable)?.replace("\r\n", "\n");
     let has_shebang = text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('['));
     let code = if has_shebang { text.split_once('\n').unwrap_or_default().1 } else { &text };
     Ok(format!("{}\n", code.trim_end()))

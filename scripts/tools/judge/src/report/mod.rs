@@ -12,7 +12,7 @@ use itertools::Itertools;
 use std::fs::File;
 use std::io::{IsTerminal, Read, stdout};
 use std::path::Path;
-use support::console;
+use support::{console, text};
 
 /// An input is shown if it has at most this many lines and bytes.
 const SHORT: (usize, usize) = (8, 400);
@@ -104,10 +104,12 @@ fn short_input(input: &[u8]) -> String {
 
 /// What an editor may have done to an input, which a solution may not expect.
 fn oddity(input: &[u8]) -> String {
-    let oddity = match (input, input.contains(&b'\r')) {
-        ([0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [_, 0, _, 0, ..] | [0, _, 0, _, ..], _) => "is in UTF-16",
-        ([0xEF, 0xBB, 0xBF, ..], true) => "has a byte order mark and carriage returns",
-        ([0xEF, 0xBB, 0xBF, ..], false) => "has a byte order mark",
+    let mark = text::byte_order_mark(input).map(|(encoding, _)| encoding);
+    let has_wide_characters = matches!(input, [_, 0, _, 0, ..] | [0, _, 0, _, ..]);
+    let oddity = match (mark, input.contains(&b'\r')) {
+        (Some("UTF-8"), true) => "has a byte order mark and carriage returns",
+        (Some("UTF-8"), false) => "has a byte order mark",
+        _ if mark.is_some() || has_wide_characters => "is in UTF-16",
         (_, true) => "has carriage returns",
         (_, false) => return String::new(),
     };

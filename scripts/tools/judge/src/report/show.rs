@@ -4,7 +4,7 @@ use crate::cases::Case;
 use crate::verdict::{Judgement, Speech};
 use itertools::Itertools;
 use std::fs;
-use support::console::printable;
+use support::text::{self, printable};
 
 /// Each text is whole up to this many bytes.
 const WHOLE: usize = 1 << 16;
@@ -12,9 +12,11 @@ const WHOLE: usize = 1 << 16;
 pub const DIALOGUE: &str = "dialogue (stdin is what the interactor said, stdout what the solution said):";
 
 pub fn everything(case: &Case, judgement: &Judgement) -> String {
-    let read = |path| compare::decode(&fs::read(path).unwrap_or_default()).into_owned();
+    let read = |path| text::decode(&fs::read(path).unwrap_or_default()).into_owned();
     let mut shown = section("input:", &read(&case.input));
-    shown.extend(case.expected.as_ref().map(|path| section("expected:", &read(path))));
+    if let Some(path) = &case.expected {
+        shown += &section("expected:", &read(path));
+    }
     shown += &match &judgement.dialogue {
         Some(dialogue) => section(DIALOGUE, spoken_lines(dialogue).join("\n").as_bytes()),
         None => section("stdout:", &judgement.solution.output),
@@ -39,11 +41,8 @@ pub fn spoken_lines(dialogue: &[Speech]) -> impl Iterator<Item = String> {
 
 fn section(heading: &str, bytes: &[u8]) -> String {
     let mut shown = format!("{heading}\n");
-    for line in String::from_utf8_lossy(&bytes[..bytes.len().min(WHOLE)]).lines() {
+    for line in text::first_lines(bytes, WHOLE) {
         shown += &format!("  {}\n", line.split('\t').map(printable).join("\t"));
-    }
-    if bytes.len() > WHOLE {
-        shown += &format!("  (cut: {} bytes in all)\n", bytes.len());
     }
     shown
 }

@@ -1,7 +1,7 @@
 //! Fits what programs read and print into a few lines of a terminal.
 
 use itertools::Itertools;
-use support::console::printable;
+use support::text::shorten;
 
 /// The most characters of a line that are shown.
 const WIDTH: usize = 100;
@@ -50,15 +50,9 @@ fn is_panic(line: &str) -> bool {
     line.starts_with("thread '") && line.contains(" panicked at ")
 }
 
-/// The line without its middle if it is long, and with nothing that would command a terminal.
+/// The line as it fits a terminal.
 pub fn fitted(line: &str) -> String {
-    let count = line.chars().count();
-    let part = |skip, take| printable(&line.chars().skip(skip).take(take).collect::<String>());
-    if count <= WIDTH {
-        part(0, WIDTH)
-    } else {
-        format!("{} ... {}", part(0, WIDTH / 2), part(count - WIDTH / 2, WIDTH))
-    }
+    shorten(line, WIDTH)
 }
 
 #[cfg(test)]
@@ -73,8 +67,6 @@ mod tests {
         assert_eq!(labelled("x", &numbers(5), 2, 1), "x: 1\nx: 2\nx: ...\nx: 5\n");
         assert_eq!(labelled("x", &numbers(99_999), 1, 1), "x: 1\nx: ...\nx: 99999\n");
         assert_eq!(labelled("x", b"\n\n", 2, 1), "");
-        assert_eq!(fitted(&format!("<{}>", "é".repeat(200))), format!("<{0} ... {0}>", "é".repeat(49)));
-        assert_eq!(fitted("\x1b[2J"), " [2J");
     }
 
     #[test]

@@ -7,7 +7,6 @@ use crate::process::command::{CommandLine, Folder, Runnable};
 use crate::process::runner::{Outcome, Runner};
 use crate::process::wire::{Exit, Launch, LimitExceeded, Limits};
 use anyhow::{Context, Result};
-use std::convert::identity;
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
@@ -56,7 +55,7 @@ impl Files {
         };
         let folder = runner.folder(name)?;
         if let Some(provided) = &self.provided {
-            copy_all(provided, &folder, &identity)?;
+            copy_all(provided, &folder)?;
         }
         let variables = [&VARIABLES[..], &command.variables].concat();
         Ok(Runnable { text, folder: Folder::At(folder), variables }.launch(arguments, limits))

@@ -251,6 +251,8 @@ impl Shrinker<'_> {
         if same == repeats {
             return Ok(None);
         }
-        Ok(Some(format!("the failure is flaky: this input got {verdict:?} in {same} of {repeats} more runs")))
+        Ok(Some(format!(
+            "a flaky failure, which comes and goes: this input got {verdict:?} in {same} of {repeats} more runs"
+        )))
     }
 }

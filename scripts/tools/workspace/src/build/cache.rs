@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::hash::Hash;
 use std::path::{self, Path, PathBuf};
 use std::time::{Duration, SystemTime};
-use support::files::{digest, lock, unusable};
+use support::files::{self, digest, lock, unusable};
 use support::shutdown;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
@@ -75,9 +75,9 @@ impl Cache {
         shutdown::scratch_in(&parent)
     }
 
-    /// Removes the shelf's expired entries, and all but the `most` that were used last.
+    /// Removes the expired entries of that kind, and all but the `most` that were used last.
     pub fn prune(&self, kind: CacheKind, most: usize) {
-        let paths = self.folder(kind).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let paths = files::entries(&self.folder(kind)).into_iter();
         let entries = paths.filter(|path| is_named_by_us(path)).map(|path| (age(&path), path));
         for (rank, (age, path)) in entries.sorted().enumerate() {
             let is_unwanted = rank >= most || age > LIFETIME;
@@ -101,7 +101,7 @@ impl Cache {
 
 /// The target folder is the user's to choose, so it may hold other things.
 fn is_named_by_us(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = files::name_of(path);
     name.starts_with(".tmp") || name.len() == 16 && name.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 

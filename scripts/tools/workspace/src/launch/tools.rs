@@ -10,6 +10,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use support::files::{digest, hash_file, unusable};
+use walkdir::{DirEntry, WalkDir};
 
 #[derive(Clone, Copy)]
 pub struct Tool {
@@ -38,6 +39,8 @@ impl Tool {
         // No path goes into this, so checkouts with the same tools can share them.
         let state = || digest(sources.iter().chain([&file]).map(|path| hash_file(path)).collect_vec());
         let record = file.with_extension("record");
+        // The script leaves this mark before the first build. Without it, that build has no fingerprint and
+        // would be done again, which makes a new user wait a third longer.
         let mark = file.with_extension("began");
         if fs::read_to_string(&record).is_ok_and(|recorded| recorded == state()) {
             return Ok(false);
@@ -61,8 +64,7 @@ impl Tool {
 
 /// Tests are no sources. Nor is the link to the table of languages, which the scripts' tools read as they run.
 fn sources_at(path: &Path) -> Vec<PathBuf> {
-    let Ok(entries) = path.read_dir() else { return vec![path.into()] };
-    let entries = entries.flatten().filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()));
-    let paths = entries.map(|entry| entry.path()).filter(|path| !path.ends_with("tests")).sorted();
-    paths.flat_map(|path| sources_at(&path)).collect()
+    let entries = WalkDir::new(path).sort_by_file_name().into_iter();
+    let entries = entries.filter_entry(|entry| entry.file_name() != "tests").flatten();
+    entries.filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path).collect()
 }

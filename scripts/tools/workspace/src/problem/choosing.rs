@@ -6,7 +6,7 @@ use itertools::Itertools;
 use judge::cases;
 use std::path::{Component, Path, PathBuf};
 use std::{env, fmt, fs};
-use support::console::printable;
+use support::text::printable;
 
 /// A message lists every problem if their names take at most this many bytes, and else a few.
 const LONGEST_LIST: usize = 100;

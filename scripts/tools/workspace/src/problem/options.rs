@@ -11,8 +11,8 @@ use judge::verdict::settings::Settings;
 use lexopt::{Arg, Parser};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use support::console::printable;
 use support::files::read_optional;
+use support::text::printable;
 
 /// Each is unset unless it was given.
 #[derive(Clone, Debug, Default)]

@@ -3,10 +3,10 @@
 use super::options::Options;
 use crate::Workspace;
 use anyhow::{Context, Result, bail, ensure};
-use itertools::Itertools;
 use judge::verdict::role::Role;
 use std::path::{Path, PathBuf};
 use support::console;
+use support::files::{entries, name_of};
 
 impl Workspace {
     /// Whether the folder of that name under `problems` is a problem, even if a broken one.
@@ -25,9 +25,8 @@ impl Workspace {
 
     /// The problems whose names start so, in order. No other folder is read.
     pub fn problems(&self, start: &str) -> Vec<String> {
-        let entries = self.root.join("problems").read_dir().into_iter().flatten().flatten();
-        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-        names.filter(|name| name.starts_with(start) && self.has(name)).sorted_unstable().collect()
+        let names = entries(&self.root.join("problems")).into_iter().map(|path| name_of(&path));
+        names.filter(|name| name.starts_with(start) && self.has(name)).collect()
     }
 
     pub fn options(&self, name: &str) -> Result<Options> {
@@ -70,7 +69,6 @@ impl Workspace {
                 && self.languages.of(file.as_ref()).is_some()
                 && !(file == "main.rs" && folder.join("Cargo.toml").exists())
         };
-        let entries = folder.read_dir().into_iter().flatten().flatten();
-        entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(is_main).sorted().collect()
+        entries(&folder).iter().map(|path| name_of(path)).filter(is_main).collect()
     }
 }

@@ -9,14 +9,13 @@ use itertools::Itertools;
 use judge::process::anchor;
 use judge::process::command::{self, find_on_path};
 use judge::process::wire::{Limits, MB};
-use std::convert::identity;
 use std::env;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
-use support::files::{copy_all, digest, hash_file, unusable};
+use support::files::{self, copy_all, digest, hash_file, unusable};
 use support::{child, console};
 
 /// A leak is no fault, and a failed check of a container gets a stack trace too.
@@ -63,7 +62,7 @@ impl Source {
         }
 
         let copy = cache.scratch()?;
-        copy_all(&build.places.build, &copy, &identity)?;
+        copy_all(&build.places.build, &copy)?;
         // A script finds its modules beside it.
         let places = self.places(&build.files, &copy, self.is_as_written(), limits.memory / MB);
         let words = with_shell_if_needed(places.fill(&self.language.run));
@@ -151,8 +150,7 @@ impl Build<'_> {
         }
         for file in self.files.iter().filter(|_| !source.is_built_in_place()) {
             let copy = source.copy_in(&places.build, file);
-            fs::create_dir_all(copy.with_file_name("")).with_context(unusable(&copy))?;
-            copy_all(file, &copy, &|bytes| with_constants(bytes, &source.constants))?;
+            files::write_executable(&copy, &with_constants(&files::read(file)?, &source.constants))?;
         }
 
         let mut fingerprint = Fingerprint::default();

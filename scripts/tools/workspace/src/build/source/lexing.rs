@@ -55,13 +55,11 @@ pub fn code_only(text: &[u8]) -> Vec<u8> {
             *byte = if kind == LexemeKind::Comment { b' ' } else { b'"' };
         }
     }
-    if code.starts_with(BYTE_ORDER_MARK) {
-        code[..BYTE_ORDER_MARK.len()].fill(b' ');
+    if let Some((_, length)) = support::text::byte_order_mark(text) {
+        code[..length].fill(b' ');
     }
     code
 }
-
-pub const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 /// The length up to and with the first `closer` from `start` on.
 fn through(text: &[u8], start: usize, closer: &[u8]) -> usize {

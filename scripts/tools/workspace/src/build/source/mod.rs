@@ -193,7 +193,7 @@ pub fn without_search_paths() -> Vec<(String, String)> {
     source_search_paths().map(|(name, _)| (name, String::new())).collect()
 }
 
-pub fn with_constants(bytes: Vec<u8>, constants: &[(String, String)]) -> Vec<u8> {
+pub fn with_constants(bytes: &[u8], constants: &[(String, String)]) -> Vec<u8> {
     let replace =
         |text: &str| constants.iter().fold(text.to_string(), |text, (name, value)| text.replace(name, value));
     bytes

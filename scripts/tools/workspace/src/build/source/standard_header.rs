@@ -10,7 +10,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use support::console;
-use support::files::unusable;
+use support::files::{unusable, write_atomically};
 
 pub const NAME: &str = "bits/stdc++.h";
 /// Each takes over 100 MB.
@@ -29,12 +29,8 @@ pub fn fallback(cache: &Cache) -> Result<OsString> {
     let include = |name| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n");
     let entry = cache.entry(CacheKind::Sources, STANDARD_HEADERS)?;
     let file = entry.path.join(NAME);
-    let draft = entry.path.join("draft");
     if !file.exists() {
-        fs::write(&draft, STANDARD_HEADERS.split(' ').map(include).join(""))
-            .and_then(|()| fs::create_dir_all(file.with_file_name("")))
-            .and_then(|()| fs::rename(draft, &file))
-            .with_context(unusable(&file))?;
+        write_atomically(&file, STANDARD_HEADERS.split(' ').map(include).join("").as_bytes())?;
     }
     Ok(OsString::from_iter(["-idirafter".into(), entry.path.into_os_string()]))
 }

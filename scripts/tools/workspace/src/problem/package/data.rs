@@ -64,8 +64,9 @@ impl Package {
         let nearest = |keys: &[&str]| {
             let values = documents.iter().cartesian_product(keys).map(|(document, key)| document.words(key));
             let words = values.filter_map(Result::transpose).next().unwrap_or(Ok(Vec::new()))?;
-            let filled =
-                words.into_iter().map(|word| String::from_utf8(with_constants(word.into(), &self.constants)));
+            let filled = words
+                .into_iter()
+                .map(|word| String::from_utf8(with_constants(word.as_bytes(), &self.constants)));
             anyhow::Ok(filled.collect::<Result<Vec<_>, _>>()?)
         };
         let mut arguments = self.config.words("validator_flags")?.unwrap_or_default();
