@@ -167,7 +167,7 @@ impl<'a> ProblemRun<'a> {
         let programs = plan.build()?;
         let selection = Selection::new(plan, request.cases.as_deref())?;
         let found = selection.cases(plan.helpers.decide() || request.show)?;
-        notes.extend(found.notes);
+        notes.extend(found.notes());
         let mut time_limit = TimeLimit::Stated(problem.settings.seconds);
         if let Some(package) = &problem.package
             && !found.cases.is_empty()

@@ -4,6 +4,7 @@ use crate::faults::Faults;
 use crate::{problems, stressing};
 use anyhow::{Context, Result};
 use itertools::Itertools;
+use judge::cases::WRITTEN_LIST;
 use judge::process::runner::Runner;
 use judge::verdict::role::Role;
 use std::fs::{self, File};
@@ -17,8 +18,6 @@ use workspace::problem::plan::Plan;
 
 const SEED: &str = "77";
 const CASES: usize = 20;
-/// The group's list of what generate.sh has written: a checksum and a name on each line.
-const LIST: &str = ".written";
 
 pub fn run(invocation: &Invocation, operands: &[String], faults: &mut Faults) -> Result<()> {
     let loaded = problems::to_generate(invocation, operands)?;
@@ -68,35 +67,60 @@ fn write_group(folder: &Path, pairs: &[Pair]) -> io::Result<Vec<String>> {
     lock(&held, true);
     let _uninterrupted = shutdown::hold();
 
-    let line = |name: &str, bytes: &[u8]| format!("{} {name}\n", checksum(bytes));
-    let earlier = fs::read_to_string(folder.join(LIST)).unwrap_or_default();
+    let earlier_list = fs::read_to_string(folder.join(WRITTEN_LIST)).unwrap_or_default();
     let mut kept = Vec::new();
     let mut files = Vec::new();
     for (number, Pair { input, expected }) in (1..).zip(pairs) {
+        // An `.ans` would take the place of the `.out`.
         let case = [("in", Some(input)), ("out", expected.as_ref()), ("ans", None)];
-        let case = case.map(|(ending, bytes)| (format!("{number:02}.{ending}"), bytes));
-        let is_users = |(name, new): &(String, Option<&Vec<u8>>)| {
-            fs::read(folder.join(name))
-                .is_ok_and(|old| Some(&old) != *new && !earlier.contains(&line(name, &old)))
-        };
-        if case.iter().any(is_users) {
-            kept.push(format!("{number:02}"));
-        } else {
+        let case = case.map(|(ending, bytes)| CaseFile { name: format!("{number:02}.{ending}"), bytes });
+        if case.iter().all(|file| file.may_replace(folder, &earlier_list)) {
             files.extend(case);
+        } else {
+            kept.push(format!("{number:02}"));
         }
     }
 
     // A full disk shows now, before any case changes.
     let staging = tempfile::Builder::new().prefix(".new").tempdir_in(folder)?;
-    let new = files.iter().filter_map(|(name, bytes)| Some((name, (*bytes)?))).collect_vec();
-    new.iter().try_for_each(|(name, bytes)| fs::write(staging.path().join(name), bytes))?;
-    fs::write(staging.path().join(LIST), new.iter().map(|(name, bytes)| line(name, bytes)).join(""))?;
-    // The old files all go first, so a run that is killed never pairs an input with another's output.
-    for (name, _) in files.iter().rev().filter(|(name, _)| folder.join(name).exists()) {
-        fs::remove_file(folder.join(name))?;
+    let mut list = String::new();
+    let mut staged = vec![WRITTEN_LIST];
+    for CaseFile { name, bytes } in &files {
+        if let Some(bytes) = bytes {
+            fs::write(staging.path().join(name), bytes)?;
+            list += &list_line(name, bytes);
+            staged.push(name);
+        }
     }
-    for name in [LIST].into_iter().chain(new.iter().map(|(name, _)| name.as_str())) {
+    fs::write(staging.path().join(WRITTEN_LIST), list)?;
+
+    // The old files all go first, so a run that is killed never pairs an input with another's output.
+    for file in files.iter().rev().filter(|file| folder.join(&file.name).exists()) {
+        fs::remove_file(folder.join(&file.name))?;
+    }
+    for name in staged {
         fs::rename(staging.path().join(name), folder.join(name))?;
     }
     Ok(kept)
+}
+
+/// A file that a case is to have, or with no `bytes`, one that it must not have.
+struct CaseFile<'a> {
+    name: String,
+    bytes: Option<&'a Vec<u8>>,
+}
+
+impl CaseFile<'_> {
+    /// Whether nothing of the user's is in its place. What cannot be read is not known to be ours.
+    fn may_replace(&self, folder: &Path, earlier_list: &str) -> bool {
+        let path = folder.join(&self.name);
+        match fs::read(&path) {
+            Ok(old) => Some(&old) == self.bytes || earlier_list.contains(&list_line(&self.name, &old)),
+            Err(_) => path.symlink_metadata().is_err(),
+        }
+    }
+}
+
+fn list_line(name: &str, bytes: &[u8]) -> String {
+    format!("{} {name}\n", checksum(bytes))
 }

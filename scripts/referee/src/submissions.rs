@@ -4,6 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 use judge::cases::Case;
 use judge::process::command::Runnable;
+use judge::process::wire::Exit;
 use judge::process::{pool, runner::Runner};
 use judge::verdict::role::Helpers;
 use judge::verdict::settings::Settings;
@@ -46,6 +47,8 @@ pub struct CaseResult {
     pub case_name: String,
     pub verdict: Verdict,
     pub seconds: f64,
+    /// Whether a signal or a limit ended it.
+    pub was_killed: bool,
     /// What the validator said.
     pub message: String,
 }
@@ -120,6 +123,7 @@ impl<'a> PackageRun<'a> {
                 case_name: case_name.clone(),
                 verdict: judgement.verdict,
                 seconds: judgement.solution.stats.seconds,
+                was_killed: !matches!(judgement.solution.exit(), Exit::Status(_) | Exit::CutShort),
                 message: judgement.messages.iter().map(|(_, text)| String::from_utf8_lossy(text)).join(""),
             })
         };

@@ -74,7 +74,7 @@ impl<'a> TimeLimit<'a> {
     }
 }
 
-/// Times the `runs`, says what limit follows, and keeps that in the cache.
+/// Times the `runs`, says what limit follows, and keeps that in the cache if every one could be timed.
 pub fn derive(
     package_run: &PackageRun,
     submissions: &[Submission],
@@ -83,13 +83,17 @@ pub fn derive(
     let PackageRun { problem, package, .. } = package_run;
     let stored = Stored::open(problem, package, submissions)?;
     let mut times = Vec::new();
-    for run in runs.iter_mut().filter(|run| matches!(run.program, BuildState::Ready(_))) {
+    // A build or a run may be killed for a reason that is gone by the next run, such as a lack of memory.
+    let mut is_complete = true;
+    for run in runs.iter_mut().filter(|run| can_bound(run.submission)) {
         let submission = run.submission;
         let bounds_time =
             |case: &str| submission.expectations.iter().any(|one| one.bounds_time && one.covers(case));
         let is_violation =
             |result: &CaseResult| submission.forbidding(&result.case_name, result.verdict).is_some();
         package_run.judge(run, MOST_SECONDS, bounds_time, is_violation)?;
+        is_complete &=
+            matches!(run.program, BuildState::Ready(_)) && !run.results().any(|result| result.was_killed);
         if run.violation().is_none() {
             times.extend(
                 run.results().map(|result| (result.seconds, &submission.name, result.case_name.clone())),
@@ -105,7 +109,9 @@ pub fn derive(
         "the time limit is {seconds} s: {multiplier} times the {slowest:.3} s of {name} on {case_name}, rounded up"
     );
     console::note(&reason);
-    stored.save(seconds, &reason)?;
+    if is_complete {
+        stored.save(seconds, &reason)?;
+    }
     Ok(seconds)
 }
 
@@ -151,7 +157,8 @@ impl Stored {
                 .flat_map(|source| source.programs())
                 .filter_map(|name| find_on_path(name.as_ref())),
         );
-        let context = digest((commands, &paths, format!("{:?}", problem.settings)));
+        let context =
+            digest((commands, &paths, format!("{:?}", (&problem.settings, &problem.options.helpers))));
         let mut fingerprint = Fingerprint::default();
         fingerprint.add(By::Status, paths);
         Ok(Stored { entry: problem.env.cache.entry(CacheKind::Limits, root)?, fingerprint, context })

@@ -140,7 +140,7 @@ impl<'a> Pending<'a> {
         self.messages.retain(|expectation| !(expectation.covers(case) && is_said(expectation)));
         self.risks.remove(case);
         // The legacy format judges up to the first failure, so nothing waits for a slow one to crash later.
-        if self.is_legacy && run.verdict == Verdict::TLE {
+        if self.is_legacy && matches!(run.verdict, Verdict::TLE | Verdict::OLE) {
             self.risks.clear();
         }
         self.submission.forbidding(case, run.verdict).is_some()

@@ -1,6 +1,7 @@
 //! The real referee, with lines of `sh` as solutions and helpers.
 
 mod building;
+mod case_files;
 mod dialogue;
 mod helpers;
 mod interrupting;

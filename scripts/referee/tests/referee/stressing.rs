@@ -169,7 +169,7 @@ fn a_generator_that_ignores_its_seed_is_noted() {
 fn a_failure_that_comes_and_goes_is_noted() {
     let every_other = "if [ -e flag ]; then rm flag; cat; else touch flag; fi";
     stress(&Desk::new(), "echo 5", "--reference cat", every_other)
-        .is(1, "*is flaky: this input got WA in 4 of 9 more runs*");
+        .is(1, "*a flaky failure, which comes and goes: this input got WA in 4 of 9 more runs*");
 }
 
 #[test]

@@ -152,3 +152,47 @@ fn fail_fast_starts_no_case_after_a_failure() {
         .lacks("fail-fast");
     assert_eq!(runs(&desk, "run"), 2);
 }
+
+#[test]
+fn a_limit_is_stored_only_if_every_submission_was_timed() {
+    let desk = three_cases("");
+    submit(&desk, "accepted/a", [RIGHT; 3]);
+    submit(&desk, "accepted/b", [RIGHT; 3]);
+    desk.script("p/submissions/accepted/b/build", "[ ! -e \"$DESK/crowded\" ] || kill -KILL $$");
+    let is_stored = || judge(&desk, "", RIGHT).is(0, "AC *").0.contains("the time limit is");
+    desk.run("--package p --checker 'exit 43; :' --protocol kattis", &[]).is(1, "*");
+    assert!(!is_stored());
+    desk.write("crowded", "").script("p/submissions/accepted/b/more", "").run("--package p", &[]);
+    assert!(!is_stored());
+    std::fs::remove_file(desk.path("crowded")).unwrap();
+    desk.run("--package p", &[]).is(0, "*");
+    assert!(is_stored());
+}
+
+#[test]
+fn a_submission_may_be_too_slow_by_printing_without_end_or_open_a_file_of_its_own() {
+    let desk = three_cases("");
+    submit(&desk, "time_limit_exceeded/endless", ["yes"; 3]);
+    submit(&desk, "accepted/folder", ["cat table.txt"; 3]);
+    desk.write("p/submissions/accepted/folder/table.txt", "yes 100");
+    desk.run("--package p --time-limit 20", &[]).is(0, "kept *AC *kept *OLE *2 kept*");
+    desk.run("--package p --time-limit 20 -- p/submissions/accepted/folder/", &[]).is(0, "AC *");
+}
+
+#[test]
+fn included_code_stops_only_a_solution_in_its_language() {
+    let desk = three_cases("");
+    desk.write("p/include/java/Grader.java", "").write("a.rs", "fn main() { println!(\"yes 100\") }");
+    desk.run("--package p -- a.rs", &[]).is(0, "AC *");
+    desk.write("p/include/rust/grader.rs", "");
+    desk.run("--package p -- a.rs", &[]).is(2, "referee: p: its folder include/rust, *is not supported");
+}
+
+#[test]
+fn a_shim_for_an_interpreter_that_is_not_active_is_passed_over() {
+    let desk = three_cases("");
+    desk.script("bin/pypy3", "exit 127").script("bin/python3", RIGHT).write("a.py", "");
+    let path = format!("{}:{}", desk.path("bin").display(), std::env::var("PATH").unwrap());
+    let mut referee = desk.command(super::REFEREE, &["--package", "p", "--", "a.py"]);
+    desk.finished(referee.env("PATH", path).output().unwrap()).is(0, "AC *");
+}

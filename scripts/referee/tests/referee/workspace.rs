@@ -92,7 +92,7 @@ fn a_path_chooses_its_problem_group_or_case() {
         ("", "testcases/p/secret/2.in", "AC  p/secret/2 *1 passed, 0 failed"),
         ("testcases", "p/secret/2.out", "AC  p/secret/2 *1 passed, 0 failed"),
     ] {
-        call(&desk, folder, "check.sh", &format!("check {operand}")).is(0, chosen);
+        call(&desk, folder, "check.sh", &format!("check {operand}")).is(0, &format!("{chosen}*"));
     }
     call(&desk, "problems/p", "stress.sh", "stress . --runs 2").is(0, "*2 passed, 0 failed");
     run(&desk, "generate testcases/p/edge").is(0, "p: wrote 20 cases");
@@ -174,9 +174,9 @@ fn a_wrong_selection_is_refused_under_the_scripts_name() {
     desk.write("testcases/p/empty/notes.txt", "");
     for (line, message) in [
         ("check r/edge", "unknown problem 'r'; choose from p q"),
-        ("check p q", "no cases in q; save a sample as *"),
+        ("check p q", "*no cases in q; save a sample as *"),
         ("check p/none", "no cases in p/none"),
-        ("check p/empty", "no cases in p/empty; looked for *"),
+        ("check p/empty", "skipped p/empty/notes.txt: *no cases in p/empty; looked for *"),
         ("check p/none --cases cases", "unknown group 'p/none'"),
         ("check --cases cases", "--cases needs one PROBLEM or a COMMAND"),
         ("check p q --cases cases", "--cases needs one PROBLEM or a COMMAND"),

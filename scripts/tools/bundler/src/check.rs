@@ -90,7 +90,7 @@ fn compare(plan: &Plan, entry: &JudgeEntry, file: Runnable) -> Result<Finding> {
 fn cases_for(dir: &ProblemDir, entry: &JudgeEntry, lenient: bool) -> Result<Vec<Case>> {
     let folder = dir.own_cases();
     let mut found = if folder.is_dir() { cases::find(&folder, lenient)? } else { Default::default() };
-    found.notes.iter().for_each(|note| console::note(note));
+    found.notes().iter().for_each(|note| console::note(note));
     found.cases.retain(|case| {
         is_in_format(&dir.submissions, entry, case.name(&folder).split('/').next().unwrap_or_default())
     });

@@ -418,5 +418,6 @@ fn a_corrected_sample_is_saved_and_the_old_one_is_kept_out_of_the_cases() {
         ["1", "II", "3", "2", "two"]
     );
     let found = judge::cases::find(&folder, false).unwrap();
-    assert_eq!((found.cases.len(), found.notes), (3, Vec::new()));
+    assert_eq!(found.cases.len(), 3);
+    assert!(found.skipped.iter().all(|(file, _)| file.extension().unwrap() == "old"));
 }

@@ -1,14 +1,17 @@
 //! Turns bytes into text, and fits text into a report.
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use std::borrow::Cow;
 
 /// The bytes as UTF-8 with no byte order mark, if they open with one. Any others stay as they are.
 pub fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
     let Some((encoding, mark)) = Encoding::for_bom(bytes) else { return bytes.into() };
+    if encoding == UTF_8 {
+        return bytes[mark..].into();
+    }
     match encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]) {
         Some(text) => text.into_owned().into_bytes().into(),
-        None => bytes[mark..].into(),
+        None => bytes.into(),
     }
 }
 

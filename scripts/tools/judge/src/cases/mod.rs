@@ -1,12 +1,14 @@
 //! Finds the cases in a folder, however the tool that wrote it names them.
 
 mod names;
+pub mod package;
 #[cfg(test)]
 mod tests;
 mod walk;
 
 use self::names::{Listings, Style};
-use anyhow::{Context, Result, bail, ensure};
+use self::walk::Visits;
+use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 use std::collections::HashSet;
 use std::ffi::OsStr;
@@ -14,6 +16,13 @@ use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use support::files::entries;
+use support::text::printable;
+
+/// generate.sh's list of what it has written in a folder: a checksum and a name on each line.
+pub const WRITTEN_LIST: &str = ".written";
+/// The most files that one line names.
+const MOST_NAMED: usize = 20;
 /// Kattis's folders of files that a validator must refuse.
 const INVALID: [&str; 5] =
     ["invalid_input", "invalid_inputs", "invalid_output", "invalid_outputs", "invalid_answer"];
@@ -31,10 +40,13 @@ pub struct Case {
 impl Case {
     /// The input's path below `folder`, without `.in` or `.txt`.
     pub fn name(&self, folder: &Path) -> String {
-        let path =
-            self.input.strip_prefix(folder).ok().filter(|_| self.input != folder).unwrap_or(&self.input);
-        let plain = names::has_extension(path, &["in", "txt"]);
-        if plain { path.with_extension("") } else { path.into() }.to_string_lossy().into()
+        let path = match self.input.strip_prefix(folder) {
+            Ok(below) if self.input != folder => below,
+            _ => &self.input,
+        };
+        let name =
+            if names::has_extension(path, &["in", "txt"]) { path.with_extension("") } else { path.into() };
+        name.to_string_lossy().into()
     }
 }
 
@@ -42,56 +54,51 @@ impl Case {
 pub struct CaseSet {
     /// In natural order.
     pub cases: Vec<Case>,
-    /// A line for whatever looks like a case and is not among them.
-    pub notes: Vec<String>,
+    /// Each file or folder that is no part of them, and why.
+    pub skipped: Vec<(PathBuf, String)>,
+}
+
+impl CaseSet {
+    pub fn append(&mut self, mut other: CaseSet) {
+        self.cases.append(&mut other.cases);
+        self.skipped.append(&mut other.skipped);
+    }
+
+    /// Has the notes name files by their paths below `folder`.
+    pub fn named_from(mut self, folder: &Path) -> CaseSet {
+        for (path, _) in &mut self.skipped {
+            *path = path.strip_prefix(folder).unwrap_or(path).into();
+        }
+        self
+    }
+
+    /// A line for each reason to skip a file.
+    pub fn notes(&self) -> Vec<String> {
+        let by_reason = self.skipped.iter().unique().map(|(path, reason)| (reason, path)).into_group_map();
+        let line = |reason: &String| {
+            let paths = &by_reason[reason];
+            let mut names = paths.iter().take(MOST_NAMED).map(|path| path.display()).join(", ");
+            if paths.len() > MOST_NAMED {
+                names += &format!(" and {} more", paths.len() - MOST_NAMED);
+            }
+            let line = match reason.strip_prefix("it ") {
+                Some(rest) if paths.len() > 1 => format!("skipped {names}: each {rest}"),
+                _ => format!("skipped {names}: {reason}"),
+            };
+            printable(&line)
+        };
+        self.skipped.iter().map(|(_, reason)| reason).unique().map(line).collect()
+    }
 }
 
 /// The cases under `path`, which may be one input. Each needs an expected file unless `lenient`.
 pub fn find(path: &Path, lenient: bool) -> Result<CaseSet> {
-    pair_up(path, if path.is_dir() { walk::files(path)? } else { vec![path.into()] }, lenient)
+    pair_up(path, &walk::files(path, Visits::Once)?, lenient)
 }
 
 /// The cases that stand in `folder` itself, beside its subfolders.
 pub fn find_loose(folder: &Path, lenient: bool) -> Result<CaseSet> {
-    let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    pair_up(folder, entries.filter(|path| !path.is_dir()).sorted_unstable().collect(), lenient)
-}
-
-/// The cases under a `path` in a Kattis package's data, where only `NAME.in` and `NAME.ans` count.
-pub fn find_in_package(path: &Path, lenient: bool) -> Result<Vec<Case>> {
-    let files = if path.is_dir() { walk::files(path)? } else { vec![path.into()] };
-    let is_data = |file: &PathBuf| {
-        let mut folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(path));
-        exclusion(path, file).is_none() && !folders.any(|folder| names::has_extension(folder, &["files"]))
-    };
-    let (inputs, others): (Vec<_>, Vec<_>) =
-        files.into_iter().filter(is_data).partition(|file| file.extension() == Some("in".as_ref()));
-    inputs.iter().try_for_each(|input| identity(input).map(drop))?;
-    others.iter().try_for_each(|file| ensure_hides_no_case(file))?;
-    let case = |input: PathBuf| match Some(input.with_extension("ans")).filter(|answer| answer.exists()) {
-        None if !lenient => bail!("{} has no expected output (NAME.ans)", input.display()),
-        expected => Ok(Case { input, expected }),
-    };
-    inputs.into_iter().sorted_by(|a, b| names::natural_order(a, b)).map(case).collect()
-}
-
-/// Fails if a file in a package's data is a sign of cases that cannot be read.
-fn ensure_hides_no_case(file: &Path) -> Result<()> {
-    let shown = file.display();
-    let has = |ending| file.with_extension(ending).exists();
-    ensure!(file.exists(), "{shown} is a link that leads nowhere");
-    let is_unpacked = has("") || file.with_extension("").with_extension("").exists();
-    ensure!(!names::has_extension(file, &ARCHIVES) || is_unpacked, "unpack {shown} first");
-    // A sample may be for the statement alone.
-    let has_input = ["in", "interaction", "in.statement", "in.download"].into_iter().any(has);
-    if names::has_extension(file, &["in", "ans"]) && !has_input {
-        let mut packed = ARCHIVES.iter().map(|ending| file.with_extension(format!("in.{ending}")));
-        match packed.find(|path| path.exists()) {
-            Some(path) => bail!("unpack {} first", path.display()),
-            None => bail!("{shown} has no input (NAME.in)"),
-        }
-    }
-    Ok(())
+    pair_up(folder, &entries(folder).into_iter().filter(|path| !path.is_dir()).collect_vec(), lenient)
 }
 
 /// Whether the file is named as an input is.
@@ -99,52 +106,61 @@ pub fn is_input(file: &Path) -> bool {
     Style::of(file).is_some()
 }
 
-/// Makes cases of the `files` under `top`.
-fn pair_up(top: &Path, files: Vec<PathBuf>, lenient: bool) -> Result<CaseSet> {
-    let mut cases = Vec::new();
-    let mut notes = Vec::new();
-    let mut strays = Vec::new();
+/// Makes cases of the `files` under `top`. Each of them is used, or skipped for a reason.
+fn pair_up(top: &Path, files: &[PathBuf], lenient: bool) -> Result<CaseSet> {
+    let mut found = CaseSet::default();
     let mut listings = Listings::default();
-    let mut taken = HashSet::new();
-    let is_strict =
-        files.iter().any(|file| Style::of(file) == Some(Style::DotIn) && exclusion(top, file).is_none());
+    // The inputs, and the outputs that go with them. None needs any further mention.
+    let mut settled = HashSet::new();
+    let mut identities = HashSet::new();
+    let is_candidate = |file: &&PathBuf| exclusion(top, file).is_none();
+    let inputs =
+        files.iter().filter(is_candidate).filter_map(|file| Some((file, Style::of(file)?))).collect_vec();
+    let has_dot_in = inputs.iter().any(|(_, style)| *style == Style::DotIn);
 
-    for input in files {
-        let Some(style) = Style::of(&input) else {
-            let fault = listings.fault(&input).filter(|_| exclusion(top, &input).is_none());
-            strays.extend(fault.map(|reason| skipped(&input, reason)));
-            continue;
+    for (input, style) in inputs {
+        let outputs = listings.expected(input, style);
+        let expected = outputs.first().cloned();
+        settled.insert(input.clone());
+        settled.extend(outputs.iter().cloned());
+        let mut skip = |reason: &str| {
+            found
+                .skipped
+                .extend([input].into_iter().chain(&outputs).map(|file| (file.clone(), reason.into())));
         };
-        let mut outputs = listings.expected(&input, style).into_iter();
-        let expected = outputs.next();
-        if is_strict && !matches!(style, Style::DotIn | Style::Notepad) {
-            notes.extend(expected.map(|_| skipped(&input, "where there are .in files, only they are cases")));
-        } else if let Some((excluded, reason)) = exclusion(top, &input) {
-            notes.push(skipped(&excluded, reason));
-        } else if expected.is_none() && is_source(top, &input) {
-            notes.push(skipped(&input, "it stands among the package's sources, and has no expected output"));
+        if has_dot_in && !matches!(style, Style::DotIn | Style::Notepad) {
+            skip("where there are .in files, only they are cases");
+        } else if expected.is_none() && is_source(top, input) {
+            skip("it stands among the package's sources, and has no expected output");
         } else if expected.is_none() && !lenient && style == Style::Notepad {
-            notes.push(skipped(&input, "it has no expected output"));
+            skip("it has no expected output");
         } else {
-            let identities = (identity(&input)?, expected.as_deref().map(identity).transpose()?);
-            match &expected {
-                Some(used) => notes.extend(outputs.filter_map(|unused| disagreement(used, &unused))),
-                None if lenient => {}
-                None => bail!("{} has no expected output ({})", input.display(), style.expected_names()),
+            let identity = (identity(input)?, expected.as_deref().map(identity).transpose()?);
+            match &outputs[..] {
+                [] if lenient => {}
+                [] => bail!("{} has no expected output ({})", input.display(), style.expected_names()),
+                [used, others @ ..] => {
+                    found.skipped.extend(others.iter().filter_map(|other| disagreement(used, other)))
+                }
             }
             // Links may lead to one case by several paths.
-            if taken.insert(identities) {
-                cases.push(Case { input, expected });
+            if identities.insert(identity) {
+                found.cases.push(Case { input: input.clone(), expected });
             }
         }
     }
-    cases.sort_by(|a, b| names::natural_order(&a.input, &b.input));
-    Ok(CaseSet { cases, notes: notes.into_iter().chain(strays).unique().collect() })
+    found.cases.sort_by(|a, b| names::natural_order(&a.input, &b.input));
+
+    for file in files.iter().filter(|file| !settled.contains(*file) && !file.ends_with(WRITTEN_LIST)) {
+        let (path, reason) = exclusion(top, file).unwrap_or_else(|| (file.clone(), names::why_unused(file)));
+        found.skipped.push((path, reason.into()));
+    }
+    Ok(found)
 }
 
 /// What to say when there are no cases at `path`.
 pub fn advice(path: &Path) -> String {
-    let files = if path.is_dir() { walk::files(path).unwrap_or_default() } else { vec![path.into()] };
+    let files = walk::files(path, Visits::Once).unwrap_or_default();
     match files.iter().find(|file| names::has_extension(file, &ARCHIVES)) {
         Some(archive) => format!("unpack {} first", archive.display()),
         None => "looked for NAME.in + NAME.out or NAME.ans, 01 + 01.a, in_1.txt + out_1.txt, and in/NAME + out/NAME".into(),
@@ -154,13 +170,17 @@ pub fn advice(path: &Path) -> String {
 /// The file or folder below `top` that keeps `file` from being a case, and why.
 fn exclusion(top: &Path, file: &Path) -> Option<(PathBuf, &'static str)> {
     let mut path = top.to_path_buf();
-    file.strip_prefix(top).ok()?.iter().find_map(|name| {
+    for name in file.strip_prefix(top).ok()? {
         path.push(name);
         let name = name.to_string_lossy().to_lowercase();
-        let hidden = name.starts_with('.').then_some("it is hidden");
-        let invalid = INVALID.contains(&&*name).then_some("it holds tests of a validator");
-        Some((path.clone(), hidden.or(invalid)?))
-    })
+        if name.starts_with('.') {
+            return Some((path, "it is hidden"));
+        }
+        if INVALID.contains(&&*name) {
+            return Some((path, "it holds tests of a validator"));
+        }
+    }
+    None
 }
 
 fn is_source(top: &Path, file: &Path) -> bool {
@@ -170,14 +190,12 @@ fn is_source(top: &Path, file: &Path) -> bool {
     })
 }
 
-/// The note for a second expected file, if it says something else than the first.
-fn disagreement(used: &Path, unused: &Path) -> Option<String> {
-    let differs = fs::read(used).ok() != fs::read(unused).ok();
-    differs.then(|| skipped(unused, &format!("it differs from {}, which counts", used.display())))
-}
-
-fn skipped(path: &Path, reason: &str) -> String {
-    format!("skipped {}: {reason}", path.display())
+/// A second expected file and why it is skipped, if it says something else than the first.
+fn disagreement(used: &Path, unused: &Path) -> Option<(PathBuf, String)> {
+    if fs::read(used).ok() == fs::read(unused).ok() {
+        return None;
+    }
+    Some((unused.into(), format!("it differs from {}, which counts", used.display())))
 }
 
 /// What tells a file from any other, provided that it can be read: the device and the number of the

@@ -36,8 +36,10 @@ impl Style {
             Some(Style::Folder)
         } else if is_text && after_prefix(name).is_some() {
             Some(Style::Prefix)
+        } else if name.iter().all(u8::is_ascii_digit) {
+            Some(Style::Polygon)
         } else {
-            name.iter().all(u8::is_ascii_digit).then_some(Style::Polygon)
+            None
         }
     }
 
@@ -75,9 +77,13 @@ impl Listings {
         let is_alone = self.spellings(folder, name).len() <= 1;
         let pick = |listings: &mut Listings, folder: &Path, name: &OsStr| {
             let spellings = listings.spellings(folder, name);
-            let same_stem =
-                spellings.iter().find(|other| Path::new(other).file_stem() == Path::new(name).file_stem());
-            Some(folder.join(same_stem.or(spellings.first().filter(|_| is_alone))?))
+            let has_same_stem =
+                |other: &&OsString| Path::new(other).file_stem() == Path::new(name).file_stem();
+            match spellings.iter().find(has_same_stem) {
+                Some(spelling) => Some(folder.join(spelling)),
+                None if is_alone => Some(folder.join(spellings.first()?)),
+                None => None,
+            }
         };
 
         let mut found: Vec<_> = names.iter().filter_map(|name| pick(self, folder, name)).collect();
@@ -91,23 +97,6 @@ impl Listings {
         }
         found.retain(|path| !path.is_dir());
         found
-    }
-
-    /// If a file that is no input looks like a part of a case, and belongs to none: why not.
-    pub fn fault(&mut self, file: &Path) -> Option<&'static str> {
-        let is_a_compilers = file.ends_with("a.out");
-        if !hints_at_case(file) || is_a_compilers || is_in_folder(file, &["out", "output"]) {
-            return None;
-        }
-        let bare = without_txt(file);
-        if !has_extension(&bare, &["out", "ans"]) {
-            return Some("a case is named like NAME.in and NAME.out");
-        }
-        let mut is_there = |input: PathBuf| {
-            !self.spellings(file.parent().unwrap_or(file), input.file_name().unwrap_or_default()).is_empty()
-        };
-        let has_input = is_there(bare.with_extension("in")) || is_there(bare.with_extension("in.txt"));
-        (!has_input).then_some("it has no input")
     }
 
     /// The names in `folder` that are `name` in some letter case.
@@ -125,12 +114,15 @@ impl Listings {
     }
 }
 
-/// Whether a word after the name's first dot marks it as a part of a case, as in `1.in.rtf` or `1.input`.
-fn hints_at_case(file: &Path) -> bool {
-    let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let endings = name.split_once('.').map_or("", |(_, endings)| endings);
-    let mut words = endings.split(|character: char| !character.is_alphabetic());
-    words.any(|word| ["in", "inp", "input", "out", "output", "ans", "answer"].contains(&word))
+/// Why a file that is neither an input nor an input's output belongs to no case.
+pub fn why_unused(file: &Path) -> &'static str {
+    if !file.exists() {
+        "it is a link that leads nowhere"
+    } else if has_extension(&without_txt(file), &["out", "ans"]) {
+        "it has no input"
+    } else {
+        "a case is named like NAME.in and NAME.out"
+    }
 }
 
 fn without_txt(file: &Path) -> PathBuf {
@@ -152,7 +144,7 @@ fn is_among(name: Option<&OsStr>, choices: &[&str]) -> bool {
 /// What follows the word `in` or `input` at the start of a name.
 fn after_prefix(name: &[u8]) -> Option<&[u8]> {
     let (word, rest) = name.split_at(name.iter().take_while(|byte| byte.is_ascii_alphabetic()).count());
-    is_among(Some(OsStr::from_bytes(word)), &["in", "input"]).then_some(rest)
+    if is_among(Some(OsStr::from_bytes(word)), &["in", "input"]) { Some(rest) } else { None }
 }
 
 fn caseless_order(a: &OsStr, b: &OsStr) -> Ordering {

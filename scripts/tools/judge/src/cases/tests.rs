@@ -24,7 +24,7 @@ fn listed(files: &str, below: &str, lenient: bool) -> String {
                 .cases
                 .iter()
                 .map(|case| format!("{}={}", case.name(top.path()), expected(case).display()));
-            [cases.join(" ")].into_iter().chain(found.notes).join("; ")
+            [cases.join(" ")].into_iter().chain(found.notes()).join("; ")
         },
     );
     text.replace(&format!("{}/", top.path().display()), "")
@@ -39,10 +39,10 @@ fn assert_lists(rows: &[(&str, &str)]) {
 #[test]
 fn other_tools_names_are_understood_in_any_letter_case() {
     assert_lists(&[
-        ("a.in a.out B.IN B.OUT c.In C.ans notes.txt", "a=a.out B=B.OUT c=C.ans"),
-        ("01 01.a 02 02.A Makefile", "01=01.a 02=02.A"),
-        ("in_1.txt out_1.txt INPUT2.TXT Output2.txt info.txt in.md", "in_1=out_1.txt INPUT2=Output2.txt"),
-        ("in/a.txt out/a.txt in/b out/b in/.keep in/gen.py", "in/a=out/a.txt in/b=out/b"),
+        ("a.in a.out B.IN B.OUT c.In C.ans", "a=a.out B=B.OUT c=C.ans"),
+        ("01 01.a 02 02.A", "01=01.a 02=02.A"),
+        ("in_1.txt out_1.txt INPUT2.TXT Output2.txt", "in_1=out_1.txt INPUT2=Output2.txt"),
+        ("in/a.txt out/a.txt in/b out/b", "in/a=out/a.txt in/b=out/b"),
         ("Input/input00.txt Output/output00.txt", "Input/input00=Output/output00.txt"),
         ("x/in/a.in x/out/a.out x/in/b.in x/in/b.out", "x/in/a=x/out/a.out x/in/b=x/in/b.out"),
         ("folder.in/a.in folder.in/a.out", "folder.in/a=folder.in/a.out"),
@@ -78,12 +78,15 @@ fn what_looks_like_a_case_and_is_not_judged_is_explained() {
         ("1.in 1.out>1.ans 1.ans", "1=1.ans"),
         (
             "1.in 1.out ._1.in .old/1.in .old/2.in .3.out",
-            "1=1.out; skipped ._1.in: it is hidden; skipped .old: it is hidden",
+            "1=1.out; skipped .3.out, ._1.in, .old: each is hidden",
         ),
         ("1.in 1.ans invalid_input/1.in", "1=1.ans; skipped invalid_input: it holds tests of a validator"),
-        ("1.in 1.out 01 01.a 02", "1=1.out; skipped 01: where there are .in files, only they are cases"),
+        (
+            "1.in 1.out 01 01.a 02",
+            "1=1.out; skipped 01, 01.a, 02: where there are .in files, only they are cases",
+        ),
         ("01 01.a .1.in", "01=01.a; skipped .1.in: it is hidden"),
-        ("1.in 1.out 2.out a.out", "1=1.out; skipped 2.out: it has no input"),
+        ("1.in 1.out 2.out a.out", "1=1.out; skipped 2.out, a.out: each has no input"),
     ]);
 }
 
@@ -98,9 +101,21 @@ fn notepads_names_are_cases_and_other_near_misses_are_named() {
         ),
         (
             "1.in 1.out 2.in.rtf main.rs",
-            "1=1.out; skipped 2.in.rtf: a case is named like NAME.in and NAME.out",
+            "1=1.out; skipped 2.in.rtf, main.rs: a case is named like NAME.in and NAME.out",
         ),
     ]);
+}
+
+#[test]
+fn every_file_is_used_or_named() {
+    let why = "a case is named like NAME.in and NAME.out";
+    for others in ["ts1_input.txt ts1_output.txt", "input2 output2", "I.1 O.1", "in/gen.py info.txt out/x"] {
+        let listing = listed(&format!("1.in 1.out .written {others}"), "", false);
+        assert_eq!(listing, format!("1=1.out; skipped {}: {why}", others.replace(' ', ", ")));
+    }
+    assert_lists(&[("1.in 1.out edge>gone", "1=1.out; skipped edge: it is a link that leads nowhere")]);
+    let many = (100..125).map(|number| format!("x{number}")).join(" ");
+    assert!(listed(&many, "", false).ends_with(&format!("x119 and 5 more: {why}")));
 }
 
 #[test]

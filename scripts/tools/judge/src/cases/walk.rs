@@ -1,45 +1,67 @@
-//! Lists the files under a folder, following links, and entering each folder once.
+//! Lists the files under a folder, following links.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use std::collections::{HashSet, VecDeque};
-use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use support::files::is_hidden;
+use walkdir::{DirEntry, WalkDir};
 
-/// Files reached without a link come first, so that they go by their own names.
-pub fn files(top: &Path) -> Result<Vec<PathBuf>> {
+/// How often a folder is listed if several links lead to it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Visits {
+    Once,
+    ByEveryPath,
+}
+
+/// A hidden folder and a link that leads nowhere count as files. What is reached without a link comes first,
+/// so that it goes by its own name.
+pub fn files(top: &Path, visits: Visits) -> Result<Vec<PathBuf>> {
+    if !top.is_dir() {
+        return Ok(vec![top.into()]);
+    }
     let mut files = Vec::new();
     let mut linked_files = Vec::new();
-    let mut entered = HashSet::new();
-    let mut folders = VecDeque::from([top.to_path_buf()]);
-    while let Some(folder) = folders.pop_front() {
-        let listing = fs::metadata(&folder).and_then(|about| Ok((about, fs::read_dir(&folder)?)));
-        let is_hidden = folder
-            .strip_prefix(top)
-            .is_ok_and(|below| below.iter().any(|name| name.as_encoded_bytes()[0] == b'.'));
-        let (about, entries) = match listing {
-            Ok(listing) => listing,
-            Err(_) if is_hidden => continue,
-            Err(_) => bail!("cannot read {}", folder.display()),
-        };
-        if !entered.insert((about.dev(), about.ino())) {
+    let mut visited = HashSet::new();
+    let mut is_first_visit = |entry: &DirEntry| {
+        entry.path().metadata().map_or(true, |folder| visited.insert((folder.dev(), folder.ino())))
+    };
+    let mut roots = VecDeque::from([top.to_path_buf()]);
+    while let Some(root) = roots.pop_front() {
+        if visits == Visits::ByEveryPath && leads_back(top, &root) {
             continue;
         }
-
-        let entries = entries.map(|entry| entry.and_then(|entry| Ok((entry.path(), entry.file_type()?))));
-        let mut entries: Vec<_> = entries
-            .collect::<std::io::Result<_>>()
-            .with_context(|| format!("cannot read {}", folder.display()))?;
-        entries.sort_unstable_by(|(a, _), (b, _)| a.as_os_str().cmp(b.as_os_str()));
-        for (path, kind) in entries {
-            match (kind.is_symlink(), kind.is_dir()) {
-                (true, _) if path.is_dir() => folders.push_back(path),
-                (true, _) => linked_files.push(path),
-                (false, true) => folders.push_front(path),
-                (false, false) => files.push(path),
+        // With a slash at its end, a link is the folder that it leads to.
+        let mut entries = WalkDir::new(root.join("")).sort_by_file_name().into_iter();
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => bail!("cannot read {}", error.path().unwrap_or(&root).display()),
+            };
+            let is_hidden = entry.depth() > 0 && is_hidden(entry.path());
+            if entry.file_type().is_dir() {
+                if is_hidden {
+                    entries.skip_current_dir();
+                    files.push(entry.into_path());
+                } else if visits == Visits::Once && !is_first_visit(&entry) {
+                    entries.skip_current_dir();
+                }
+            } else if !entry.file_type().is_symlink() {
+                files.push(entry.into_path());
+            } else if entry.path().is_dir() && !is_hidden {
+                roots.push_back(entry.into_path());
+            } else {
+                linked_files.push(entry.into_path());
             }
         }
     }
     files.append(&mut linked_files);
     Ok(files)
+}
+
+/// Whether the `link` leads to a folder on its own way down from `top`, or to one that holds such a folder.
+fn leads_back(top: &Path, link: &Path) -> bool {
+    let Ok(target) = link.canonicalize() else { return false };
+    let mut way = link.ancestors().skip(1).take_while(|folder| folder.starts_with(top));
+    way.any(|folder| folder.canonicalize().is_ok_and(|real| real.starts_with(&target)))
 }

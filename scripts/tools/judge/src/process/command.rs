@@ -12,6 +12,8 @@ pub struct Runnable {
     pub folder: Folder,
     /// What it gets beside the environment.
     pub variables: Vec<(String, String)>,
+    /// A folder whose files it finds in its new one.
+    pub files: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -39,15 +41,15 @@ impl Folder {
 
 impl Runnable {
     pub fn of_words<W: Into<OsString>>(words: impl IntoIterator<Item = W>) -> Runnable {
-        Runnable {
-            text: CommandLine::Words(words.into_iter().map(W::into).collect()),
-            folder: Folder::Current,
-            variables: Vec::new(),
-        }
+        Runnable::new(CommandLine::Words(words.into_iter().map(W::into).collect()))
     }
 
     pub fn of_line(line: OsString) -> Runnable {
-        Runnable { text: CommandLine::Line(line), folder: Folder::Current, variables: Vec::new() }
+        Runnable::new(CommandLine::Line(line))
+    }
+
+    fn new(text: CommandLine) -> Runnable {
+        Runnable { text, folder: Folder::Current, variables: Vec::new(), files: None }
     }
 
     /// What the user typed after `--`. One word with spaces in it, which names no file, is a line.
@@ -75,8 +77,10 @@ impl Runnable {
             or_shell: matches!(self.text, CommandLine::Line(_)),
             variables: self.variables.clone(),
             writes_file: false,
-            folder: matches!(self.folder, Folder::At(_))
-                .then(|| self.folder.path().as_os_str().as_bytes().to_vec()),
+            folder: match &self.folder {
+                Folder::At(path) => Some(path.as_os_str().as_bytes().to_vec()),
+                Folder::Current | Folder::Empty => None,
+            },
             limits,
         }
     }

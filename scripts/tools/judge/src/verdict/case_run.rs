@@ -13,7 +13,7 @@ use anyhow::{Context, Result, bail};
 use std::{env, fs};
 use support::console;
 use support::files::unusable;
-use support::signals;
+use support::{signals, text};
 
 pub struct CaseRun<'a> {
     pub solution: &'a Runnable,
@@ -45,8 +45,11 @@ impl CaseRun<'_> {
         let arguments: Vec<_> = self.settings.arguments.iter().map(AsRef::as_ref).collect();
         let mut launch =
             self.settings.files.prepare(self.runner, "run", self.solution, &arguments, self.limits)?;
-        let wanted = TRACING.into_iter().filter(|_| self.settings.debug);
-        launch.variables.extend(wanted.filter_map(|name| Some((name.into(), env::var(name).ok()?))));
+        if self.settings.debug {
+            launch
+                .variables
+                .extend(TRACING.iter().filter_map(|&name| Some((name.into(), env::var(name).ok()?))));
+        }
         Ok(launch)
     }
 
@@ -59,13 +62,15 @@ impl CaseRun<'_> {
     fn judge_output(&self) -> Result<Judgement> {
         let (solution, has_written) =
             self.settings.files.run(self.runner, self.launch()?, &self.case.input, false)?;
-        let mut judgement = self.judge_ending(solution)?;
+        let mut judgement = self.judge_exit(solution)?;
         if judgement.verdict != Verdict::AC {
             return Ok(judgement);
         }
-        if let Some(name) = self.settings.files.output.as_ref().filter(|_| !has_written) {
-            (judgement.verdict, judgement.cause) =
-                (Verdict::WA, format!("the output file {name:?} is missing"));
+        if let Some(name) = &self.settings.files.output
+            && !has_written
+        {
+            judgement.verdict = Verdict::WA;
+            judgement.cause = format!("the output file {name:?} is missing");
         } else if let Some(result) = self.ask_checker(&judgement.solution.output)? {
             add_result(&mut judgement, Role::Checker, result);
             if judgement.verdict != Verdict::AC && self.checker_rejects_expected()? {
@@ -76,7 +81,8 @@ impl CaseRun<'_> {
             let found = &judgement.solution.output;
             if let Some(difference) = rules.difference(&expected, found) {
                 judgement.cause = difference + &rules.advice(&expected, found);
-                (judgement.verdict, judgement.compared) = (Verdict::WA, true);
+                judgement.verdict = Verdict::WA;
+                judgement.compared = true;
             }
         }
         Ok(judgement)
@@ -97,7 +103,7 @@ impl CaseRun<'_> {
             }
         }
         let Dialogue { call, solution, interactor, turns } = talk;
-        let mut judgement = self.judge_ending(solution)?;
+        let mut judgement = self.judge_exit(solution)?;
 
         // A rejection that stands is for what was said before any crash.
         if interactor.exit() != Exit::CutShort {
@@ -164,11 +170,14 @@ impl CaseRun<'_> {
     /// An empty expected file only holds a place, and a checker is right to reject it.
     fn checker_rejects_expected(&self) -> Result<bool> {
         let Some(expected) = self.expected()?.filter(|bytes| !bytes.is_empty()) else { return Ok(false) };
-        Ok(matches!(self.ask_checker(&expected), Ok(Some(CheckerResult { accepts: false, .. }))))
+        Ok(matches!(
+            self.ask_checker(&text::decode(&expected)),
+            Ok(Some(CheckerResult { accepts: false, .. }))
+        ))
     }
 
     /// The verdict on how the solution ran, whatever it printed.
-    fn judge_ending(&self, solution: Outcome) -> Result<Judgement> {
+    fn judge_exit(&self, solution: Outcome) -> Result<Judgement> {
         if let CommandLine::Line(text) = &self.solution.text
             && helper_error::NOT_RUN.contains(&solution.exit())
             && solution.errors.starts_with(b"sh: ")
@@ -177,7 +186,7 @@ impl CaseRun<'_> {
         }
         let Limits { seconds, memory, output, .. } = self.limits;
         let flood = |place| format!("stopped after {:.0} MB {place}", output as f64 / MB);
-        let (verdict, cause) = match solution.exit() {
+        let (verdict, mut cause) = match solution.exit() {
             Exit::Status(0) | Exit::CutShort => (Verdict::AC, String::new()),
             Exit::Exceeded(LimitExceeded::Memory) => {
                 (Verdict::MLE, format!("over the memory limit of {} MB", memory / MB))
@@ -200,13 +209,16 @@ impl CaseRun<'_> {
             Exit::Signal(signal) => (Verdict::RE, format!("killed by {}", signals::name(signal))),
             Exit::Status(status) => (Verdict::RE, format!("exit status {status}")),
         };
-        let finding = (verdict == Verdict::RE).then(|| sanitizer::finding(&solution.errors)).flatten();
-        let cause = [cause].into_iter().chain(finding).collect::<Vec<_>>().join("\n");
+        if verdict == Verdict::RE
+            && let Some(finding) = sanitizer::finding(&solution.errors)
+        {
+            cause += &format!("\n{finding}");
+        }
         Ok(Judgement { verdict, cause, solution, compared: false, messages: Vec::new(), dialogue: None })
     }
 }
 
-/// Adds a helper's opinion to the judgement. A rejection makes it WA.
+/// Adds a helper's result to the judgement. A rejection makes it WA.
 fn add_result(judgement: &mut Judgement, role: Role, result: CheckerResult) {
     if !result.accepts {
         let message = excerpt::labelled(&role.name(), &result.message, 1, 3);

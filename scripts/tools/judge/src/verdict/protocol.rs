@@ -5,11 +5,11 @@ use super::{excerpt, helper_error};
 use crate::cases::Case;
 use crate::process::runner::{Outcome, Runner};
 use crate::process::wire::{Exit, Limits};
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use std::ffi::OsStr;
 use std::fs;
-use std::path::{self, PathBuf};
-use support::files::unusable;
+use std::path::PathBuf;
+use support::{files, text};
 
 /// The files in which a helper of Kattis's has its say.
 const FEEDBACK: [&str; 4] = ["judgemessage.txt", "judgeerror.txt", "teammessage.txt", "score.txt"];
@@ -55,14 +55,16 @@ impl Protocol {
 }
 
 impl Call {
-    /// With no expected file, the helper gets an empty file.
+    /// The helper gets copies, as it may write to any of its arguments. With no expected file, the answer is empty.
     pub fn new(protocol: Protocol, runner: &Runner, case: &Case, output: &[u8]) -> Result<Call> {
-        // A helper may run in another folder.
-        let whole = |path| path::absolute(path).with_context(unusable(path));
+        let answer = match &case.expected {
+            Some(path) => files::read(path)?,
+            None => Vec::new(),
+        };
         Ok(Call {
             protocol,
-            input: whole(&case.input)?,
-            answer: case.expected.as_deref().map_or_else(|| runner.file("no-answer", b""), whole)?,
+            input: runner.file("helper.in", &files::read(&case.input)?)?,
+            answer: runner.file("helper.ans", &text::decode(&answer))?,
             output: runner.file("output", output)?,
             feedback: if protocol == Protocol::Kattis { runner.folder("feedback/")? } else { PathBuf::new() },
         })
@@ -85,15 +87,20 @@ impl Call {
         case_name: &str,
     ) -> Result<CheckerResult> {
         let name = role.name();
-        let filed = self.filed();
+        let feedback = FEEDBACK.map(|file| self.feedback_in(file));
         let failure = || {
-            let filed = filed.iter().map(|text| excerpt::stderr_tail(text).replacen(':', ";", 1));
-            format!("{}{}", helper_error::failure(role, helper, limits, case_name), String::from_iter(filed))
+            let mut line = helper_error::failure(role, helper, limits, case_name).to_string();
+            for text in &feedback {
+                line += &excerpt::stderr_tail(text).replacen(':', ";", 1);
+            }
+            line
         };
         let Exit::Status(status) = helper.exit() else { bail!(failure()) };
-        let [own, others @ ..] = &filed;
-        let message =
-            [if own.is_empty() { printed(role, helper) } else { own.clone() }, others.concat()].concat();
+        let [judge_message, others @ ..] = &feedback;
+        let mut message =
+            if judge_message.is_empty() { printed(role, helper) } else { judge_message.clone() };
+        message.extend(others.concat());
+
         let accepts = status == self.protocol.accepted();
         if accepts && self.protocol == Protocol::Kattis && self.feedback.join("nextpass.in").exists() {
             bail!(
@@ -121,18 +128,17 @@ impl Call {
         bail!("the {name} ended with status {status} on {case_name}{meaning}")
     }
 
-    /// What the helper has written in each of Kattis's files. All but the first are given with their names.
-    fn filed(&self) -> [Vec<u8>; 4] {
-        FEEDBACK.map(|name| {
-            let text = (self.protocol == Protocol::Kattis).then(|| fs::read(self.feedback.join(name)));
-            match text {
-                Some(Ok(text)) if !text.trim_ascii().is_empty() => {
-                    let label = if name == FEEDBACK[0] { String::new() } else { format!("{name}: ") };
-                    [label.into_bytes(), whole_lines(&text)].concat()
-                }
-                _ => Vec::new(),
-            }
-        })
+    /// What the helper has written in one of Kattis's files. Any but the usual one is given with its name.
+    fn feedback_in(&self, file: &str) -> Vec<u8> {
+        if self.protocol != Protocol::Kattis {
+            return Vec::new();
+        }
+        let text = fs::read(self.feedback.join(file)).unwrap_or_default();
+        if text.trim_ascii().is_empty() {
+            return Vec::new();
+        }
+        let label = if file == FEEDBACK[0] { String::new() } else { format!("{file}: ") };
+        [label.into_bytes(), whole_lines(&text)].concat()
     }
 }
 

@@ -54,11 +54,12 @@ impl Files {
             CommandLine::Line(line) => CommandLine::Line(anchor.line(line)),
         };
         let folder = runner.folder(name)?;
-        if let Some(provided) = &self.provided {
+        for provided in command.files.iter().chain(&self.provided) {
             copy_all(provided, &folder)?;
         }
         let variables = [&VARIABLES[..], &command.variables].concat();
-        Ok(Runnable { text, folder: Folder::At(folder), variables }.launch(arguments, limits))
+        Ok(Runnable { text, folder: Folder::At(folder), variables, ..command.clone() }
+            .launch(arguments, limits))
     }
 
     /// Runs what was prepared on `input`, which is its standard input too if it `may_use_streams`.

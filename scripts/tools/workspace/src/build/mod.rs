@@ -3,6 +3,7 @@
 pub mod cache;
 pub mod cargo;
 pub mod freshness;
+pub mod installed;
 mod missing;
 pub mod program;
 pub mod source;

@@ -89,6 +89,15 @@ impl Program {
         Ok(self)
     }
 
+    /// As in the table of languages. Empty if that is unknown.
+    pub fn language_name(&self) -> &str {
+        match self {
+            Program::Command(_) => "",
+            Program::Crate(..) => "rust",
+            Program::Source { source, .. } => &source.language.name,
+        }
+    }
+
     pub fn as_source(&mut self) -> Option<&mut Source> {
         if let Program::Source { source, .. } = self { Some(source) } else { None }
     }

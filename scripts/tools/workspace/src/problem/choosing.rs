@@ -33,10 +33,12 @@ impl Selector {
         Selector { problem, part: None, is_named: false }
     }
 
-    /// The folder or the input that it stands for. A case's name lacks the ending of its file.
-    pub fn path(&self, testcases: &Path) -> Option<PathBuf> {
+    /// The input and the folder that have its name. A case's name lacks the ending of its file.
+    pub fn paths(&self, testcases: &Path) -> Vec<PathBuf> {
         let endings = [".in", "", ".IN", ".In", ".iN", ".txt", ".TXT", ".in.txt"];
-        endings.iter().map(|ending| testcases.join(format!("{self}{ending}"))).find(|path| path.exists())
+        let with = |ending: &str| testcases.join(format!("{self}{ending}"));
+        let input = endings.into_iter().map(with).find(|path| path.is_file());
+        input.into_iter().chain(Some(with("")).filter(|folder| folder.is_dir())).collect()
     }
 }
 
@@ -50,8 +52,11 @@ impl Workspace {
     /// What the operand chooses: a problem or a part of one, or that part of each problem of a contest.
     pub fn select(&self, operand: &str) -> Result<Vec<Selector>> {
         let typed = Selector::parse(operand);
-        if let Some(selector) = self.locate(operand).or(self.has(&typed.problem).then(|| typed.clone())) {
+        if let Some(selector) = self.locate(operand) {
             return Ok(vec![selector]);
+        }
+        if self.has(&typed.problem) {
+            return Ok(vec![typed]);
         }
         let contest = self.problems(&format!("{}-", typed.problem));
         if contest.is_empty() {
@@ -111,7 +116,8 @@ impl Workspace {
         let seen = PathBuf::from(env::var_os("PWD").unwrap_or_default()).join(path);
         let is_sound = !seen.components().contains(&Component::ParentDir)
             && fs::canonicalize(&seen).is_ok_and(|other| other == real);
-        is_sound.then_some(seen).into_iter().chain([real]).find_map(|path| {
+        let candidates = if is_sound { vec![seen, real] } else { vec![real] };
+        candidates.into_iter().find_map(|path| {
             let selector = match path.strip_prefix(self.root.join("problems")) {
                 Ok(inside) => inside.iter().next()?.to_str()?.to_string(),
                 Err(_) => self.case_selector(&path)?,

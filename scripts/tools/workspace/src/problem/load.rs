@@ -117,11 +117,14 @@ impl Problem {
         } else {
             Program::of(Runnable::typed(command), &self.env.languages)?
         };
-        let mut takes_flags = false;
-        if let Some(source) = program.as_source() {
-            if self.package.is_some() {
+        if let Some(package) = &self.package {
+            package.ensure_includes_nothing(program.language_name())?;
+            if let Some(source) = program.as_source() {
                 programs::adapt(source, false);
             }
+        }
+        let mut takes_flags = false;
+        if let Some(source) = program.as_source() {
             takes_flags = source.language.is_compiled();
             if takes_flags {
                 let options = if self.stored_flags_suit(source) { &self.options } else { given };

@@ -4,11 +4,11 @@ use super::load::ProblemDir;
 use super::package::Package;
 use super::plan::Plan;
 use anyhow::{Result, bail};
-use itertools::Itertools;
 use judge::cases::{self, Case, CaseSet};
 use judge::verdict::settings::Settings;
 use std::ffi::OsString;
 use std::path::Path;
+use support::files::{entries, name_of};
 
 /// The groups that can judge anyone's solution.
 const STANDARD_GROUPS: [&str; 3] = ["sample", "edge", "generated"];
@@ -55,10 +55,11 @@ impl<'a> Selection<'a> {
         match self.source {
             CaseSource::Folder(path) => cases::find(path, lenient),
             CaseSource::Packaged(package, path) => {
-                Ok(CaseSet { cases: package.cases(path, lenient)?, notes: Vec::new() })
+                Ok(CaseSet { cases: package.cases(path, lenient)?, skipped: Vec::new() })
             }
             CaseSource::Stored(dir) => {
-                find_stored(dir, !self.plan.problem.overrides.command.is_empty(), lenient)
+                let is_for_command = !self.plan.problem.overrides.command.is_empty();
+                Ok(find_stored(dir, is_for_command, lenient)?.named_from(&dir.workspace.testcases()))
             }
         }
     }
@@ -124,34 +125,24 @@ impl<'a> Selection<'a> {
 fn find_stored(dir: &ProblemDir, is_for_command: bool, lenient: bool) -> Result<CaseSet> {
     let own_cases = dir.own_cases();
     let selector = &dir.selector;
+    let mut all = CaseSet::default();
     if selector.part.is_some() || !is_for_command {
-        return selector
-            .path(&dir.workspace.testcases())
-            .map_or(Ok(CaseSet::default()), |path| cases::find(&path, lenient));
+        for path in selector.paths(&dir.workspace.testcases()) {
+            all.append(cases::find(&path, lenient)?);
+        }
+        return Ok(all);
     }
 
     // A COMMAND may not know the other judges' formats, nor cope with the largest cases.
-    let mut all = find_in_groups(&own_cases, &STANDARD_GROUPS, lenient)?;
-    let entries = own_cases.read_dir().into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
-    for group in entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).sorted_unstable() {
-        if !STANDARD_GROUPS.contains(&&*group) && dir.submissions.first_with(&group).is_none() {
-            all.notes
-                .push(format!("skipped {selector}/{group}: a COMMAND gets that group only if you name it"));
-        }
+    for group in STANDARD_GROUPS.map(|group| own_cases.join(group)).iter().filter(|group| group.is_dir()) {
+        all.append(cases::find(group, lenient)?);
     }
-    Ok(all)
-}
-
-/// The cases in those of the `groups` that exist, and then those that are in no group.
-fn find_in_groups(own_cases: &Path, groups: &[&str], lenient: bool) -> Result<CaseSet> {
-    let folders = groups.iter().map(|group| own_cases.join(group)).filter(|folder| folder.exists());
-    let mut all = CaseSet::default();
-    for found in
-        folders.map(|folder| cases::find(&folder, lenient)).chain([cases::find_loose(own_cases, lenient)])
-    {
-        let CaseSet { cases, notes } = found?;
-        all.cases.extend(cases);
-        all.notes.extend(notes);
+    all.append(cases::find_loose(&own_cases, lenient)?);
+    for group in entries(&own_cases).iter().filter(|path| path.is_dir()).map(|path| name_of(path)) {
+        if !STANDARD_GROUPS.contains(&&*group) && dir.submissions.first_with(&group).is_none() {
+            let reason = "a COMMAND gets that group only if you name it";
+            all.skipped.push((own_cases.join(group), reason.into()));
+        }
     }
     Ok(all)
 }

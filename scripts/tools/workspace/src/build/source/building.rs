@@ -79,7 +79,8 @@ impl Source {
         {
             variables.push((name.to_string(), format!("{ours}:{}", env::var(name).unwrap_or_default())));
         }
-        Ok(command::Runnable { variables, ..command::Runnable::of_words(words) })
+        let files = if self.runs_among_its_files { Some(copy) } else { None };
+        Ok(command::Runnable { variables, files, ..command::Runnable::of_words(words) })
     }
 
     /// The compiler of a C or C++ file, to ask about it. It runs in `folder`.

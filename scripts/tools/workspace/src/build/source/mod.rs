@@ -10,13 +10,13 @@ pub mod standard_header;
 mod watch;
 
 use self::classes::Classes;
+use super::installed::{is_installed, is_script};
 use crate::languages::{Language, Languages, Words};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use judge::process::anchor;
-use judge::process::command::{is_executable, is_on_path};
+use judge::process::command::is_executable;
 use std::ffi::OsString;
-use std::fs;
 use std::path::{self, Path, PathBuf};
 
 /// What a virtual machine takes besides its heap, the least heap that it starts with, and its largest stack.
@@ -40,6 +40,8 @@ pub struct Source {
     pub debug: bool,
     /// Texts that are replaced in it before it is built.
     pub constants: Vec<(String, String)>,
+    /// Whether each run starts among copies of its files, and of what was built from them.
+    pub runs_among_its_files: bool,
 }
 
 #[derive(Clone, Copy, Hash, PartialEq)]
@@ -53,10 +55,13 @@ pub enum Purpose {
 }
 
 impl Source {
-    /// The file at `path`, if it is in one of the `languages`. With a run bit and a `#!` line, it runs by that.
+    /// The file at `path`, if it is in one of the `languages`. An executable one with a `#!` line runs by that.
     pub fn file(path: &Path, languages: &Languages) -> Option<Source> {
-        let mut language = languages.of(path).filter(|_| path.is_file())?.clone();
-        if is_executable(path) && fs::read(path).is_ok_and(|bytes| bytes.starts_with(b"#!")) {
+        let mut language = languages.of(path)?.clone();
+        if !path.is_file() {
+            return None;
+        }
+        if is_executable(path) && is_script(path) {
             language = Language { build: None, debug: None, run: Words(vec!["{source}".into()]), ..language };
         }
         Source::new(path, path, language).ok()
@@ -92,12 +97,13 @@ impl Source {
             debug_flags: Vec::new(),
             debug: false,
             constants: Vec::new(),
+            runs_among_its_files: false,
         })
     }
 
     /// The compiler or the interpreter that it needs, if that is not installed.
     pub fn missing_program(&self) -> Option<&str> {
-        self.programs().find(|name| !is_on_path(name.as_ref()))
+        self.programs().find(|name| !is_installed(name))
     }
 
     /// The names of its compiler and its interpreter.

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use judge::cases::{self, Case};
 use judge::verdict::settings::Settings;
 use std::path::{Path, PathBuf};
-use support::files::visible;
+use support::files::{name_of, visible};
 
 /// The format and BAPCtools keep files that no solution is judged on in folders whose names start so.
 const NOT_JUDGED: [&str; 5] = ["invalid_", "valid_output", "bad", "fuzz", "testing_tool_test"];
@@ -22,19 +22,20 @@ impl Package {
 
     /// Its cases, or those at the `chosen` path. No case is left out in silence.
     pub fn cases(&self, chosen: Option<&Path>, lenient: bool) -> Result<Vec<Case>> {
+        let find = |path: &Path, lenient| cases::package::find(path, lenient, |file| self.has_file(file));
         if let Some(path) = chosen.filter(|path| !whole(&self.data()).starts_with(whole(path))) {
-            return cases::find_in_package(path, lenient);
+            return find(path, lenient);
         }
         let mut samples = Vec::new();
         let mut secrets = Vec::new();
         for path in visible(&self.data()) {
-            match &*path.file_name().unwrap_or_default().to_string_lossy().to_lowercase() {
+            match &*name_of(&path).to_lowercase() {
                 "sample" if self.ignores_samples => {}
-                "sample" => samples.extend(cases::find_in_package(&path, lenient)?),
-                "secret" => secrets.extend(cases::find_in_package(&path, lenient)?),
+                "sample" => samples.extend(find(&path, lenient)?),
+                "secret" => secrets.extend(find(&path, lenient)?),
                 name if NOT_JUDGED.iter().any(|start| name.starts_with(start)) => {}
                 _ => ensure!(
-                    cases::find_in_package(&path, true)?.is_empty(),
+                    find(&path, true)?.is_empty(),
                     "{} is outside the folders sample and secret, so it would not be judged",
                     path.display()
                 ),

@@ -18,15 +18,19 @@ use judge::verdict::role::Role;
 use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::sync::OnceLock;
-use support::files::{read_optional, visible};
+use support::console;
+use support::files::{name_of, read_optional, visible};
+use support::text::printable;
 
 const VERSIONS: [&str; 7] =
     ["legacy", "legacy-icpc", "draft", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09"];
 /// The words of `type` and of the legacy `validation` that we can honour.
 const KINDS: [&str; 6] = ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
 /// The folders that we cannot honour, and what each is for.
-const UNSUPPORTED: [(&str, &str); 2] =
-    [("include", "code that is added to every solution"), ("static_validator", "judging a solution's text")];
+const UNSUPPORTED: [(&str, &str); 2] = [
+    ("include/default", "code that is added to every solution"),
+    ("static_validator", "judging a solution's text"),
+];
 /// The format leaves these two limits to the judge, and calls these values typical.
 const TYPICAL_MEGABYTES: f64 = 2048.0;
 const TYPICAL_OUTPUT_MEGABYTES: f64 = 8.0;
@@ -36,6 +40,8 @@ pub struct Package {
     config: Document,
     languages: Languages,
     pub is_legacy: bool,
+    /// Whether its format treats a file as absent unless it allows the name.
+    restricts_names: bool,
     is_scored: bool,
     ignores_samples: bool,
     /// What `all_cases` has found.
@@ -89,6 +95,7 @@ impl Package {
             folder: folder.into(),
             languages: languages.clone(),
             is_legacy,
+            restricts_names: version.starts_with("2025-09"),
             is_scored: is("scoring") || is("score"),
             ignores_samples: grading.iter().flatten().any(|flag| flag == "ignore_sample"),
             limits: stated_limits(folder, &limits)?,
@@ -99,6 +106,33 @@ impl Package {
             constants,
             config,
         })
+    }
+
+    /// Whether the format takes a file of the package to be there. The user is told if it does not.
+    fn has_file(&self, file: &Path) -> bool {
+        if !self.restricts_names {
+            return true;
+        }
+        let inner = file.strip_prefix(&self.folder).unwrap_or(file.file_name().unwrap_or_default().as_ref());
+        let Some(refused) = inner.ancestors().filter(|path| !is_allowed_name(&name_of(path))).last() else {
+            return true;
+        };
+        let shown = printable(&refused.to_string_lossy());
+        console::note_once(&format!("skipped {shown}: the package's format does not allow its name"));
+        false
+    }
+
+    /// Fails if the package adds code of its own to every solution in that language.
+    pub fn ensure_includes_nothing(&self, language: &str) -> Result<()> {
+        // The format calls Python `python3`.
+        for code in [language.to_string(), format!("{language}3")] {
+            ensure!(
+                language.is_empty() || visible(&self.folder.join("include").join(&code)).is_empty(),
+                "{}: its folder include/{code}, for code that is added to every solution, is not supported",
+                self.folder.display()
+            );
+        }
+        Ok(())
     }
 
     /// `None` if they cannot be read. Selecting the cases to judge then says why.
@@ -122,6 +156,11 @@ impl Package {
     }
 }
 
+fn is_allowed_name(name: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte);
+    !name.starts_with(['.', '-']) && name.bytes().all(is_allowed)
+}
+
 fn stated_limits(folder: &Path, limits: &Document) -> Result<Options> {
     let time_limit = match limits.number("time_limit")? {
         None => domjudge_seconds(folder)?,
@@ -142,7 +181,9 @@ fn kinds(folder: &Path, config: &Document) -> Result<Vec<String>> {
     let words = [config.words("type")?, config.words("validation")?].into_iter().flatten().flatten();
     let mut kinds = words.map(|word| word.to_lowercase()).collect_vec();
     for (key, kind) in [("special_compare", "custom"), ("special_run", "interactive")] {
-        kinds.extend(domjudge_setting(folder, key)?.map(|_| kind.into()));
+        if domjudge_setting(folder, key)?.is_some() {
+            kinds.push(kind.into());
+        }
     }
     if let Some(kind) = kinds.iter().find(|kind| !KINDS.contains(&kind.as_str())) {
         bail!("{shown}: a problem of the type {kind:?} is not supported");

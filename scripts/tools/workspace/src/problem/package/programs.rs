@@ -1,10 +1,10 @@
 //! A package's programs, built and run as Kattis does it.
 
+use crate::build::installed::is_installed;
 use crate::build::source::{Purpose, Source, folder};
 use crate::languages::{self, Languages, Words};
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
-use judge::process::command::is_on_path;
 use std::fs;
 use std::path::Path;
 use support::files::visible;
@@ -67,14 +67,16 @@ pub fn program(path: &Path, declared: &Declared, languages: &Languages) -> Resul
     Ok(Some(source))
 }
 
-/// Kattis defines no `ONLINE_JUDGE`, gives Java a small stack, and runs Python on PyPy.
+/// Kattis defines no `ONLINE_JUDGE`, gives Java a small stack, runs Python on PyPy, and starts a folder's program
+/// among that folder's files.
 pub fn adapt(source: &mut Source, is_declared_python_2: bool) {
     let first_line = fs::read(&source.main).unwrap_or_default().into_iter().take_while(|&byte| byte != b'\n');
     let first_line = String::from_utf8_lossy(&first_line.collect_vec()).into_owned();
     let is_python_2 = is_declared_python_2 || first_line.starts_with("#!") && first_line.contains("python2");
     let [fast, usual] = if is_python_2 { ["pypy", "python2"] } else { ["pypy3", "python3"] };
-    let python = if is_on_path(fast.as_ref()) { fast } else { usual };
+    let python = if is_installed(fast) { fast } else { usual };
 
+    source.runs_among_its_files = source.path.is_dir();
     let language = &mut source.language;
     for Words(words) in language.build.iter_mut().chain(&mut language.debug).chain([&mut language.run]) {
         words.retain(|word| !word.starts_with("-DONLINE_JUDGE"));

@@ -73,12 +73,16 @@ impl Package {
                 declared.entrypoint = own.text("entrypoint").or(declared.entrypoint);
             }
             expectations.retain(|expectation| expectation.bounds_time || !expectation.to_string().is_empty());
-            let source = programs::program(path, &declared, &self.languages);
-            let source = source
-                .map(|source| source.map(|source| Source { constants: self.constants.clone(), ..source }));
-            Ok(Submission { name, source, expectations })
+            Ok(Submission { name, source: self.source_of(path, &declared), expectations })
         };
-        visible(&folder).iter().flat_map(|group| visible(group)).map(|path| submission(&path)).collect()
+        let paths = visible(&folder).into_iter().flat_map(|group| visible(&group));
+        paths.filter(|path| self.has_file(path)).map(|path| submission(&path)).collect()
+    }
+
+    fn source_of(&self, path: &Path, declared: &Declared) -> Result<Option<Source>> {
+        let Some(source) = programs::program(path, declared, &self.languages)? else { return Ok(None) };
+        self.ensure_includes_nothing(&source.language.name)?;
+        Ok(Some(Source { constants: self.constants.clone(), ..source }))
     }
 }
 
@@ -128,26 +132,32 @@ impl Expectation {
 /// Empty if it promises nothing.
 impl std::fmt::Display for Expectation {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let parts = [
-            (!self.permits_all()).then(|| format!("only {}", self.permitted.join(" or "))),
-            (!self.required.is_empty()).then(|| format!("some {}", self.required.join(" or "))),
-            self.message.as_ref().map(|message| format!("the message {message:?}")),
-        ];
-        let text = parts.into_iter().flatten().join(", and ");
-        let place =
-            if self.cases == "*" || text.is_empty() { String::new() } else { format!(" on {}", self.cases) };
-        write!(formatter, "{text}{place}")
+        let mut parts = Vec::new();
+        if !self.permits_all() {
+            parts.push(format!("only {}", self.permitted.join(" or ")));
+        }
+        if !self.required.is_empty() {
+            parts.push(format!("some {}", self.required.join(" or ")));
+        }
+        if let Some(message) = &self.message {
+            parts.push(format!("the message {message:?}"));
+        }
+        write!(formatter, "{}", parts.join(", and "))?;
+        if self.cases != "*" && !parts.is_empty() {
+            write!(formatter, " on {}", self.cases)?;
+        }
+        Ok(())
     }
 }
 
-/// The format has four verdicts. MLE is a crash there, and judges differ on OLE.
+/// The format has four verdicts. MLE is a crash there. Judges differ on OLE, and some let it run to a TLE.
 fn is_among(verdict: Verdict, names: &[String]) -> bool {
     let own: &[&str] = match verdict {
         Verdict::AC => &["AC"],
         Verdict::WA => &["WA"],
         Verdict::TLE => &["TLE"],
         Verdict::RE | Verdict::MLE => &["RTE"],
-        Verdict::OLE => &["WA", "RTE"],
+        Verdict::OLE => &["WA", "TLE", "RTE"],
     };
     names.iter().any(|name| own.contains(&name.as_str()))
 }
