@@ -192,3 +192,48 @@ fn passing_messages_on_does_not_run_the_solutions_clock() {
     // Neither side ever rests, and the referee works harder than both.
     talk("echo 1; exec cat", "--time-limit 0.1", "exec cat").is(1, "TLE *").lacks("clock");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "it keeps every core busy"]
+fn a_crowded_machine_changes_no_verdict_on_a_dialogue() {
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+    use std::thread;
+
+    let desk = Desk::new();
+    let answering = "while read -r question; do echo 1; done";
+    desk.write(
+        "a.rs",
+        r#"fn main() {
+            let numbers: Vec<u64> = std::env::args().skip(1).map(|word| word.parse().unwrap()).collect();
+            for _ in 0..numbers[0] {
+                std::thread::sleep(std::time::Duration::from_millis(numbers[1]));
+                println!("?");
+                std::io::stdin().read_line(&mut String::new()).unwrap();
+            }
+        }"#,
+    );
+    let verdicts = || {
+        let ask = |words| desk.run(&format!("--cases cases {words}"), &[]);
+        desk.write("interactor", answering);
+        for questions in [1000, u64::MAX] {
+            ask(format!("--interactor 'sh interactor' --time-limit 0.5 -- a.rs {questions} 5"))
+                .is(1, "TLE *clock*");
+        }
+        ask("--interactor 'sh interactor' --time-limit 2 -- a.rs 50000 0".into()).is(0, "AC *");
+    };
+    verdicts();
+    let is_done = AtomicBool::new(false);
+    thread::scope(|scope| {
+        for _ in 0..3 * thread::available_parallelism().unwrap().get() {
+            scope.spawn(|| {
+                while !is_done.load(Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
+        }
+        let outcome = scope.spawn(verdicts).join();
+        is_done.store(true, Relaxed);
+        outcome.unwrap();
+    });
+}

@@ -178,3 +178,11 @@ fn under_debug_only_the_solutions_own_memory_counts() {
         .lacks("without");
     judge(&desk, "--debug --flags -DNODES=12000000", "a.cpp").is(1, "MLE *256 MB*");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_launchers_memory_is_not_the_solutions() {
+    let desk = Desk::new();
+    desk.write("a.c", "int main(void) {}").write("cases/1.out", "");
+    judge(&desk, "--memory-limit 4", "a.c").is(0, "AC *");
+}

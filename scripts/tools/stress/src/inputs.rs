@@ -139,7 +139,7 @@ impl<'a> CaseGenerator<'a> {
     pub fn complete(&self, runner: &Runner, input: &[u8], patience: Duration) -> Result<Option<Pair>> {
         let limits = self.settings.helper_limits();
         let seconds = patience.as_secs_f64().min(limits.seconds);
-        let limits = Limits { seconds, clock: seconds, ..limits };
+        let limits = Limits { seconds, wall_seconds: seconds, ..limits };
         let file = runner.file("input", input)?;
         if self.refusal(runner, &file, limits)?.is_some() {
             return Ok(None);

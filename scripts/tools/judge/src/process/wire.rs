@@ -1,6 +1,6 @@
 //! What the referee and its workers say to each other.
 //!
-//! A request goes out in one frame. The programs' output comes back in frames as it is printed,
+//! A job goes out in one frame. The programs' output comes back in frames as it is printed,
 //! and then one frame says how they ended.
 
 use nanoserde::{DeBin, SerBin};
@@ -14,7 +14,7 @@ pub const MB: f64 = (1 << 20) as f64;
 pub enum Tag {
     /// A [`Job`] or a [`Reply`].
     Message,
-    /// What the program at this place in the request has printed.
+    /// What the program at this place in the job has printed.
     Output(usize),
     Errors(usize),
 }
@@ -26,8 +26,8 @@ const TAGS: [Tag; 5] = [Tag::Message, Tag::Output(0), Tag::Errors(0), Tag::Outpu
 pub struct Limits {
     /// Processor time.
     pub seconds: f64,
-    /// Seconds by the clock, less those spent waiting for a core.
-    pub clock: f64,
+    /// Wall time: the time in which it runs or sleeps.
+    pub wall_seconds: f64,
     /// Bytes resident at once.
     pub memory: f64,
     /// Bytes on each stream, or on the two together.
@@ -69,7 +69,7 @@ pub struct InteractorRules {
 
 #[derive(DeBin, SerBin)]
 pub enum Reply {
-    /// One ending for each program of the request, in its order.
+    /// The figures for each program of the job, in its order.
     Ended(Vec<RunStats>),
     CannotRun(String),
 }
@@ -82,7 +82,7 @@ pub enum LimitExceeded {
     Errors,
     Streams,
     Seconds,
-    Clock,
+    WallTime,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, DeBin, SerBin)]

@@ -3,7 +3,7 @@
 use super::protocol::{Call, CheckerResult, Protocol};
 use super::role::{Helpers, Role};
 use super::sandbox::Files;
-use super::settings::{CLOCK_FACTOR, Settings};
+use super::settings::{Settings, WALL_TIME_FACTOR};
 use super::{Judgement, Speech, Verdict, excerpt, helper_error, sanitizer};
 use crate::cases::Case;
 use crate::process::command::{CommandLine, Runnable};
@@ -119,7 +119,7 @@ impl CaseRun<'_> {
             add_result(&mut judgement, Role::Interactor, result);
         }
         judgement.dialogue = Some(speeches(&turns, &judgement.solution.output, &interactor.output));
-        if judgement.solution.exit() == Exit::Exceeded(LimitExceeded::Clock) && !closed_early {
+        if judgement.solution.exit() == Exit::Exceeded(LimitExceeded::WallTime) && !closed_early {
             judgement.cause = judgement.cause.trim_end().to_string()
                 + "\neach may be waiting for the other: flush the output after every line";
         }
@@ -202,9 +202,9 @@ impl CaseRun<'_> {
             Exit::Exceeded(LimitExceeded::Seconds) => {
                 (Verdict::TLE, format!("over the limit of {seconds} s of processor time"))
             }
-            Exit::Exceeded(LimitExceeded::Clock) => (
+            Exit::Exceeded(LimitExceeded::WallTime) => (
                 Verdict::TLE,
-                format!("stopped by the clock at {CLOCK_FACTOR} times the limit of {seconds} s"),
+                format!("stopped by the clock at {WALL_TIME_FACTOR} times the limit of {seconds} s"),
             ),
             Exit::Signal(signal) => (Verdict::RE, format!("killed by {}", signals::name(signal))),
             Exit::Status(status) => (Verdict::RE, format!("exit status {status}")),

@@ -5,8 +5,8 @@ use super::sandbox::Files;
 use crate::process::wire::{Limits, MB};
 use compare::Rules;
 
-/// The clock allows a solution this many times its processor time.
-pub const CLOCK_FACTOR: f64 = 3.0;
+/// A solution's wall time may be this many times its limit of processor time.
+pub const WALL_TIME_FACTOR: f64 = 3.0;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -49,7 +49,7 @@ impl Settings {
         let output = self.output_megabytes.map_or(usual, |megabytes| (megabytes * MB) as u64);
         Limits {
             seconds: self.seconds,
-            clock: CLOCK_FACTOR * self.seconds,
+            wall_seconds: WALL_TIME_FACTOR * self.seconds,
             memory: self.megabytes * MB,
             output,
             joins_streams: self.output_megabytes.is_some(),
@@ -60,7 +60,7 @@ impl Settings {
     pub fn helper_limits(&self) -> Limits {
         Limits {
             seconds: self.helper_seconds,
-            clock: self.helper_seconds,
+            wall_seconds: self.helper_seconds,
             memory: 4096.0 * MB,
             output: 1 << 30,
             joins_streams: false,
@@ -78,8 +78,8 @@ mod tests {
     }
 
     #[test]
-    fn the_clock_allows_three_times_the_processor_time() {
-        assert_eq!(Settings { seconds: 0.5, ..Settings::default() }.limits(0).clock, 1.5);
+    fn the_wall_time_may_be_three_times_the_processor_time() {
+        assert_eq!(Settings { seconds: 0.5, ..Settings::default() }.limits(0).wall_seconds, 1.5);
     }
 
     #[test]

@@ -12,8 +12,8 @@ use crate::process::wire::{Exit, InteractorRules, LimitExceeded};
 
 pub struct Moderator {
     rules: InteractorRules,
-    /// When the solution's output closed.
-    closed: Option<f64>,
+    /// How many samples had been taken when the solution's output closed.
+    closed_at: Option<u64>,
     /// Whether the interactor was shown the end of its input while the solution still ran.
     pub was_told_early: bool,
     /// How much the interactor had printed when the solution failed.
@@ -24,37 +24,50 @@ pub struct Moderator {
 
 impl Moderator {
     pub fn new(rules: InteractorRules) -> Moderator {
-        Moderator { rules, closed: None, was_told_early: false, printed: None, has_asked: false }
+        Moderator { rules, closed_at: None, was_told_early: false, printed: None, has_asked: false }
     }
 
     /// Passes on each side's end of output when that is due, and cuts short whoever must be.
-    pub fn step(&mut self, solution: &mut Side, interactor: &mut Side, clock: f64) {
-        let exit = solution.exit.map(|(exit, _)| exit);
-        if exit.is_some() || interactor.output.is_spent() {
+    /// `samples` is how many the supervisor has taken.
+    pub fn step(&mut self, solution: &mut Side, interactor: &mut Side, samples: u64) {
+        if solution.exit.is_some() || interactor.output.is_spent() {
             interactor.output.hang_up();
         }
-        match exit {
-            _ if self.was_told_early => {}
-            None if solution.output.is_spent() && self.rules.may_tell_early && interactor.exit.is_none() => {
-                // A crash closes the output too. Waiting for the clock's next tick saves most second runs.
-                self.was_told_early = clock > *self.closed.get_or_insert(clock);
-            }
-            Some(Exit::Status(0)) if solution.output.is_spent() => solution.output.hang_up(),
-            None | Some(Exit::Status(0) | Exit::CutShort) => {}
-            Some(_) => {
-                if self.has_no_complaint(solution, interactor) {
-                    interactor.exit = Some((Exit::CutShort, clock));
-                }
-            }
+        if !self.was_told_early {
+            self.follow_solution(solution, interactor, samples);
         }
 
         if self.was_told_early {
             // Only the solution's own end can tell whether it was done, or failing.
             solution.output.hang_up();
-        } else if let Some((exit, _)) = interactor.exit {
+        } else if let Some(exit) = interactor.exit {
             solution.output.hang_up();
-            if exit != Exit::Status(self.rules.accepted) {
-                solution.exit.get_or_insert((Exit::CutShort, clock));
+            if exit != Exit::Status(self.rules.accepted) && solution.exit.is_none() {
+                solution.exit = Some(Exit::CutShort);
+            }
+        }
+    }
+
+    /// Does what the solution's state calls for.
+    fn follow_solution(&mut self, solution: &mut Side, interactor: &mut Side, samples: u64) {
+        let has_closed_output = solution.output.is_spent();
+        match solution.exit {
+            None => {
+                if has_closed_output && self.rules.may_tell_early && interactor.exit.is_none() {
+                    // A crash closes the output too. Waiting for the next sample saves most second runs.
+                    self.was_told_early = samples > *self.closed_at.get_or_insert(samples);
+                }
+            }
+            Some(Exit::Status(0)) => {
+                if has_closed_output {
+                    solution.output.hang_up();
+                }
+            }
+            Some(Exit::CutShort) => {}
+            Some(_failure) => {
+                if self.has_no_complaint(solution, interactor) {
+                    interactor.exit = Some(Exit::CutShort);
+                }
             }
         }
     }
@@ -64,8 +77,7 @@ impl Moderator {
         let said = &mut solution.output;
         let has_read_all = said.is_spent() && said.is_all_read();
         let is_silent = interactor.output.count == *self.printed.get_or_insert(interactor.output.count);
-        let only_sleeps =
-            is_silent && matches!(interactor.exit, Some((Exit::Exceeded(LimitExceeded::Clock), _)));
+        let only_sleeps = is_silent && interactor.exit == Some(Exit::Exceeded(LimitExceeded::WallTime));
         if only_sleeps || has_read_all && self.has_asked {
             return true;
         }

@@ -1,10 +1,10 @@
-//! Starts the programs of a request.
+//! Starts the programs of a job.
 
 use super::dialogue::Moderator;
 use super::process_tree::ProcessTrees;
 use super::stream::{Listener, Side, Stream};
 use super::supervisor::Supervisor;
-use crate::process::wire::{Job, Launch};
+use crate::process::wire::{Job, Launch, MB};
 use anyhow::{Context, Result};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use std::ffi::OsStr;
@@ -15,6 +15,10 @@ use std::os::unix::{ffi::OsStrExt, process::CommandExt};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use support::files::unusable;
+
+/// A child that borrows the worker's memory until it starts has the worker's peak, of some megabytes, as its own.
+/// Under a lower limit than this, that could decide the verdict.
+const SMALL_MEMORY: f64 = 32.0 * MB;
 
 pub fn start(job: &Job) -> Result<Supervisor> {
     let mut trees = ProcessTrees::default();
@@ -28,6 +32,7 @@ pub fn start(job: &Job) -> Result<Supervisor> {
         output: Stream::new(child.stdout, listener),
         errors: Stream::new(child.stderr, None),
         limits: launch.limits,
+        wall_seconds: 0.0,
         exit: None,
     };
     match job {
@@ -60,6 +65,10 @@ fn spawn(launch: &Launch, input: BorrowedFd) -> io::Result<Child> {
         }
         command.envs(launch.variables.iter().cloned());
         command.stdin(input.try_clone_to_owned()?).stdout(Stdio::piped()).stderr(Stdio::piped());
+        if launch.limits.memory < SMALL_MEMORY {
+            // SAFETY: the hook does nothing. With any hook the child is made by `fork`, which is slower.
+            unsafe { command.pre_exec(|| Ok(())) };
+        }
         command.process_group(0).spawn()
     };
     let usual = getrlimit(Resource::Fsize);

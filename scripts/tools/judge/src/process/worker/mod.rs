@@ -1,4 +1,4 @@
-//! A process that runs programs for the referee, one request at a time, for as long as the socket
+//! A process that runs programs for the referee, one job at a time, for as long as the socket
 //! on its standard input stays open. So however the referee ends, the worker cleans up after it.
 //!
 //! A child starts with its parent's peak memory figure. The worker keeps that small: it passes
@@ -11,6 +11,7 @@ pub mod reap;
 mod stream;
 mod supervisor;
 mod table;
+mod waiting;
 
 use super::wire::{self, Job, Reply, Tag};
 use anyhow::Result;

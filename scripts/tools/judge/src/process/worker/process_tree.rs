@@ -2,6 +2,7 @@
 
 use super::reap::{self, Children, Usage};
 use super::table::{Process, ProcessTable};
+use super::waiting::Waits;
 use anyhow::{Result, bail};
 use rustix::process::{Pid, Signal, getpgid, kill_process, kill_process_group};
 use std::process::ExitStatus;
@@ -11,7 +12,7 @@ use std::time::{Duration, Instant};
 const LONGEST_END: Duration = Duration::from_secs(10);
 const PAUSE: Duration = Duration::from_millis(1);
 
-/// The running families: a program's, then perhaps an interactor's. Dropping them ends them.
+/// The running trees: a program's, then perhaps an interactor's. Dropping them ends them.
 #[derive(Default)]
 pub struct ProcessTrees(Vec<ProcessTree>);
 
@@ -24,7 +25,15 @@ struct ProcessTree {
     reaped: Usage,
     /// The highest totals that a sample has shown.
     sampled: Usage,
+    waits: Waits,
     ended: bool,
+}
+
+/// What a tree has done between two samples.
+pub struct Spent {
+    pub working: f64,
+    /// For a core.
+    pub waiting: f64,
 }
 
 /// Makes orphans our children, so that leaving the process group is no escape. Only Linux can.
@@ -43,7 +52,7 @@ impl ProcessTrees {
         self.0[index].status
     }
 
-    /// The processor time and the peak memory of a whole family.
+    /// The processor time and the peak memory of a whole tree.
     pub fn usage(&self, index: usize) -> Usage {
         higher(self.0[index].reaped, self.0[index].sampled)
     }
@@ -68,18 +77,25 @@ impl ProcessTrees {
         }
     }
 
-    /// Measures the members that still run. Returns whether any of them wants a core.
-    pub fn sample(&mut self, table: &ProcessTable) -> bool {
+    /// Measures the members that still run, `tick` seconds after the last sample.
+    pub fn sample(&mut self, table: &ProcessTable, tick: f64) -> Vec<Spent> {
         let members = self.members(table);
+        let likely_wait = tick * (1.0 - table.share());
+        let mut spent = Vec::new();
         for (tree, members) in self.0.iter_mut().zip(&members) {
             let seconds = members.iter().map(|member| member.usage.seconds).sum::<f64>();
             let memory = members.iter().map(|member| member.usage.memory).sum();
+            let worked_before = tree.sampled.seconds;
             tree.sampled = higher(tree.sampled, Usage { seconds: tree.reaped.seconds + seconds, memory });
+            spent.push(Spent {
+                working: tree.sampled.seconds - worked_before,
+                waiting: tree.waits.advance(members.iter().flat_map(|member| member.threads()), likely_wait),
+            });
         }
-        members.iter().flatten().any(|member| member.wants_a_core())
+        spent
     }
 
-    /// Sends a signal to every family that has not been ended.
+    /// Sends a signal to every tree that has not been ended.
     pub fn signal_all(&self, table: &ProcessTable, signal: Signal) {
         for (tree, members) in self.0.iter().zip(self.members(table)) {
             if !tree.ended {
@@ -88,7 +104,7 @@ impl ProcessTrees {
         }
     }
 
-    /// Kills every member of one family, and waits until they are gone.
+    /// Kills every member of one tree, and waits until they are gone.
     pub fn end(&mut self, index: usize) -> Result<()> {
         if std::mem::replace(&mut self.0[index].ended, true) {
             return Ok(());
@@ -116,8 +132,8 @@ impl ProcessTrees {
         self.0.iter().position(|tree| tree.leader == leader)
     }
 
-    /// Each family's processes: its group and all their descendants. An orphan that has left its
-    /// group goes to the first family.
+    /// Each tree's processes: its group and all their descendants. An orphan that has left its
+    /// group goes to the first tree.
     fn members<'a>(&self, table: &'a ProcessTable) -> Vec<Vec<&'a Process>> {
         let own_id = std::process::id() as i32;
         let mut others: Vec<_> = table.processes.iter().collect();
@@ -125,7 +141,7 @@ impl ProcessTrees {
         loop {
             let tree_of = |process: &Process| {
                 let has_parent = |tree: &Vec<&Process>| tree.iter().any(|other| other.id == process.parent);
-                let orphan = (process.parent == own_id && !members.is_empty()).then_some(0);
+                let orphan = if process.parent == own_id && !members.is_empty() { Some(0) } else { None };
                 let by_group = self.led_by(process.id).or(self.led_by(process.group));
                 by_group.or_else(|| members.iter().position(has_parent)).or(orphan)
             };
@@ -141,7 +157,7 @@ impl Drop for ProcessTrees {
         for index in 0..self.0.len() {
             let _ = self.end(index);
         }
-        // An interactor's orphans may have come to the first family after its end.
+        // An interactor's orphans may have come to the first tree after its end.
         if !self.0.is_empty() && self.collect() {
             self.0[0].ended = false;
             let _ = self.end(0);

@@ -15,8 +15,9 @@ pub struct Side {
     pub output: Stream,
     pub errors: Stream,
     pub limits: Limits,
-    /// How it ended, and when by the run's clock.
-    pub exit: Option<(Exit, f64)>,
+    /// The wall time that counts against it so far.
+    pub wall_seconds: f64,
+    pub exit: Option<Exit>,
 }
 
 /// The pipe that a program of a dialogue reads.
@@ -64,7 +65,9 @@ impl Stream {
     /// Reads once, unless the listener is behind, and passes on what it can. Returns what was read.
     pub fn advance<'a>(&mut self, buffer: &'a mut [u8]) -> &'a [u8] {
         let mut count = 0;
-        if let Some(from) = self.from.as_mut().filter(|_| self.pending.is_empty()) {
+        if let Some(from) = &mut self.from
+            && self.pending.is_empty()
+        {
             count = from.read(buffer).unwrap_or(0);
             self.count += count as u64;
             if count == 0 {
@@ -101,7 +104,9 @@ impl Stream {
 
     /// Shows the listener the end of its input.
     pub fn hang_up(&mut self) {
-        self.listener.iter_mut().for_each(|listener| listener.feed = None);
+        if let Some(listener) = &mut self.listener {
+            listener.feed = None;
+        }
         self.pending.clear();
     }
 }

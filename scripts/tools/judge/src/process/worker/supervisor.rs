@@ -4,6 +4,7 @@ use super::dialogue::Moderator;
 use super::process_tree::ProcessTrees;
 use super::stream::Side;
 use super::table::ProcessTable;
+use super::waiting::CoreTimes;
 use crate::process::wire::{self, Exit, LimitExceeded, RunStats, Tag};
 use anyhow::{Result, ensure};
 use rustix::event::{PollFd, PollFlags, poll};
@@ -14,10 +15,8 @@ use std::time::{Duration, Instant};
 
 /// How often running programs are measured. macOS ignores memory limits, so none is set.
 const SAMPLE: Duration = Duration::from_millis(20);
-/// The most that one sample adds to the clock. After a longer wait, the worker was held up itself.
-const LONGEST_TICK: Duration = Duration::from_millis(100);
-/// What the clock allows for passing one message on. In a long dialogue, that takes longer than the solution's work.
-const RELAY_SECONDS: f64 = 1e-4;
+/// The most that one sample adds to the wall time. After a longer gap, the whole machine was paused.
+const LONGEST_TICK: Duration = Duration::from_millis(500);
 
 /// The solution, or a helper that runs alone.
 const PROGRAM: usize = 0;
@@ -29,34 +28,49 @@ pub struct Supervisor {
     trees: ProcessTrees,
     sides: Vec<Side>,
     moderator: Option<Moderator>,
-    /// Seconds since the start, less those spent suspended or waiting for a core.
-    clock: f64,
-    /// How many pieces of output have been passed on.
-    relayed: u64,
+    samples: u64,
+    tick: Tick,
+    /// The worker's own, at the last sample.
+    own_times: CoreTimes,
     is_suspended: bool,
+}
+
+/// The time from one sample to the next.
+struct Tick {
+    start: Instant,
+    /// The part of it in which the worker had nothing to do.
+    idle: Duration,
+    /// Whether any program's output was passed on.
+    has_traffic: bool,
+}
+
+impl Tick {
+    fn begin() -> Tick {
+        Tick { start: Instant::now(), idle: Duration::ZERO, has_traffic: false }
+    }
 }
 
 impl Supervisor {
     pub fn new(trees: ProcessTrees, sides: Vec<Side>, moderator: Option<Moderator>) -> Supervisor {
-        Supervisor { trees, sides, moderator, clock: 0.0, relayed: 0, is_suspended: false }
+        let tick = Tick::begin();
+        Supervisor { trees, sides, moderator, samples: 0, tick, own_times: own_times(), is_suspended: false }
     }
 
     /// Sends all output to the referee. Fails, and ends the programs, if the referee hangs up.
     pub fn watch(mut self, alarms: &UnixStream, replies: &mut Replies) -> Result<Vec<RunStats>> {
         let mut buffer = [0; 1 << 16];
-        let mut sampled = Instant::now();
-        let mut has_traffic = false;
+        let mut next_sample = Instant::now() + SAMPLE;
         while self.sides.iter().any(|side| side.exit.is_none()) {
-            has_traffic |= self.pump(SAMPLE, &mut buffer, alarms, replies)?;
-            if sampled.elapsed() >= SAMPLE {
-                let tick = std::mem::replace(&mut sampled, Instant::now()).elapsed();
-                self.sample(tick.min(LONGEST_TICK), std::mem::take(&mut has_traffic))?;
+            self.pump(SAMPLE, &mut buffer, alarms, replies)?;
+            if Instant::now() >= next_sample {
+                self.sample()?;
+                next_sample = Instant::now() + SAMPLE;
             }
             self.trees.collect();
             self.notice_ends();
             self.clear_away()?;
             if let (Some(moderator), [solution, interactor]) = (&mut self.moderator, &mut self.sides[..]) {
-                moderator.step(solution, interactor, self.clock);
+                moderator.step(solution, interactor, self.samples);
                 self.clear_away()?;
             }
         }
@@ -86,7 +100,9 @@ impl Supervisor {
         let mut polls =
             vec![PollFd::new(replies.get_ref(), PollFlags::IN), PollFd::new(alarms, PollFlags::IN)];
         polls.extend(streams.iter().filter_map(|(_, stream)| stream.awaited()));
+        let asleep_since = Instant::now();
         let ready_count = poll(&mut polls, Some(&wait.try_into()?));
+        self.tick.idle += asleep_since.elapsed();
         let ready: Vec<_> = polls.iter().map(|poll| !poll.revents().is_empty()).collect();
 
         let hung_up = ready[0];
@@ -100,16 +116,20 @@ impl Supervisor {
             let bytes = stream.advance(buffer);
             if !bytes.is_empty() {
                 wire::write_frame(replies, tag, bytes)?;
-                self.relayed += u64::from(matches!(tag, Tag::Output(_)));
+                self.tick.has_traffic = true;
             }
         }
         Ok(ready_count != Ok(0))
     }
 
-    /// Measures the programs, and lets the clock run for `tick`.
-    fn sample(&mut self, tick: Duration, has_traffic: bool) -> Result<()> {
+    /// Measures the programs, and adds the last tick to the wall time of the one that the run waits for.
+    fn sample(&mut self) -> Result<()> {
+        let tick = std::mem::replace(&mut self.tick, Tick::begin());
+        let length = self.tick.start - tick.start;
+        let relaying = self.relaying_seconds(&tick, length);
         let table = ProcessTable::read()?;
-        let is_working = self.trees.sample(&table) || has_traffic;
+        let spent = self.trees.sample(&table, length.as_secs_f64());
+        self.samples += 1;
 
         // Ctrl-Z reaches only the referee's process group, so the programs follow the referee.
         let referee = table.processes.iter().find(|process| process.id as u32 == parent_id());
@@ -118,25 +138,48 @@ impl Supervisor {
             self.trees.signal_all(&table, if is_suspended { Signal::STOP } else { Signal::CONT });
             self.is_suspended = is_suspended;
         }
-        // A message waits for a core at each hop, so a dialogue gets far less than its share of a crowded machine.
-        let is_held_up = self.moderator.is_some() && has_traffic && table.share() < 1.0;
-        if !is_suspended && !is_held_up {
-            // On a crowded machine, a working program spends the rest of the tick waiting for a core.
-            self.clock += tick.as_secs_f64() * if is_working { table.share() } else { 1.0 };
+        if is_suspended {
+            return Ok(());
         }
+
+        // The interactor's own wall time starts when the solution has ended.
+        let Some(timed) = self.sides.iter().position(|side| side.exit.is_none()) else { return Ok(()) };
+        let mut excused = relaying + spent[timed].waiting;
+        if let (PROGRAM, Some(interactor)) = (timed, spent.get(INTERACTOR)) {
+            excused += interactor.working + interactor.waiting;
+        }
+        let side = &mut self.sides[timed];
+        side.wall_seconds = (side.wall_seconds + length.min(LONGEST_TICK).as_secs_f64() - excused).max(0.0);
         Ok(())
+    }
+
+    /// How long the worker may have held up the programs in a tick of that `length`: by its own work, or by waiting
+    /// for a core or for the referee.
+    fn relaying_seconds(&mut self, tick: &Tick, length: Duration) -> f64 {
+        let before = std::mem::replace(&mut self.own_times, own_times());
+        if !tick.has_traffic {
+            return 0.0;
+        }
+        let runnable = self.own_times.running - before.running + self.own_times.waiting - before.waiting;
+        length.saturating_sub(tick.idle).as_secs_f64().max(runnable)
     }
 
     fn notice_ends(&mut self) {
         for index in 0..self.sides.len() {
-            let own_exit = self.trees.status(index).map(|status| match status.code() {
-                Some(code) => Exit::Status(code),
-                None => Exit::Signal(status.signal().unwrap_or_default()),
-            });
-            let late = (self.waited(index) > self.sides[index].limits.clock).then_some(LimitExceeded::Clock);
-            if let Some(exit) = self.exceeded(index).or(late).map(Exit::Exceeded).or(own_exit) {
-                self.sides[index].exit.get_or_insert((exit, self.clock));
+            let side = &self.sides[index];
+            if side.exit.is_some() {
+                continue;
             }
+            self.sides[index].exit = if let Some(limit) = self.exceeded(index) {
+                Some(Exit::Exceeded(limit))
+            } else if side.wall_seconds > side.limits.wall_seconds {
+                Some(Exit::Exceeded(LimitExceeded::WallTime))
+            } else {
+                self.trees.status(index).map(|status| match status.code() {
+                    Some(code) => Exit::Status(code),
+                    None => Exit::Signal(status.signal().unwrap_or_default()),
+                })
+            };
         }
     }
 
@@ -150,19 +193,7 @@ impl Supervisor {
         Ok(())
     }
 
-    /// The seconds by the clock that count against a program. The interactor's work and the worker's are not
-    /// the solution's, and the interactor's own clock starts when the solution has ended.
-    fn waited(&self, index: usize) -> f64 {
-        match (index, &self.sides[..]) {
-            (PROGRAM, [_, _]) => {
-                self.clock - self.trees.usage(INTERACTOR).seconds - self.relayed as f64 * RELAY_SECONDS
-            }
-            (INTERACTOR, [solution, _]) => solution.exit.map_or(0.0, |(_, when)| self.clock - when),
-            _ => self.clock,
-        }
-    }
-
-    /// The first limit, other than the clock, that a program has broken.
+    /// The first limit, other than the wall time, that a program has broken.
     fn exceeded(&self, index: usize) -> Option<LimitExceeded> {
         let usage = self.trees.usage(index);
         let Side { output, errors, limits, .. } = &self.sides[index];
@@ -174,7 +205,7 @@ impl Supervisor {
             (together > limits.output, LimitExceeded::Streams),
             (usage.seconds > limits.seconds, LimitExceeded::Seconds),
         ];
-        checks.into_iter().find_map(|(broken, exceeded)| broken.then_some(exceeded))
+        checks.into_iter().find(|(is_broken, _)| *is_broken).map(|(_, limit)| limit)
     }
 
     fn is_flooded(&self) -> bool {
@@ -183,9 +214,9 @@ impl Supervisor {
 
     /// A broken limit outranks the crash that it led to, even if it shows only in the last figures.
     fn stats(&self, index: usize) -> Option<RunStats> {
-        let (exit, _) = self.sides[index].exit?;
+        let exit = self.sides[index].exit?;
         let is_excused = index == INTERACTOR && exit == Exit::CutShort;
-        let exceeded = self.exceeded(index).filter(|_| !is_excused);
+        let exceeded = if is_excused { None } else { self.exceeded(index) };
         let usage = self.trees.usage(index);
         Some(RunStats {
             exit: exceeded.map_or(exit, Exit::Exceeded),
@@ -195,4 +226,9 @@ impl Supervisor {
             closed_early: self.moderator.as_ref().is_some_and(|moderator| moderator.was_told_early),
         })
     }
+}
+
+/// Zeros where the system does not tell them.
+fn own_times() -> CoreTimes {
+    CoreTimes::read("/proc/self".as_ref()).unwrap_or_default()
 }

@@ -1,12 +1,14 @@
 //! The system's table of processes.
 
 use super::reap::Usage;
+use super::waiting::{CoreTimes, Thread};
 use anyhow::{Context, Result, ensure};
 use rustix::param::{clock_ticks_per_second, page_size};
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
+use support::files::entries;
 
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 
@@ -23,7 +25,6 @@ pub struct Process {
     pub group: i32,
     /// The letter that `ps` shows for it.
     state: char,
-    has_threads: bool,
     /// The processor time so far, and the memory in use now.
     pub usage: Usage,
 }
@@ -44,13 +45,18 @@ impl Process {
         self.state == 'T'
     }
 
-    /// Whether any of its threads has a core or waits for one.
-    pub fn wants_a_core(&self) -> bool {
-        let any_thread_does = || {
-            let threads = fs::read_dir(format!("/proc/{}/task", self.id)).into_iter().flatten().flatten();
-            threads.filter_map(|thread| proc_row(&thread.path())).any(|thread| thread.state == 'R')
-        };
-        self.state == 'R' || self.has_threads && any_thread_does()
+    /// Where there is no `/proc`, the process stands for them all.
+    pub fn threads(&self) -> Vec<Thread> {
+        let thread =
+            |process: &Process, times| Thread { id: process.id, is_runnable: process.state == 'R', times };
+        if !cfg!(target_os = "linux") {
+            return vec![thread(self, None)];
+        }
+        let folders = entries(format!("/proc/{}/task", self.id).as_ref());
+        folders
+            .iter()
+            .filter_map(|folder| Some(thread(&proc_row(folder)?, CoreTimes::read(folder))))
+            .collect()
     }
 }
 
@@ -75,7 +81,6 @@ fn proc_row(folder: &Path) -> Option<Process> {
         parent: field(4)? as i32,
         group: field(5)? as i32,
         state: fields[0].chars().next()?,
-        has_threads: field(20)? > 1.0,
         usage: Usage {
             seconds: ticks / clock_ticks_per_second() as f64,
             memory: field(24)? * page_size() as f64,
@@ -103,14 +108,7 @@ fn ps_row(line: &str) -> Option<Process> {
     let fields: Vec<f64> = words.map(number).collect::<Option<_>>()?;
     let [id, parent, group, kilobytes, seconds] = fields.try_into().ok()?;
     let usage = Usage { seconds, memory: kilobytes * 1024.0 };
-    Some(Process {
-        id: id as i32,
-        parent: parent as i32,
-        group: group as i32,
-        state,
-        has_threads: false,
-        usage,
-    })
+    Some(Process { id: id as i32, parent: parent as i32, group: group as i32, state, usage })
 }
 
 #[cfg(test)]
@@ -120,7 +118,7 @@ mod tests {
     #[test]
     fn a_row_of_ps_is_read_as_either_system_prints_it() {
         let row = ps_row("R+    501     1   499   2048   2:03.50").unwrap();
-        assert_eq!((row.id, row.parent, row.group, row.wants_a_core()), (501, 1, 499, true));
+        assert_eq!((row.id, row.parent, row.group, row.state), (501, 1, 499, 'R'));
         assert_eq!((row.usage.seconds, row.usage.memory), (123.5, 2_097_152.0));
         assert_eq!(ps_row("S 7 1 7 0 01:00:02").unwrap().usage.seconds, 3602.0);
         assert!(ps_row("STAT  PID  PPID  PGID   RSS     TIME").is_none());
