@@ -93,7 +93,8 @@ impl Request {
         }
         if let Some(command) = halves.next() {
             ensure!(verb != Verb::Generate, unknown_word("--"));
-            ensure!(!command.is_empty(), "expected a command after --");
+            let has_program = command.first().is_some_and(|word| !word.to_string_lossy().trim().is_empty());
+            ensure!(has_program, "expected a command after --");
             overrides.command = command.to_vec();
         }
         if !has_workspace && let Some(operand) = operands.first() {
@@ -151,7 +152,9 @@ mod tests {
             ("check --checker ' '", "--checker needs a value"),
             ("check --time-limit 2s", "--time-limit: expected a number above 0, found \"2s\""),
             ("check --memory-limit 0", "--memory-limit: expected a number above 0, found \"0\""),
-            ("check --tolerance nan", "--tolerance: expected a number from 0 up, found \"nan\""),
+            ("check --tolerance nan", "--tolerance: expected a number from 0 up and below 1, found \"nan\""),
+            ("check --tolerance 1", "--tolerance: expected a number from 0 up and below 1, found \"1\""),
+            ("check --cases cases -- ' '", "expected a command after --"),
             ("check --protocol oj", "--protocol: expected testlib or kattis, found \"oj\""),
             ("check --jobs 257", "--jobs: expected a number in 1..256, found '257'"),
             ("stress --runs 0", "--runs: expected a number in 1..999999999, found '0'"),

@@ -10,6 +10,7 @@ use judge::verdict::role::Role;
 use std::collections::HashSet;
 use support::console;
 use support::text::printable;
+use workspace::build::source::BuildFailed;
 use workspace::launch::invocation::Invocation;
 use workspace::problem::load::Overrides;
 use workspace::problem::package::submissions::{Expectation, Submission};
@@ -72,6 +73,8 @@ pub fn run(invocation: &Invocation, overrides: &Overrides, faults: &mut Faults) 
 /// Whether it meets its expectations, and the rest of its line: its verdict, and its slowest case.
 fn verify(package_run: &PackageRun, run: &mut SubmissionRun, seconds: f64) -> Result<(bool, String)> {
     if let BuildState::Failed(error) = &run.program {
+        // A compiler that is killed, or a full disk, says nothing of the submission.
+        ensure!(error.is::<BuildFailed>(), "{error:#}");
         return Ok((false, format!("{error:#}")));
     }
     // A case that was timed to derive the limit is not run again.

@@ -12,13 +12,17 @@ fn workspace() -> Desk {
 /// The same, in a `folder` of the desk.
 fn workspace_in(folder: &str) -> Desk {
     let desk = Desk::new();
+    add_workspace(&desk, folder);
+    desk
+}
+
+fn add_workspace(desk: &Desk, folder: &str) {
     let ours = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../Cargo.toml")).unwrap();
     let is_general = |table: &&str| table.starts_with("[profile.") && !table.contains(".package]");
     let tables = ours.split("\n\n").map(|table| &table[table.find('[').unwrap()..]).filter(is_general);
     let profiles = tables.collect::<Vec<_>>().join("\n");
     let members = ours.lines().find(|line| line.starts_with("members")).unwrap();
     desk.write(&format!("{folder}Cargo.toml"), format!("[workspace]\n{members}\nresolver = '2'\n{profiles}"));
-    desk
 }
 
 fn add_crate(desk: &Desk, name: &str, more: &str) {
@@ -219,4 +223,12 @@ fn a_crate_that_a_judge_has_and_a_problem_lacks_gets_the_command_that_adds_it() 
     add_problem(&desk, "a", "", "ac_library::f(text_io::f(), other::f())");
     add_problem(&desk, "b", "", "other::f()");
     check(&desk, "").is(2, "*: cargo add -p a *ac-library-rs@0.2.0*").is(2, "*text_io@0.1*").lacks("-p b");
+}
+
+#[test]
+fn the_workspaces_path_may_have_marks_that_json_escapes() {
+    let desk = Desk::named("a \"b\\c");
+    add_workspace(&desk, "");
+    add_problem(&desk, "p", "", "1");
+    desk.finished(desk.as_script(&desk, "check p").output().unwrap()).is(0, "AC *");
 }

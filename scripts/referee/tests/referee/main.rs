@@ -12,6 +12,7 @@ mod running;
 mod sealing;
 mod showing;
 mod sources;
+mod steady;
 mod stressing;
 mod verifying;
 mod workspace;
@@ -33,7 +34,11 @@ struct Ran(String, i32);
 
 impl Desk {
     fn new() -> Desk {
-        let desk = Desk(tempfile::Builder::new().prefix("it's a desk").tempdir().unwrap());
+        Desk::named("it's a desk")
+    }
+
+    fn named(prefix: &str) -> Desk {
+        let desk = Desk(tempfile::Builder::new().prefix(prefix).tempdir().unwrap());
         fs::create_dir(desk.path("temporary files")).unwrap();
         desk.write("cases/1.in", "1\n").write("cases/1.out", "1\n");
         desk

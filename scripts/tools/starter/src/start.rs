@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use support::console;
-use support::files::{unusable, write_atomically};
+use support::files::{as_saved, unusable, write_atomically};
 use support::shutdown;
 use workspace::build::cargo::CargoTarget;
 use workspace::build::view::View;
@@ -28,13 +28,17 @@ struct Additions<'a> {
 pub fn by_name(workspace: &Workspace, template: &Template, names: &[String]) -> Result<()> {
     let mut taken = names::Taken::find(workspace);
     names.iter().try_for_each(|name| taken.claim(name))?;
-    let _uninterrupted = shutdown::hold();
     let mut additions = Additions::new(workspace, template);
+    let mut leftovers = shutdown::hold();
     for name in names {
         additions.add_folder(name, |_| Ok(()))?;
         additions.add_cases(name)?;
     }
+    // Cargo may take long to fetch crates. If Ctrl-C comes meanwhile, the problems go with the scratch folders.
+    leftovers.folders.extend(additions.folders.clone());
+    drop(leftovers);
     verify(workspace, template, &names[0])?;
+    shutdown::hold().folders.retain(|folder| !additions.folders.contains(folder));
     additions.keep();
     Ok(())
 }
@@ -58,7 +62,7 @@ pub fn add_options(workspace: &Workspace, template: &Template, name: &str, messa
 
 /// Puts the origin before what the folder's `options` holds, and the `wanted` options after it.
 fn write_options(folder: &Path, message: &Message, wanted: impl Fn(&str) -> bool) -> Result<()> {
-    let path = folder.join("options");
+    let path = as_saved(folder, "options")?;
     let options = message.options().into_iter().filter(|(option, _)| wanted(option));
     let added = options.map(|(option, value)| format!("{option} {value}")).join(" ");
     let parts = [message.origin().lines(), Options::text(folder)?, added];
@@ -73,11 +77,11 @@ pub fn rehearse(workspace: &Workspace, template: &Template, builds: bool) -> Res
     let mut leftovers = shutdown::hold();
     let mut additions = Additions::new(workspace, template);
     additions.add_folder(&name, |_| Ok(()))?;
+    // Fetching and building take long enough to be interrupted.
+    leftovers.folders.push(workspace.folder(&name));
+    drop(leftovers);
     verify(workspace, template, &name)?;
     if builds {
-        // A build is long enough to be interrupted.
-        leftovers.folders.push(workspace.folder(&name));
-        drop(leftovers);
         for debug in [false, true] {
             let overrides =
                 Overrides { options: Options { debug, ..Options::default() }, ..Overrides::default() };
@@ -93,6 +97,10 @@ pub fn rehearse(workspace: &Workspace, template: &Template, builds: bool) -> Res
         bundle.arg(workspace.root.join("scripts/bundle.sh")).args(["--warm", &name]);
         ensure!(bundle.status()?.success(), "bundle.sh cannot prepare the template's crates");
     }
+    // A problem from the browser may take the name later.
+    let mut leftovers = shutdown::hold();
+    drop(additions);
+    leftovers.folders.retain(|folder| *folder != workspace.folder(&name));
     Ok(())
 }
 

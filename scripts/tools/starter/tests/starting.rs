@@ -54,12 +54,17 @@ impl Project {
     }
 
     fn start(&self, arguments: &[&str]) -> Child {
+        self.command(arguments).spawn().unwrap()
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_problem-starter"));
         command
             .args(["--workspace", "new.sh"])
             .arg(fs::canonicalize(self.0.path()).unwrap())
             .arg(self.path("target"));
-        command.args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+        command.args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
     }
 
     /// Asserts that the call gets one line with that `cause`, and changes nothing.
@@ -420,4 +425,20 @@ fn a_corrected_sample_is_saved_and_the_old_one_is_kept_out_of_the_cases() {
     let found = judge::cases::find(&folder, false).unwrap();
     assert_eq!(found.cases.len(), 3);
     assert!(found.skipped.iter().all(|(file, _)| file.extension().unwrap() == "old"));
+}
+
+#[test]
+fn ctrl_c_stops_a_start_that_waits_for_cargo_and_leaves_nothing() {
+    let project = Project::new();
+    let cargo = "printf '#!/bin/sh\\n: >target/asked; sleep 600' >bin/cargo; chmod +x bin/cargo";
+    project.write("bin/cargo", "").write("testcases/.keep", "");
+    Command::new("sh").args(["-c", cargo]).current_dir(project.path("")).status().unwrap();
+    let before = project.contents();
+    let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
+    let starter = project.command(&["a", "b"]).env("PATH", path).spawn().unwrap();
+    while !project.path("target/asked").exists() {
+        thread::sleep(Duration::from_millis(5));
+    }
+    assert_eq!(interrupt(starter).0, 130);
+    assert_eq!(project.contents(), before);
 }

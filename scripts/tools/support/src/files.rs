@@ -1,7 +1,7 @@
 //! Small jobs on files.
 
 use crate::text;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use rustix::fs::{FlockOperation, flock};
 use rustix::io::Errno;
 use std::fs::{self, File, Permissions};
@@ -97,6 +97,19 @@ pub fn read_optional(path: &Path) -> Result<String> {
     };
     let text = String::from_utf8(text::decode(&bytes).into()).with_context(unusable(path))?;
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The file of that `name` in a folder, however an editor has saved it: in any letter case, and perhaps with `.txt`.
+pub fn as_saved(folder: &Path, name: &str) -> Result<PathBuf> {
+    let is_spelling = |path: &PathBuf| {
+        let own = name_of(path).to_lowercase();
+        path.ends_with(name) || own.strip_suffix(".txt").unwrap_or(&own) == name && path.is_file()
+    };
+    match &entries(folder).into_iter().filter(is_spelling).collect::<Vec<_>>()[..] {
+        [] => Ok(folder.join(name)),
+        [only] => Ok(only.clone()),
+        [one, other, ..] => bail!("both {} and {} are there; keep one", one.display(), name_of(other)),
+    }
 }
 
 /// Sixteen hexadecimal digits, which are the same in every run.

@@ -2,8 +2,11 @@
 
 use crate::read_toml;
 use anyhow::Result;
+use judge::process::anchor;
 use serde::Deserialize;
 use std::collections::BTreeMap;
+use std::env;
+use std::ffi::OsString;
 use std::path::Path;
 
 pub const FILE: &str = "scripts/languages.toml";
@@ -13,7 +16,7 @@ const PLACEHOLDERS: [&str; 7] = ["source", "sources", "build", "includes", "clas
 pub struct Languages(Vec<Language>);
 
 #[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Language {
     #[serde(skip)]
     pub name: String,
@@ -21,6 +24,7 @@ pub struct Language {
     pub build: Option<Words>,
     pub debug: Option<Words>,
     pub run: Words,
+    pub search_paths: Option<Vec<String>>,
 }
 
 /// A command with placeholders in it.
@@ -77,6 +81,24 @@ impl Language {
     /// A table with no other language.
     pub fn alone(&self) -> Languages {
         Languages(vec![self.clone()])
+    }
+
+    /// The variables that are set, and in which its tools look for headers or modules.
+    pub fn search_variables(&self) -> BTreeMap<String, OsString> {
+        // The system's own find programs, libraries and manuals.
+        let is_systems =
+            |name: &str| ["PATH", "MANPATH", "INFOPATH"].contains(&name) || name.contains("LIBRARY");
+        let mut variables: BTreeMap<_, _> = match &self.search_paths {
+            Some(names) => names.iter().filter_map(|name| Some((name.clone(), env::var_os(name)?))).collect(),
+            None => anchor::search_paths().filter(|(name, _)| !is_systems(name)).collect(),
+        };
+        variables.retain(|_, value| !value.is_empty());
+        variables
+    }
+
+    /// Empties each of those.
+    pub fn without_search_paths(&self) -> Vec<(String, String)> {
+        self.search_variables().into_keys().map(|name| (name, String::new())).collect()
     }
 
     /// Whether what runs is the product of a build, and not the source.

@@ -268,7 +268,7 @@ fn header_name(text: &[u8]) -> Option<(String, usize)> {
 }
 
 fn dependencies(compiler: &CCompiler, file: &Path) -> Result<Dependencies> {
-    compiler.dependencies(&[file.into()]).context("the compiler does not say where it finds headers")
+    compiler.dependencies(&[file]).context("the compiler does not say where it finds headers")
 }
 
 fn real(path: &Path) -> PathBuf {

@@ -18,6 +18,7 @@ use support::files::unusable;
 use workspace::Workspace;
 use workspace::build::cache::Cache;
 use workspace::build::program::Program;
+use workspace::build::source::checks::Checks;
 use workspace::build::source::classes::Classes;
 use workspace::build::source::{Purpose, Source, flags};
 use workspace::languages::Words;
@@ -71,7 +72,7 @@ pub fn make(
 
 /// The source with the judge's `-D` options in place of the user's. Of the user's flags, only the search paths stay.
 fn with_defines(source: &Source, judge: &OnlineJudge) -> Source {
-    let mut source = Source { debug: false, ..source.clone() };
+    let mut source = Source { checks: Checks::None, ..source.clone() };
     source.flags = flags::split(&source.flags, &flags::SEARCH).0;
     let defines = judge.defines.clone().unwrap_or(vec!["ONLINE_JUDGE".into()]);
     if !defines.iter().any(|name| name == "ONLINE_JUDGE") {

@@ -14,6 +14,8 @@ pub struct Runnable {
     pub variables: Vec<(String, String)>,
     /// A folder whose files it finds in its new one.
     pub files: Option<PathBuf>,
+    /// If its script is a copy, the folder that stands for `/`. That is left out of its standard error.
+    pub mirror: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -49,7 +51,7 @@ impl Runnable {
     }
 
     fn new(text: CommandLine) -> Runnable {
-        Runnable { text, folder: Folder::Current, variables: Vec::new(), files: None }
+        Runnable { text, folder: Folder::Current, variables: Vec::new(), files: None, mirror: None }
     }
 
     /// What the user typed after `--`. One word with spaces in it, which names no file, is a line.
@@ -76,6 +78,7 @@ impl Runnable {
             words,
             or_shell: matches!(self.text, CommandLine::Line(_)),
             variables: self.variables.clone(),
+            mirror: self.mirror.as_ref().map(|folder| folder.to_string_lossy().into()),
             writes_file: false,
             folder: match &self.folder {
                 Folder::At(path) => Some(path.as_os_str().as_bytes().to_vec()),

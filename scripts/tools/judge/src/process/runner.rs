@@ -128,6 +128,15 @@ impl Runner {
             Reply::CannotRun(cause) => bail!(cause),
             Reply::Ended(all_stats) => all_stats,
         };
+        let launches = match job {
+            Job::Alone { program, .. } => vec![program],
+            Job::Dialogue { solution, interactor, .. } => vec![solution, interactor],
+        };
+        for (launch, errors) in launches.into_iter().zip(&mut errors) {
+            if let (Some(mirror), Ok(text)) = (&launch.mirror, str::from_utf8(errors)) {
+                *errors = text.replace(mirror, "").into();
+            }
+        }
         let outcomes = std::array::from_fn(|program| Outcome {
             output: std::mem::take(&mut outputs[program]),
             errors: std::mem::take(&mut errors[program]),

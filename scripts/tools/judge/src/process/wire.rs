@@ -45,6 +45,8 @@ pub struct Launch {
     pub folder: Option<Vec<u8>>,
     /// What it gets beside the worker's environment. Any at all makes the start slower.
     pub variables: Vec<(String, String)>,
+    /// A folder's path that is left out of its standard error.
+    pub mirror: Option<String>,
     /// Whether its output goes to a file, so that no file may grow far past the limit on output.
     pub writes_file: bool,
     pub limits: Limits,

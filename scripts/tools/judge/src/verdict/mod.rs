@@ -16,10 +16,10 @@ use crate::cases::Case;
 use crate::process::command::Runnable;
 use crate::process::runner::{Outcome, Runner};
 use crate::process::wire::MB;
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, ensure};
 use std::fs;
-use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::SystemTime;
 use support::console;
 use support::files::unusable;
@@ -63,18 +63,40 @@ const SANITIZER_SLOWDOWN: f64 = 5.0;
 const SANITIZER_MEGABYTES: f64 = 2048.0;
 
 /// A solution and its helpers, built.
-#[derive(Clone)]
 pub struct Programs {
     pub solution: Runnable,
-    /// If the solution is built with a sanitizer, the same without.
-    pub unsanitized: Option<Arc<LazyRunnable>>,
+    /// If the solution is built with a sanitizer, the same with fewer and fewer checks. The last has none.
+    pub with_fewer_checks: Vec<LazyRunnable>,
+    /// The files that the solution runs from, unless it runs from copies.
+    pub in_use: Vec<Version>,
     pub helpers: Helpers<Runnable>,
 }
 
 impl Programs {
-    /// For a solution that has no sanitizer.
+    /// For a solution that was built with no checks.
     pub fn new(solution: Runnable, helpers: Helpers<Runnable>) -> Programs {
-        Programs { solution, unsanitized: None, helpers }
+        Programs { solution, with_fewer_checks: Vec::new(), in_use: Vec::new(), helpers }
+    }
+}
+
+/// A file as it was at some time.
+#[derive(PartialEq)]
+pub struct Version {
+    path: PathBuf,
+    size: u64,
+    date: SystemTime,
+}
+
+impl Version {
+    pub fn of(path: PathBuf) -> Result<Version> {
+        let about = fs::metadata(&path).with_context(unusable(&path))?;
+        Ok(Version { size: about.len(), date: about.modified()?, path })
+    }
+
+    fn ensure_unchanged(&self) -> Result<()> {
+        let is_unchanged = Version::of(self.path.clone()).is_ok_and(|now| now == *self);
+        ensure!(is_unchanged, "{:?} changed while the command ran", self.path);
+        Ok(())
     }
 }
 
@@ -87,56 +109,64 @@ pub fn judge_case(
     case_name: &str,
 ) -> Result<Judgement> {
     let run = |solution: &Runnable, settings: &Settings| {
-        run_once(runner, solution, &programs.helpers, settings, case, case_name)
+        run_once(runner, solution, programs, settings, case, case_name)
     };
-    let Some(unsanitized) = &programs.unsanitized else { return run(&programs.solution, settings) };
+    let Some((plain, lighter)) = programs.with_fewer_checks.split_last() else {
+        return run(&programs.solution, settings);
+    };
+    let built = |lazy: &LazyRunnable| (**lazy).clone().map_err(|error| anyhow!(error));
+    let is_cut_short = |judgement: &Judgement| matches!(judgement.verdict, Verdict::TLE | Verdict::MLE);
     let roomy = Settings {
         seconds: settings.seconds * SANITIZER_SLOWDOWN,
         megabytes: settings.megabytes + SANITIZER_MEGABYTES,
         ..settings.clone()
     };
-    let checked = run(&programs.solution, &roomy)?;
-    let stats = checked.solution.stats;
-    let is_cut_short = matches!(checked.verdict, Verdict::TLE | Verdict::MLE);
-    let is_over = stats.seconds > settings.seconds || stats.memory > settings.megabytes * MB;
-    if !is_cut_short && (checked.verdict != Verdict::AC || !is_over) {
-        return Ok(checked);
+    let mut checked = run(&programs.solution, &roomy)?;
+    let mut note = None;
+    for solution in lighter {
+        if checked.verdict == Verdict::TLE {
+            checked = run(&built(solution)?, &roomy)?;
+            note = Some(format!(
+                "the checks of iterators took too much time on {case_name}, so that ran with the others"
+            ));
+        }
     }
-
-    // Only the plain build can tell whether the time and the memory are the solution's own.
-    let solution = (***unsanitized).clone().map_err(|error| anyhow!(error))?;
-    let plain = run(&solution, settings)?;
-    if is_cut_short && plain.verdict == Verdict::AC {
-        console::note(&format!(
+    if is_cut_short(&checked) {
+        note = Some(format!(
             "the checks of --debug took too much time or memory on {case_name}, so that ran without them"
         ));
     }
-    Ok(plain)
+
+    // Only the plain build can tell whether the time and the memory are the solution's own.
+    let stats = checked.solution.stats;
+    let is_over = stats.seconds > settings.seconds || stats.memory > settings.megabytes * MB;
+    let needs_plain_build = is_cut_short(&checked) || checked.verdict == Verdict::AC && is_over;
+    let judgement = if needs_plain_build { run(&built(plain)?, settings)? } else { checked };
+    if let Some(note) = note
+        && judgement.verdict == Verdict::AC
+    {
+        console::note(&note);
+    }
+    Ok(judgement)
 }
 
 fn run_once(
     runner: &Runner,
     solution: &Runnable,
-    helpers: &Helpers<Runnable>,
+    programs: &Programs,
     settings: &Settings,
     case: &Case,
     case_name: &str,
 ) -> Result<Judgement> {
-    let expected = case.expected.as_deref();
-    let before = expected.map(size_and_date).transpose()?;
-    let limits = settings.limits(before.map_or(0, |(size, _)| size));
+    let expected = case.expected.clone().map(Version::of).transpose()?;
+    let limits = settings.limits(expected.as_ref().map_or(0, |file| file.size));
+    let helpers = &programs.helpers;
     let judgement = CaseRun { solution, helpers, settings, runner, case, limits, case_name }.run();
-    if let Some(path) = expected
-        && size_and_date(path).ok() != before
-    {
-        bail!("{path:?} changed while the command ran");
+    for file in expected.iter().chain(&programs.in_use) {
+        file.ensure_unchanged()?;
     }
     if !judgement.as_ref().is_ok_and(|judgement| judgement.verdict == Verdict::AC) {
         runner.ensure_room()?;
     }
     judgement
-}
-
-fn size_and_date(path: &Path) -> Result<(u64, SystemTime)> {
-    fs::metadata(path).and_then(|file| Ok((file.len(), file.modified()?))).with_context(unusable(path))
 }

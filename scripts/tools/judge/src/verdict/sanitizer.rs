@@ -24,7 +24,7 @@ fn own_place(frame: &str) -> Option<&str> {
     // macOS gives the file's name alone.
     let place = &function[function.find(" /").or(function.rfind(' '))? + 1..];
     let file = place.trim_end_matches(|mark: char| mark.is_ascii_digit() || mark == ':');
-    let is_library = file.starts_with("/usr/") || file.contains("/c++/");
+    let is_library = file.starts_with("/usr/") || file.contains("/include/c++/");
     let is_source = if file.contains('/') { Path::new(file).is_file() } else { file.contains(".c") };
     (file != place && is_source && !is_library).then_some(place)
 }

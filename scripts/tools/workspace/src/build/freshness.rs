@@ -86,6 +86,18 @@ pub fn have_changed_since(files: &[PathBuf], time: SystemTime) -> bool {
     ways.chain(files.iter().map(fs::metadata)).flatten().any(has_changed)
 }
 
+/// Whether inline assembly in these sources may read other files. No compiler lists those.
+pub fn may_embed_files<'a>(sources: impl IntoIterator<Item = &'a PathBuf>) -> bool {
+    let mut has_assembly = false;
+    let mut has_directive = false;
+    for source in sources {
+        let text = String::from_utf8_lossy(&fs::read(source).unwrap_or_default()).to_ascii_lowercase();
+        has_assembly |= text.contains("asm");
+        has_directive |= text.contains("incbin") || text.contains(".include");
+    }
+    has_assembly && has_directive
+}
+
 /// The files that a compiler has read, from its rules for `make`.
 pub fn prerequisites(rules: &str) -> Vec<PathBuf> {
     // A line may be continued, and some marks within a name are escaped.

@@ -3,12 +3,14 @@
 use super::cache::Cache;
 use super::cargo::CargoTarget;
 use super::source::Source;
+use super::source::checks::Checks;
 use crate::languages::{self, Languages};
 use anyhow::{Result, bail, ensure};
 use judge::process::command::{CommandLine, Folder, Runnable, is_executable, is_on_path};
 use judge::process::wire::Limits;
 use judge::verdict::settings::Settings;
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 #[derive(Clone)]
 pub enum Program {
@@ -80,7 +82,7 @@ impl Program {
                         other.display()
                     );
                 }
-                source.debug = settings.debug;
+                source.checks = if settings.debug { Checks::All } else { Checks::None };
                 *arguments =
                     arguments.iter().map(|word| settings.files.anchor(folder).argument(word)).collect();
                 *folder = Folder::Empty;
@@ -102,11 +104,26 @@ impl Program {
         if let Program::Source { source, .. } = self { Some(source) } else { None }
     }
 
-    /// The same program without `--debug`, if that builds it with a sanitizer.
-    pub fn without_sanitizer(&self) -> Option<Program> {
-        let mut plain = self.clone();
-        plain.as_source().filter(|source| source.is_sanitized())?.debug = false;
-        Some(plain)
+    /// The same program with fewer checks, if those of `--debug` take time or memory beyond the solution's.
+    pub fn with_fewer_checks(&self) -> Option<Program> {
+        let mut lighter = self.clone();
+        let source = lighter.as_source()?;
+        *source = source.with_fewer_checks()?;
+        Some(lighter)
+    }
+
+    /// The files of the user's that a command runs as they are: its program, and the scripts among its arguments.
+    pub fn files_in_use(&self, languages: &Languages) -> Vec<PathBuf> {
+        let Program::Command(command) = self else { return Vec::new() };
+        let words = match &command.text {
+            CommandLine::Words(words) => words.clone(),
+            CommandLine::Line(line) => plain_words(&line.to_string_lossy()),
+        };
+        let is_code =
+            |&(index, word): &(usize, &OsString)| index == 0 || languages.of(word.as_ref()).is_some();
+        let files =
+            words.iter().enumerate().filter(is_code).map(|(_, word)| command.folder.path().join(word));
+        files.filter(|file| file.is_file()).collect()
     }
 
     pub fn as_crate(&self) -> Option<&CargoTarget> {
@@ -134,7 +151,8 @@ impl Program {
 /// The words of a line, or none if it needs a shell for more than its quotes.
 fn plain_words(line: &str) -> Vec<OsString> {
     let is_quoted_whole = line.starts_with('\'') && shlex::split(line).is_some_and(|words| words.len() == 1);
-    let words =
-        shlex::split(line).filter(|_| is_quoted_whole || !line.contains(|mark| "|&;<>$`*?~".contains(mark)));
-    words.into_iter().flatten().map(OsString::from).collect()
+    if !is_quoted_whole && line.contains(|mark| "|&;<>$`*?~".contains(mark)) {
+        return Vec::new();
+    }
+    shlex::split(line).unwrap_or_default().into_iter().map(OsString::from).collect()
 }

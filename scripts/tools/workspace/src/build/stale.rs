@@ -54,7 +54,10 @@ fn is_stale(view: &View, artifact: &Artifact, lists: &[Vec<PathBuf>], began: Sys
     if freshness::have_changed_since(sources, began) {
         return Ok(true);
     }
-    fingerprint.save(&entry.path, "").map(|()| false)
+    if !freshness::may_embed_files(sources) {
+        fingerprint.save(&entry.path, "")?;
+    }
+    Ok(false)
 }
 
 /// From the dep-info file that Cargo puts beside each program for other tools to read.

@@ -113,7 +113,9 @@ impl<'a> View<'a> {
             let mut cargo = Command::new("cargo");
             cargo.current_dir(root).env("CARGO_TARGET_DIR", target).args([verb, "--quiet"]);
             cargo.arg("--manifest-path").arg(&self.manifest);
-            cargo.args((!self.is_mirrored).then_some("--locked"));
+            if !self.is_mirrored {
+                cargo.arg("--locked");
+            }
             // Whatever the user has set, the paths in a dep-info file then start from `/`.
             cargo.env("CARGO_BUILD_DEP_INFO_BASEDIR", "/");
             if verb == "build" && stderr().is_terminal() && console::may_colour() {
@@ -137,7 +139,10 @@ impl<'a> View<'a> {
     }
 
     fn unmirrored(&self, text: &str) -> String {
-        let text = text.replace(&*self.mirror.to_string_lossy(), "");
+        let mirror = self.mirror.to_string_lossy();
+        // Cargo's messages are JSON, in which a path may have escapes.
+        let quoted = serde_json::to_string(&mirror).unwrap_or_default();
+        let text = text.replace(&*mirror, "").replace(quoted.trim_matches('"'), "");
         // The place of a fault in a manifest is given from the current folder.
         let mend = |line: &str| {
             let (arrow, way) = line.split_at(line.find("--> ")? + "--> ".len());

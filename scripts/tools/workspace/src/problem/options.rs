@@ -10,8 +10,9 @@ use judge::verdict::sandbox::Files;
 use judge::verdict::settings::Settings;
 use lexopt::{Arg, Parser};
 use std::ffi::OsString;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
-use support::files::read_optional;
+use support::files::{as_saved, read_optional};
 use support::text::printable;
 
 /// Each is unset unless it was given.
@@ -46,7 +47,7 @@ pub struct Options {
 impl Options {
     /// The text of the `options` file in a problem's or a template's folder. Empty if there is none.
     pub fn text(folder: &Path) -> Result<String> {
-        read_optional(&folder.join("options"))
+        read_optional(&as_saved(folder, "options")?)
     }
 
     /// Parses that file.
@@ -66,12 +67,10 @@ impl Options {
     /// Parses one option. Its paths start from `folder`.
     pub fn take(&mut self, mut given: OptionValue, folder: Folder) -> Result<()> {
         match given.name {
-            "--time-limit" => self.time_limit = Some(given.number("above 0", f64::MIN_POSITIVE)?),
-            "--memory-limit" => self.memory_limit = Some(given.number("above 0", f64::MIN_POSITIVE)?),
-            "--helper-time-limit" => {
-                self.helper_time_limit = Some(given.number("above 0", f64::MIN_POSITIVE)?)
-            }
-            "--tolerance" => self.tolerance = Some(given.number("from 0 up", 0.0)?),
+            "--time-limit" => self.time_limit = Some(given.limit()?),
+            "--memory-limit" => self.memory_limit = Some(given.limit()?),
+            "--helper-time-limit" => self.helper_time_limit = Some(given.limit()?),
+            "--tolerance" => self.tolerance = Some(given.number("from 0 up and below 1", 0.0..1.0)?),
             "--ignore-case" => self.ignore_case = true,
             "--ignore-space" => self.ignore_space = true,
             "--fail-fast" => self.fail_fast = true,
@@ -218,10 +217,14 @@ impl<'a> OptionValue<'a> {
         }
     }
 
-    fn number(&mut self, wanted: &str, least: f64) -> Result<f64> {
+    fn limit(&mut self) -> Result<f64> {
+        self.number("above 0", f64::MIN_POSITIVE..f64::INFINITY)
+    }
+
+    fn number(&mut self, wanted: &str, range: Range<f64>) -> Result<f64> {
         let text = self.value()?;
         let value = text.to_str().and_then(|text| text.parse().ok());
-        let value = value.filter(|value| (least..f64::INFINITY).contains(value));
+        let value = value.filter(|value| range.contains(value));
         value.context(format!("{}: expected a number {wanted}, found {text:?}", self.name))
     }
 

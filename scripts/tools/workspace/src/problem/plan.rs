@@ -6,8 +6,9 @@ use crate::build::program::Program;
 use anyhow::{Context, Result, ensure};
 use judge::process::command::Runnable;
 use judge::verdict::role::{Helpers, Role};
-use judge::verdict::{LazyRunnable, Programs};
-use std::sync::{Arc, LazyLock};
+use judge::verdict::{LazyRunnable, Programs, Version};
+use std::iter::successors;
+use std::sync::LazyLock;
 
 pub struct Plan {
     pub problem: Problem,
@@ -40,9 +41,16 @@ impl Plan {
 
     pub fn build(&self) -> Result<Programs> {
         let solution = self.solution.as_ref().context("there is no solution to judge")?;
+        let Problem { settings, env, .. } = &self.problem;
+        let lighter = successors(solution.with_fewer_checks(), Program::with_fewer_checks);
         Ok(Programs {
-            solution: solution.build(&self.problem.env.cache, self.problem.settings.limits(0))?,
-            unsanitized: solution.without_sanitizer().map(|plain| self.build_later(plain)),
+            solution: solution.build(&env.cache, settings.limits(0))?,
+            with_fewer_checks: lighter.map(|program| self.build_later(program)).collect(),
+            in_use: solution
+                .files_in_use(&env.languages)
+                .into_iter()
+                .map(Version::of)
+                .collect::<Result<_>>()?,
             helpers: self.build_helpers()?,
         })
     }
@@ -60,11 +68,11 @@ impl Plan {
         Ok(built)
     }
 
-    fn build_later(&self, solution: Program) -> Arc<LazyRunnable> {
+    fn build_later(&self, solution: Program) -> LazyRunnable {
         let cache = self.problem.env.cache.clone();
         let limits = self.problem.settings.limits(0);
         let build = move || solution.build(&cache, limits).map_err(|error| format!("{error:#}"));
-        Arc::new(LazyLock::new(Box::new(build)))
+        LazyLock::new(Box::new(build))
     }
 
     /// The arguments that tell the problem's crate the format of `GROUP` or `GROUP/NAME`.

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use std::path::{Path, PathBuf};
-use support::files::read_optional;
+use support::files::{as_saved, read_optional};
 
 /// The judge that every problem has.
 pub const DEFAULT: &str = "default";
@@ -27,7 +27,7 @@ impl Submissions {
             Some(JudgeEntry { judge, source: words.next().map(PathBuf::from), groups: words.collect() })
         };
         let mut rows =
-            Submissions(read_optional(&folder.join("submissions"))?.lines().filter_map(row).collect());
+            Submissions(read_optional(&as_saved(folder, "submissions")?)?.lines().filter_map(row).collect());
         if rows.to(DEFAULT).is_none() {
             rows.0.insert(0, JudgeEntry { judge: DEFAULT.into(), ..JudgeEntry::default() });
         }

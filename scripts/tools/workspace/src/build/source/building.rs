@@ -1,33 +1,40 @@
 //! Builds a source in a folder of its own, unless the same compiler has read the same bytes under the same flags.
 
-use super::gcc::{CCompiler, Dependencies};
-use super::{Placeholders, Purpose, Source, source_search_paths, standard_header, watch, with_constants};
+use super::checks::{self, Checks};
+use super::gcc::CCompiler;
+use super::running::with_shell_if_needed;
+use super::{Placeholders, Purpose, Source, folder, standard_header, watch, with_constants};
 use crate::build::cache::{Cache, CacheKind};
 use crate::build::freshness::{self, By, Fingerprint};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use itertools::Itertools;
-use judge::process::anchor;
-use judge::process::command::{self, find_on_path};
-use judge::process::wire::{Limits, MB};
-use std::env;
+use judge::process::command::{Runnable, find_on_path};
+use judge::process::wire::Limits;
 use std::ffi::OsString;
-use std::fs;
+use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
-use support::files::{self, copy_all, digest, hash_file, unusable};
-use support::{child, console};
+use std::{env, fmt, fs};
+use support::files::{self, digest, hash_file, unusable};
+use support::{child, console, signals};
 
-/// A leak is no fault, and a failed check of a container gets a stack trace too.
-const SANITIZER_OPTIONS: [(&str, &str); 2] = [
-    (
-        "ASAN_OPTIONS",
-        "detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:handle_abort=1:print_legend=0",
-    ),
-    ("UBSAN_OPTIONS", "print_stacktrace=1"),
-];
 /// The options that make a compiler read files that it does not list.
 const UNLISTED: [&str; 4] = ["-L", "-l", "@", "--extern"];
+
+/// The error when a compiler refuses a source.
+#[derive(Debug)]
+pub struct BuildFailed {
+    line: String,
+    /// What the compiler has printed.
+    pub output: String,
+}
+
+impl fmt::Display for BuildFailed {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.line)
+    }
+}
 
 /// One source's entry in the cache.
 struct Build<'a> {
@@ -41,73 +48,57 @@ struct Build<'a> {
 }
 
 impl Source {
-    /// Returns what runs it within the `limits`. No other build can replace what that names.
-    pub fn build(&self, cache: &Cache, limits: Limits) -> Result<command::Runnable> {
-        let key = (&self.path, &self.main, self.recipe(), self.all_flags(), self.purpose);
+    /// Returns what runs it within the `limits`. No other build, and no edit, can change what that runs.
+    pub fn build(&self, cache: &Cache, limits: Limits) -> Result<Runnable> {
+        let outcome = self.build_quietly(cache, limits);
+        let Some(failure) = outcome.as_ref().err().and_then(|error| error.downcast_ref::<BuildFailed>())
+        else {
+            return outcome;
+        };
+        // The checked containers are other types than the usual ones, and not every source builds with them.
+        if failure.output.contains("__debug::") && self.checks == Checks::All {
+            let runnable = Source { checks: Checks::Quick, ..self.clone() }.build(cache, limits)?;
+            let shown = self.shown.display();
+            console::note(&format!(
+                "{shown} does not build with checked iterators, so it has the other checks alone"
+            ));
+            return Ok(runnable);
+        }
+        console::detail(&failure.output);
+        outcome
+    }
+
+    /// The same, with the compiler's errors left in a [`BuildFailed`].
+    pub fn build_quietly(&self, cache: &Cache, limits: Limits) -> Result<Runnable> {
+        let key = (&self.path, &self.main, self.recipe(), self.all_flags(), self.checks, self.purpose);
         let entry = cache.entry(CacheKind::Sources, key)?;
         let began = SystemTime::now();
         let home = &entry.path;
         let files = self.files()?;
         let places = self.places(&files, &home.join("build"), self.is_built_in_place(), 0.0);
-        let command =
-            self.recipe().map(|recipe| [places.fill(recipe), self.all_flags()].concat()).unwrap_or_default();
+        let command = self.build_command(&places);
         let build = Build { source: self, cache, home, files, places, command };
         let context = build.context();
         if !Fingerprint::is_fresh(home, &context) {
             Fingerprint::remove(home);
-            build.run(began)?.map(|fingerprint| fingerprint.save(home, &context)).transpose()?;
+            if let Some(fingerprint) = build.run(began)? {
+                fingerprint.save(home, &context)?;
+            }
         }
-        if self.purpose == Purpose::Own {
+        // The build with all the checks has shown the same warnings.
+        if self.purpose == Purpose::Own && self.checks != Checks::Quick {
             console::detail(&fs::read_to_string(home.join("warnings")).unwrap_or_default());
         }
-
-        let copy = cache.scratch()?;
-        copy_all(&build.places.build, &copy)?;
-        // A script finds its modules beside it.
-        let places = self.places(&build.files, &copy, self.is_as_written(), limits.memory / MB);
-        let words = with_shell_if_needed(places.fill(&self.language.run));
-        let runner = &words[0];
-        let shown = self.shown.display();
-        ensure!(
-            Path::new(runner).is_file() || find_on_path(runner).is_some(),
-            "cannot find {runner:?}, which runs {shown}"
-        );
-        let mut variables = if self.purpose == Purpose::Submission { self.variables() } else { Vec::new() };
-        for (name, ours) in SANITIZER_OPTIONS
-            .iter()
-            .filter(|_| build.command.iter().any(|word| starts_with(word, "-fsanitize=")))
-        {
-            variables.push((name.to_string(), format!("{ours}:{}", env::var(name).unwrap_or_default())));
-        }
-        let files = if self.runs_among_its_files { Some(copy) } else { None };
-        Ok(command::Runnable { variables, files, ..command::Runnable::of_words(words) })
+        self.runnable(cache, &build.files, &build.places.build, limits)
     }
 
     /// The compiler of a C or C++ file, to ask about it. It runs in `folder`.
     pub fn compiler(&self, cache: &Cache, folder: &Path) -> Result<CCompiler> {
+        self.recipe().context("its language has no compiler")?;
         let places = self.places(&self.files()?, folder, true, 0.0);
-        let mut command =
-            [places.fill(self.recipe().context("its language has no compiler")?), self.all_flags()].concat();
+        let mut command = self.build_command(&places);
         command.push(standard_header::fallback(cache)?);
-        Ok(CCompiler::of(&command, &places.units, folder, &self.variables()))
-    }
-
-    fn all_flags(&self) -> Vec<OsString> {
-        self.flags.iter().chain(self.debug_flags.iter().filter(|_| self.debug)).cloned().collect()
-    }
-
-    fn places(&self, files: &[PathBuf], build: &Path, is_in_place: bool, megabytes: f64) -> Placeholders {
-        let place = |file: &PathBuf| if is_in_place { file.clone() } else { self.copy_in(build, file) };
-        Placeholders {
-            main: place(&self.main),
-            units: self.units(files).iter().map(place).collect(),
-            build: build.into(),
-            megabytes,
-        }
-    }
-
-    fn is_as_written(&self) -> bool {
-        self.path.is_file() && self.constants.is_empty()
+        Ok(CCompiler::of(self, &command, &places.units, folder))
     }
 
     /// A compiler that does not say what it has read must find nothing beside the source.
@@ -120,105 +111,146 @@ impl Source {
 impl Build<'_> {
     /// A digest of all that the build depends on, and that is known before it runs.
     fn context(&self) -> String {
-        let compiler = self.command.first().map(|name| find_on_path(name).unwrap_or(name.into()));
-        // rustup's proxy stays the same file when the compiler behind it changes.
-        let rustc = compiler.as_ref().filter(|path| path.ends_with("rustc"));
-        let version =
-            rustc.and_then(|rustc| Command::new(rustc).arg("-V").current_dir(self.home).output().ok());
-        let compiler = compiler
-            .filter(|path| !path.starts_with(self.home))
-            .map(|path| freshness::stamp(By::Status, &path));
         let files = self.files.iter().map(|file| (file, hash_file(file))).collect_vec();
-        let variables = (anchor::search_paths().sorted().collect_vec(), self.source.variables());
+        // A relative search path starts from the current folder.
+        let anchor = |value: OsString| {
+            env::split_paths(&value).map(|path| std::path::absolute(path).ok()).collect_vec()
+        };
+        let search_paths = self.source.language.search_variables().into_iter();
+        let search_paths = search_paths.map(|(name, value)| (name, anchor(value))).collect_vec();
         digest((
             &self.command,
-            compiler,
-            version.map(|answer| answer.stdout),
+            self.compiler_identity(),
             files,
-            variables,
+            search_paths,
+            env::var_os("PATH"),
             &self.source.constants,
         ))
     }
 
-    /// Returns the record of what was read and written, unless that cannot be known.
+    /// What changes when the compiler does. A source's own `build` script is among its files.
+    fn compiler_identity(&self) -> Option<(String, Vec<u8>)> {
+        let name = self.command.first()?;
+        let file = find_on_path(name).unwrap_or(name.into());
+        if file.starts_with(self.home) {
+            return None;
+        }
+        // rustup's proxy stays the same file when the compiler behind it changes.
+        let mut version = Vec::new();
+        if file.ends_with("rustc") {
+            version = Command::new(&file).arg("-V").current_dir(self.home).output().ok()?.stdout;
+        }
+        Some((freshness::stamp(By::Status, &file), version))
+    }
+
+    /// Builds. Returns the fingerprint of what was read and written, unless that cannot be known.
     fn run(&self, began: SystemTime) -> Result<Option<Fingerprint>> {
-        let Build { source, home, places, .. } = self;
-        console::progress(&format!("building {}", source.shown.display()));
-        let empty = home.join("empty");
-        for folder in [&places.build, &empty] {
+        console::progress(&format!("building {}", self.source.shown.display()));
+        self.prepare_folders()?;
+        let mut fingerprint = Fingerprint::default();
+        let read = if self.command.is_empty() {
+            Some(Vec::new())
+        } else if self.source.language.is_c_family() {
+            self.compile_c(&mut fingerprint)?
+        } else {
+            self.compile(self.command.clone())?;
+            self.listed_files().inspect(|files| fingerprint.add(By::Contents, files.clone()))
+        };
+        let Some(mut read) = read else { return Ok(None) };
+        let named = self.named_paths().filter(|path| path.is_file()).collect_vec();
+        fingerprint.add(By::Contents, named.clone());
+        fingerprint.add(By::Contents, folder::files(&self.places.build).unwrap_or_default());
+
+        let is_unlisted =
+            |word: &OsString| word != "-lm" && UNLISTED.iter().any(|start| starts_with(word, start));
+        read.retain(|file| !file.starts_with(&self.cache.0) && !file.starts_with(self.home));
+        let inputs = [read, named, self.files.clone()].concat();
+        if self.command.iter().any(is_unlisted) || freshness::have_changed_since(&inputs, began) {
+            return Ok(None);
+        }
+        Ok(Some(fingerprint))
+    }
+
+    /// Where a single file is built. It takes the compiler's temporary files too.
+    fn empty_folder(&self) -> PathBuf {
+        self.home.join("empty")
+    }
+
+    /// Clears away the last build, and copies the sources in unless they are built in place.
+    fn prepare_folders(&self) -> Result<()> {
+        let Build { source, places, .. } = self;
+        for folder in [&places.build, &self.empty_folder()] {
             let _ = fs::remove_dir_all(folder);
             fs::create_dir(folder).with_context(unusable(folder))?;
         }
-        for file in self.files.iter().filter(|_| !source.is_built_in_place()) {
-            let copy = source.copy_in(&places.build, file);
-            files::write_executable(&copy, &with_constants(&files::read(file)?, &source.constants))?;
+        if !source.is_built_in_place() {
+            for file in &self.files {
+                let text = with_constants(&files::read(file)?, &source.constants);
+                files::write_executable(&source.copy_in(&places.build, file), &text)?;
+            }
         }
-
-        let mut fingerprint = Fingerprint::default();
-        let mut command = self.command.clone();
-        let read = if command.is_empty() {
-            Some(Vec::new())
-        } else if source.language.is_c_family() {
-            let dependencies = self.prepare_c(&mut command, &empty)?;
-            dependencies.iter().for_each(|dependencies| watch::add_to(&mut fingerprint, dependencies, home));
-            self.compile(command, &empty)?;
-            dependencies.map(|dependencies| dependencies.files)
-        } else {
-            self.compile(command, &empty)?;
-            self.listed_files().inspect(|files| fingerprint.add(By::Contents, files.clone()))
-        };
-        let named = self.named_paths().filter(|path| path.is_file()).collect_vec();
-        fingerprint.add(
-            By::Contents,
-            named.iter().cloned().chain(super::folder::files(&places.build).unwrap_or_default()),
-        );
-
-        let has_unlisted = self
-            .command
-            .iter()
-            .any(|word| word != "-lm" && UNLISTED.iter().any(|start| starts_with(word, start)));
-        let Some(mut read) = read.filter(|_| !has_unlisted) else { return Ok(None) };
-        read.retain(|file| !file.starts_with(&self.cache.0) && !file.starts_with(home));
-        Ok((!freshness::have_changed_since(&[read, named, self.files.clone()].concat(), began))
-            .then_some(fingerprint))
+        Ok(())
     }
 
-    /// Adds to the `command` what suits this compiler, and asks what it will read.
-    fn prepare_c(&self, command: &mut Vec<OsString>, folder: &Path) -> Result<Option<Dependencies>> {
+    /// Asks the compiler what it will read, stamps that, and compiles. Returns those files, if they are known.
+    fn compile_c(&self, fingerprint: &mut Fingerprint) -> Result<Option<Vec<PathBuf>>> {
         let Build { source, cache, places, .. } = self;
+        let mut command = self.command.clone();
         if source.missing_program().is_some() {
+            self.compile(command)?;
             return Ok(None);
         }
         let compiler_of =
-            |command: &[OsString]| CCompiler::of(command, &places.units, folder, &source.variables());
-        compiler_of(command).translate_checks(command, source.language.is_cpp())?;
+            |command: &[OsString]| CCompiler::of(source, command, &places.units, &self.empty_folder());
+        checks::adapt(&mut command, &compiler_of(&self.command), cache)?;
         command.push(standard_header::fallback(cache)?);
-        let compiler = compiler_of(command);
-        let dependencies = compiler.dependencies(&places.units);
-        if let (Some(dependencies), [unit]) = (&dependencies, &places.units[..])
+        let compiler = compiler_of(&command);
+        let Some(dependencies) = compiler.dependencies(&places.units) else {
+            self.compile(command)?;
+            return Ok(None);
+        };
+        let own_folders = compiler.bare().search_path()?;
+        watch::add_to(fingerprint, &dependencies, &own_folders, self.home);
+
+        // A compiler takes a precompiled form, however stale, only of the first header. So that one is ours.
+        let mut first_header = PathBuf::from("/dev/null");
+        if let [unit] = &places.units[..]
             && source.purpose != Purpose::Submission
-            && source.language.is_cpp()
-            && let Some(header) = standard_header::precompiled(cache, &compiler, unit, dependencies)?
+            && compiler.is_cpp
+            && let Some(header) = standard_header::precompiled(cache, &compiler, unit, &dependencies)?
         {
-            command.extend(["-include".into(), header.into()]);
+            first_header = header;
         }
-        Ok(dependencies)
+        let first_option = command.iter().position(|word| starts_with(word, "-")).unwrap_or(command.len());
+        command.splice(first_option..first_option, ["-include".into(), first_header.into()]);
+        self.compile(command)?;
+
+        let is_users = |file: &&PathBuf| !own_folders.iter().any(|folder| file.starts_with(folder));
+        if freshness::may_embed_files(dependencies.files.iter().filter(is_users)) {
+            return Ok(None);
+        }
+        Ok(Some(dependencies.files))
     }
 
     /// What a compiler of another language has read, if that can be known.
     fn listed_files(&self) -> Option<Vec<PathBuf>> {
         if !self.source.recipe()?.mention("{includes}") {
-            let is_searched =
-                |path: PathBuf| path.is_dir() || path.extension().is_some_and(|ending| ending == "jar");
-            let may_search = self.named_paths().next().is_some()
-                || source_search_paths().any(|(_, value)| env::split_paths(&value).any(is_searched));
-            return (!may_search).then(Vec::new);
+            return if self.may_search() { None } else { Some(Vec::new()) };
         }
-        let rules = fs::read_to_string(self.home.join("includes"))
-            .ok()
-            .filter(|rules| !rules.contains("# env-dep"))?;
+        let rules = fs::read_to_string(self.home.join("includes")).ok()?;
         let files = freshness::prerequisites(&rules);
-        files.iter().all(|file| file.is_absolute() && file.exists()).then_some(files)
+        let are_known = !rules.contains("# env-dep")
+            && files.iter().all(|file| file.is_absolute() && file.exists())
+            && !freshness::may_embed_files(&files);
+        if are_known { Some(files) } else { None }
+    }
+
+    /// Whether a flag or a variable names a place where the compiler may find more sources.
+    fn may_search(&self) -> bool {
+        let is_searched =
+            |path: PathBuf| path.is_dir() || path.extension().is_some_and(|ending| ending == "jar");
+        let variables = self.source.language.search_variables();
+        self.named_paths().next().is_some() || variables.values().flat_map(env::split_paths).any(is_searched)
     }
 
     /// The paths in the command's arguments, other than the source's and the build's own.
@@ -227,54 +259,42 @@ impl Build<'_> {
             let text = word.to_string_lossy();
             Some(PathBuf::from(&text[text.find('/')?..]))
         };
-        self.command
-            .iter()
-            .skip(1)
-            .filter_map(path)
-            .filter(|path| !path.starts_with(self.home) && !self.files.contains(path))
+        let paths = self.command.iter().skip(1).filter_map(path);
+        paths.filter(|path| !path.starts_with(self.home) && !self.files.contains(path))
     }
 
-    /// A single file is built in the `empty` folder, which takes the temporary files too.
-    fn compile(&self, command: Vec<OsString>, empty: &Path) -> Result<()> {
+    fn compile(&self, command: Vec<OsString>) -> Result<()> {
         let Build { source, places, .. } = self;
         let words = with_shell_if_needed(command);
         let shown = source.shown.display();
+        let empty = self.empty_folder();
         let mut compiler = Command::new(&words[0]);
-        compiler.args(&words[1..]).envs(source.variables()).env("TMPDIR", empty);
-        compiler.current_dir(if source.path.is_dir() { &places.build } else { empty });
+        compiler.args(&words[1..]).envs(source.variables()).env("TMPDIR", &empty);
+        compiler.current_dir(if source.path.is_dir() { &places.build } else { &empty });
         let ended = child::output(&mut compiler)
             .with_context(|| format!("cannot run {:?}, which builds {shown}", words[0]))?;
 
         let built = if source.path.is_dir() { &places.build } else { &places.main };
-        let said = String::from_utf8_lossy(&[ended.stdout, ended.stderr].concat())
+        let output = String::from_utf8_lossy(&[ended.stdout, ended.stderr].concat())
             .replace(&*built.to_string_lossy(), &shown.to_string());
         if ended.status.success() {
             let warnings = self.home.join("warnings");
-            return fs::write(&warnings, said).with_context(unusable(&warnings));
+            return fs::write(&warnings, output).with_context(unusable(&warnings));
         }
-        console::detail(&said);
+        if let Some(signal) = ended.status.signal() {
+            bail!("the build of {shown} was killed by {}", signals::name(signal));
+        }
         let lacks_header = |line: &str| {
             line.contains("error")
                 && (line.ends_with("No such file or directory") || line.ends_with("file not found"))
         };
-        if source.language.is_c_family() && source.purpose == Purpose::Own && said.lines().any(lacks_header) {
-            bail!("{shown} does not build, as a header is missing; name its folder with --flags '-I DIR'");
+        let mut line = format!("{shown} does not build");
+        if source.language.is_c_family() && source.purpose == Purpose::Own && output.lines().any(lacks_header)
+        {
+            line += ", as a header is missing; name its folder with --flags '-I DIR'";
         }
-        bail!("{shown} does not build")
+        bail!(BuildFailed { line, output })
     }
-}
-
-/// A package's `build` or `run` may be a script for `sh` with no `#!` line.
-fn with_shell_if_needed(mut words: Vec<OsString>) -> Vec<OsString> {
-    let script = Path::new(&words[0]);
-    let is_bare = |bytes: Vec<u8>| !bytes.starts_with(b"#!") && !bytes.contains(&0);
-    if script.is_absolute()
-        && (script.ends_with("build") || script.ends_with("run"))
-        && fs::read(script).is_ok_and(is_bare)
-    {
-        words.insert(0, "sh".into());
-    }
-    words
 }
 
 fn starts_with(word: &OsString, start: &str) -> bool {

@@ -24,7 +24,7 @@ impl Classes {
     }
 
     fn in_text(text: &[u8], file: &Path) -> Classes {
-        let code = String::from_utf8_lossy(&lexing::code_only(text)).into_owned();
+        let code = without_arguments(&String::from_utf8_lossy(&lexing::code_only(text)));
         let mut depth = 0;
         let mut classes = Vec::<Class>::new();
         let mut package = None;
@@ -36,12 +36,9 @@ impl Classes {
             };
             if depth == 0 {
                 package = package.or(after(&["package"]));
-                let name = after(&["class", "interface", "enum", "record"]);
-                classes.extend(name.map(|name| Class {
-                    name,
-                    is_public: words.contains(&"public"),
-                    has_main: false,
-                }));
+                if let Some(name) = after(&["class", "interface", "enum", "record"]) {
+                    classes.push(Class { name, is_public: words.contains(&"public"), has_main: false });
+                }
             } else if let (1, Some(class)) = (depth, classes.last_mut()) {
                 class.has_main |= words.windows(2).any(|pair| pair == ["void", "main"]);
             }
@@ -58,10 +55,28 @@ impl Classes {
     }
 }
 
+/// The code with nothing between round brackets, where an annotation may have braces that open no class.
+fn without_arguments(code: &str) -> String {
+    let mut depth = 0;
+    let mut kept = String::new();
+    for character in code.chars() {
+        match character {
+            '(' => depth += 1,
+            ')' => depth -= 1,
+            _ => {}
+        }
+        if depth <= 0 {
+            kept.push(character);
+        }
+    }
+    kept
+}
+
 #[test]
 fn the_classes_are_found_whatever_else_the_file_holds() {
     for (text, namesake, starter) in [
         ("public final class A { static void main() {} }", "A", "A"),
+        ("public @SuppressWarnings({\"all\"}) class A { void main() {} }", "A", "A"),
         ("class Io { char c = '{'; } class B { void main() {} }", "file", "B"),
         ("// public class X {\n/* it's */ class B { String s = \"\\\"{\"; void main() {} }", "file", "B"),
         (

@@ -11,30 +11,50 @@ pub const SEARCH: [&str; 4] = ["-I", "-isystem", "-iquote", "-idirafter"];
 /// The options that put a file before the source.
 pub const PRELUDE: [&str; 2] = ["-include", "-imacros"];
 
+/// The options whose values are text, whatever files there are.
+const TEXTUAL: [&str; 4] = ["-D", "-U", "--cfg", "--define-macro"];
+
 /// The words with each path that exists from `folder` made absolute, as a build runs elsewhere.
 pub fn anchored(words: &[OsString], folder: &Path) -> Vec<OsString> {
-    let options = || SEARCH.into_iter().chain(PRELUDE).chain(["-L", "-cp"]);
-    let real = |path: &str| {
-        let in_home = path
-            .strip_prefix("~/")
-            .zip(env::var_os("HOME"))
-            .map(|(rest, home)| PathBuf::from(home).join(rest));
-        fs::canonicalize(in_home.unwrap_or(folder.join(path)))
-            .ok()
-            .filter(|_| !path.is_empty() && !path.starts_with('/'))
+    let mut previous = None;
+    let mut anchored = Vec::new();
+    for word in words {
+        let text = word.to_str().unwrap_or_default();
+        anchored.push(anchor(text, previous, folder).unwrap_or(word.clone()));
+        previous = Some(text);
+    }
+    anchored
+}
+
+/// `None` if the word stays as it is.
+fn anchor(word: &str, previous: Option<&str>, folder: &Path) -> Option<OsString> {
+    let path_options = || SEARCH.into_iter().chain(PRELUDE).chain(["-L", "-cp"]);
+    if TEXTUAL.iter().any(|&option| word.starts_with(option) || previous == Some(option)) {
+        return None;
+    }
+    if path_options().any(|option| previous == Some(option)) {
+        return real_path(word, folder);
+    }
+    if let Some(option) = path_options().chain(["@"]).find(|option| word.starts_with(option)) {
+        return Some(OsString::from_iter([option.into(), real_path(&word[option.len()..], folder)?]));
+    }
+    // A first word with no slash is a command's name.
+    if word.contains('/') || word.contains('.') && previous.is_some() {
+        return Some(Anchor { folder, except: Vec::new() }.argument(word.as_ref()));
+    }
+    None
+}
+
+/// For a relative path that exists, from `folder` or from `~`.
+fn real_path(path: &str, folder: &Path) -> Option<OsString> {
+    if path.is_empty() || path.starts_with('/') {
+        return None;
+    }
+    let whole = match (path.strip_prefix("~/"), env::var_os("HOME")) {
+        (Some(rest), Some(home)) => PathBuf::from(home).join(rest),
+        _ => folder.join(path),
     };
-    let anchor = |(index, word): (usize, &OsString)| {
-        let text = word.to_str()?;
-        if index > 0 && options().any(|option| words[index - 1] == option) {
-            return real(text).map(OsString::from);
-        }
-        if let Some(option) = options().chain(["@"]).find(|option| text.starts_with(option)) {
-            return Some(OsString::from_iter([option.into(), real(&text[option.len()..])?.into_os_string()]));
-        }
-        let may_be_path = !text.starts_with("-D") && (text.contains('/') || text.contains('.') && index > 0);
-        may_be_path.then(|| Anchor { folder, except: Vec::new() }.argument(word))
-    };
-    words.iter().enumerate().map(|pair| anchor(pair).unwrap_or(pair.1.clone())).collect()
+    fs::canonicalize(whole).ok().map(OsString::from)
 }
 
 /// Splits off these `options` with their values, joined or apart. Returns them, and then the other words.
@@ -46,7 +66,19 @@ pub fn split<W: AsRef<std::ffi::OsStr> + Clone>(words: &[W], options: &[&str]) -
         let bytes = word.as_ref().as_encoded_bytes();
         let is_taken = is_value || options.iter().any(|option| bytes.starts_with(option.as_bytes()));
         is_value = !is_value && options.iter().any(|option| bytes == option.as_bytes());
-        if is_taken { &mut taken } else { &mut others }.push(word.clone());
+        if is_taken {
+            taken.push(word.clone());
+        } else {
+            others.push(word.clone());
+        }
     }
     (taken, others)
+}
+
+#[test]
+fn a_macros_value_stays_text_even_if_it_names_a_file() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let words =
+        ["-D", "M=Cargo.toml", "-DM=src/lib.rs", "--cfg", "a=Cargo.toml", "Cargo.toml"].map(OsString::from);
+    assert_eq!(anchored(&words, folder), [&words[..5], &[folder.join("Cargo.toml").into()]].concat());
 }

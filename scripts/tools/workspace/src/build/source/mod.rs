@@ -1,14 +1,19 @@
 //! A program that is given by its source, a file or a folder.
 
 mod building;
+pub mod checks;
 pub mod classes;
 pub mod flags;
 pub mod folder;
 pub mod gcc;
 pub mod lexing;
+mod running;
+mod snapshot;
 pub mod standard_header;
 mod watch;
 
+pub use self::building::BuildFailed;
+use self::checks::Checks;
 use self::classes::Classes;
 use super::installed::{is_installed, is_script};
 use crate::languages::{Language, Languages, Words};
@@ -34,10 +39,10 @@ pub struct Source {
     pub main: PathBuf,
     pub language: Language,
     pub purpose: Purpose,
-    /// Words to add to the command that builds it, and those to add under `debug`.
+    /// Words to add to the command that builds it, and those to add under `--debug`.
     pub flags: Vec<OsString>,
     pub debug_flags: Vec<OsString>,
-    pub debug: bool,
+    pub checks: Checks,
     /// Texts that are replaced in it before it is built.
     pub constants: Vec<(String, String)>,
     /// Whether each run starts among copies of its files, and of what was built from them.
@@ -70,15 +75,16 @@ impl Source {
     /// A folder with the scripts `build` and `run`, or else with sources in one of the `languages`.
     pub fn folder(path: &Path, languages: &Languages) -> Result<Source> {
         let files = folder::files(path)?;
-        let script = |name: &str| path.join(name).is_file().then(|| Words(vec![format!("{{build}}/{name}")]));
-        if script("build").or(script("run")).is_some() {
-            let run = Words(vec!["{build}/run".into()]);
+        let script = |name: &str| Words(vec![format!("{{build}}/{name}")]);
+        let has_build_script = path.join("build").is_file();
+        if has_build_script || path.join("run").is_file() {
             let language = Language {
                 name: String::new(),
                 extensions: Vec::new(),
-                build: script("build"),
+                build: if has_build_script { Some(script("build")) } else { None },
                 debug: None,
-                run,
+                run: script("run"),
+                search_paths: None,
             };
             return Source::new(path, path, language);
         }
@@ -95,7 +101,7 @@ impl Source {
             purpose: Purpose::Own,
             flags: Vec::new(),
             debug_flags: Vec::new(),
-            debug: false,
+            checks: Checks::None,
             constants: Vec::new(),
             runs_among_its_files: false,
         })
@@ -112,13 +118,45 @@ impl Source {
         commands.map(|words| &*words.0[0]).filter(|name| !name.contains(['{', '/']))
     }
 
-    /// Whether `--debug` builds it with a sanitizer, which takes time and memory of its own.
-    pub fn is_sanitized(&self) -> bool {
-        self.debug && self.recipe().is_some_and(|words| words.mention("-fsanitize="))
+    fn recipe(&self) -> Option<&Words> {
+        match &self.language.debug {
+            Some(words) if self.checks != Checks::None => Some(words),
+            _ => self.language.build.as_ref(),
+        }
     }
 
-    fn recipe(&self) -> Option<&Words> {
-        self.language.debug.as_ref().filter(|_| self.debug).or(self.language.build.as_ref())
+    fn all_flags(&self) -> Vec<OsString> {
+        let mut flags = self.flags.clone();
+        if self.checks != Checks::None {
+            flags.extend(self.debug_flags.iter().cloned());
+        }
+        flags
+    }
+
+    /// The words that build it. Empty if its language has none.
+    fn build_command(&self, places: &Placeholders) -> Vec<OsString> {
+        let Some(recipe) = self.recipe() else { return Vec::new() };
+        [places.fill(recipe), self.all_flags()]
+            .concat()
+            .into_iter()
+            .map(|word| self.checks.respell(word))
+            .collect()
+    }
+
+    /// `is_in_place` says whether the `files` themselves are meant, or their copies in the folder `build`.
+    fn places(&self, files: &[PathBuf], build: &Path, is_in_place: bool, megabytes: f64) -> Placeholders {
+        let place = |file: &PathBuf| if is_in_place { file.clone() } else { self.copy_in(build, file) };
+        Placeholders {
+            main: place(&self.main),
+            units: self.units(files).iter().map(place).collect(),
+            build: build.into(),
+            megabytes,
+        }
+    }
+
+    /// Whether it is one file, in which nothing is replaced.
+    fn is_as_written(&self) -> bool {
+        self.path.is_file() && self.constants.is_empty()
     }
 
     /// The file, or all of the folder's.
@@ -147,7 +185,11 @@ impl Source {
     }
 
     fn variables(&self) -> Vec<(String, String)> {
-        if self.purpose == Purpose::Submission { without_search_paths() } else { anchor::variables() }
+        if self.purpose == Purpose::Submission {
+            self.language.without_search_paths()
+        } else {
+            anchor::variables()
+        }
     }
 }
 
@@ -185,18 +227,6 @@ impl Placeholders {
         };
         flags::anchored(&words.0.iter().flat_map(word).collect_vec(), Path::new(""))
     }
-}
-
-/// The variables in which the user may name folders of headers and modules. The others find programs and manuals.
-fn source_search_paths() -> impl Iterator<Item = (String, OsString)> {
-    let is_for_sources =
-        |name: &str| !["PATH", "MANPATH", "INFOPATH"].contains(&name) && !name.contains("LIBRARY");
-    anchor::search_paths().filter(move |(name, value)| is_for_sources(name) && !value.is_empty())
-}
-
-/// Empties each of those.
-pub fn without_search_paths() -> Vec<(String, String)> {
-    source_search_paths().map(|(name, _)| (name, String::new())).collect()
 }
 
 pub fn with_constants(bytes: &[u8], constants: &[(String, String)]) -> Vec<u8> {

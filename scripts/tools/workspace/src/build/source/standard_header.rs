@@ -55,7 +55,7 @@ pub fn precompiled(
     if !Fingerprint::is_fresh(&entry.path, "") {
         cache.prune(CacheKind::Headers, MOST_KEPT);
         console::note(&format!("precompiling <{NAME}>, once for this compiler and these flags"));
-        if let Err(error) = make(&CCompiler { folder: entry.path.clone(), ..bare }, &header, &list) {
+        if let Err(error) = make(&bare.with(bare.words.clone(), &entry.path), &header, &list) {
             console::note(&format!("building without that: {error:#}"));
             return Ok(None);
         }
@@ -77,7 +77,7 @@ fn make(compiler: &CCompiler, header: &Path, list: &Path) -> Result<()> {
     }
     let dependencies = compiler.dependencies(&[source]).context("the compiler cannot find it")?;
     let mut fingerprint = Fingerprint::default();
-    watch::add_to(&mut fingerprint, &dependencies, &compiler.folder);
+    watch::add_to(&mut fingerprint, &dependencies, &compiler.bare().search_path()?, &compiler.folder);
 
     let product = header.with_extension("h.gch");
     let _ = fs::remove_file(&product);

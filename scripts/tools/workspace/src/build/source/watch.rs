@@ -9,16 +9,15 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Where the system's headers are. They are too many to read each time.
-const SYSTEM: [&str; 5] =
-    ["/usr/include", "/usr/lib", "/usr/local/include", "/Library/Developer", "/Applications/Xcode.app"];
-
-fn is_systems(path: &Path) -> bool {
-    SYSTEM.iter().any(|folder| path.starts_with(folder)) || path.iter().any(|part| part == "c++")
-}
-
-/// Adds them to the record, but for those under the build's own folder `home`.
-pub fn add_to(fingerprint: &mut Fingerprint, dependencies: &Dependencies, home: &Path) {
+/// Adds them to the fingerprint, but for those under the build's own folder `home`. What is in the compiler's
+/// `own_folders` is too much to read each time, and is stamped by its status.
+pub fn add_to(
+    fingerprint: &mut Fingerprint,
+    dependencies: &Dependencies,
+    own_folders: &[PathBuf],
+    home: &Path,
+) {
+    let is_systems = |path: &Path| own_folders.iter().any(|folder| path.starts_with(folder));
     let mut paths = BTreeSet::from_iter(dependencies.files.iter().cloned());
     // The folders in the headers' names, such as `bits` in `bits/stdc++.h`.
     let mut subfolders = BTreeSet::from([PathBuf::new()]);
@@ -52,7 +51,7 @@ fn header_names(text: &str) -> Vec<&str> {
             .filter(|name| line.contains("include") || name.contains('.'))
             .collect_vec();
         let is_computed = found.is_empty() && line.trim_start().starts_with('#') && line.contains("include");
-        names.extend(found.into_iter().chain(is_computed.then_some("")));
+        names.extend(if is_computed { vec![""] } else { found });
     }
     names
 }
