@@ -1,12 +1,13 @@
 //! Judges a solution on stored cases.
 
+use crate::answering::Answerer;
 use crate::faults::Faults;
 use crate::problems;
 use crate::request::CheckRequest;
 use crate::rerun::Rerun;
 use crate::time_limit::TimeLimit;
 use anyhow::{Result, bail};
-use judge::cases::Case;
+use judge::cases::{Case, CaseSet, NoExpectedFile};
 use judge::process::{pool, runner::Runner};
 use judge::report;
 use judge::verdict::role::Role;
@@ -25,6 +26,8 @@ struct ProblemRun<'a> {
     programs: Programs,
     selection: Selection<'a>,
     cases: Vec<Case>,
+    /// For the cases that have no expected file.
+    answerer: Option<Answerer<'a>>,
     time_limit: TimeLimit<'a>,
     has_failed: AtomicBool,
     /// Whether a fault has ended it.
@@ -161,12 +164,46 @@ fn judge_together(
     Ok(())
 }
 
+/// The selected cases, and the problem's reference if one of them needs its answer.
+fn find_cases<'a>(
+    plan: &'a Plan,
+    programs: &Programs,
+    selection: &Selection,
+    show: bool,
+) -> Result<(CaseSet, Option<Answerer<'a>>)> {
+    let mut complaint = None;
+    if !show && !plan.helpers.decide() {
+        match selection.cases(false) {
+            Err(error) if error.is::<NoExpectedFile>() => complaint = Some(error),
+            found => return Ok((found?, None)),
+        }
+    }
+    let found = selection.cases(true)?;
+    let mut answerer = None;
+    if !plan.helpers.has(Role::Interactor) && found.cases.iter().any(|case| is_for_reference(selection, case))
+    {
+        answerer = Answerer::of(&plan.problem, &programs.helpers)?;
+    }
+    let has_answer =
+        |case: &Case| case.expected.is_some() || answerer.is_some() && is_for_reference(selection, case);
+    if let Some(complaint) = complaint
+        && !found.cases.iter().all(has_answer)
+    {
+        bail!("{complaint}; to run it all the same, add --show");
+    }
+    Ok((found, answerer))
+}
+
+fn is_for_reference(selection: &Selection, case: &Case) -> bool {
+    case.expected.is_none() && !selection.has_other_format(case)
+}
+
 impl<'a> ProblemRun<'a> {
     fn new(plan: &'a Plan, request: &'a CheckRequest, notes: &mut Vec<String>) -> Result<ProblemRun<'a>> {
         let problem = &plan.problem;
         let programs = plan.build()?;
         let selection = Selection::new(plan, request.cases.as_deref())?;
-        let found = selection.cases(plan.helpers.decide() || request.show)?;
+        let (found, answerer) = find_cases(plan, &programs, &selection, request.show)?;
         notes.extend(found.notes());
         let mut time_limit = TimeLimit::Stated(problem.settings.seconds);
         if let Some(package) = &problem.package
@@ -180,6 +217,7 @@ impl<'a> ProblemRun<'a> {
             programs,
             selection,
             cases: found.cases,
+            answerer,
             time_limit,
             has_failed: AtomicBool::new(false),
             is_dropped: AtomicBool::new(false),
@@ -190,9 +228,29 @@ impl<'a> ProblemRun<'a> {
         self.plan.problem.options.jobs()
     }
 
+    /// The case with the reference's answer, if it needs that.
+    fn answered(&self, runner: &Runner, case: &Case, name: &str, show: bool) -> Result<Option<Case>> {
+        let Some(answerer) = &self.answerer else { return Ok(None) };
+        if !is_for_reference(&self.selection, case) {
+            return Ok(None);
+        }
+        let settings = &self.plan.problem.settings;
+        if !show {
+            return answerer.complete(runner, case, name, settings.helper_limits()).map(Some);
+        }
+        // An input that is too large for a brute force can still be shown, and soon.
+        let limits = settings.helper_limits().within(settings.seconds);
+        Ok(answerer
+            .complete(runner, case, name, limits)
+            .inspect_err(|error| console::note(&error.to_string()))
+            .ok())
+    }
+
     fn judge(&self, runner: &Runner, case: &Case, show: bool, rerun: &Rerun) -> Result<CaseReport> {
         let name = self.selection.name(case);
         let mut settings = self.selection.settings_for(case)?;
+        let answered = self.answered(runner, case, &name, show)?;
+        let case = answered.as_ref().unwrap_or(case);
         settings.seconds = self.time_limit.at_least();
         let mut judgement = judge_case(runner, &self.programs, &settings, case, &name)?;
         if judgement.verdict == Verdict::TLE && self.time_limit.exactly()? > settings.seconds {
@@ -203,11 +261,14 @@ impl<'a> ProblemRun<'a> {
         if case.expected.is_none() && !self.programs.helpers.decide() {
             return Ok(CaseReport::Shown(report::in_full(&name, None, &judgement, case)));
         }
-        let lines = if show {
+        let mut lines = if show {
             report::in_full(&name, Some(judgement.verdict), &judgement, case)
         } else {
             report::in_brief(&name, &judgement, Some((case, settings.rules)))
         };
+        if answered.is_some() {
+            lines += "    judged by the reference, as it has no expected file\n";
+        }
         if judgement.verdict == Verdict::AC {
             Ok(CaseReport::Passed(lines))
         } else {

@@ -10,7 +10,9 @@ use judge::verdict::role::Role;
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
-use stress::inputs::{CaseGenerator, Pair, Schedule};
+use stress::inputs::{CaseGenerator, Pair};
+use stress::reference;
+use stress::schedule::Schedule;
 use support::files::{checksum, lock};
 use support::{console, shutdown};
 use workspace::launch::invocation::Invocation;
@@ -43,7 +45,8 @@ fn generate(plan: &Plan, runner: &Runner) -> Result<String> {
     let dir = plan.problem.dir.as_ref().context("only a workspace's problems store cases")?;
     let name = dir.name();
     let helpers = plan.build_helpers()?;
-    let schedule = Schedule::growing(SEED, CASES);
+    reference::try_on_samples(&helpers, &plan.problem.settings, plan.problem.samples()?)?;
+    let schedule = Schedule::growing(SEED, CASES, plan.problem.options.max_size);
     let generator = CaseGenerator::new(Some(name), &helpers, &plan.problem.settings, schedule);
     let pairs: Vec<_> =
         (0..CASES).map(|index| generator.make(runner, index)).map_ok(|made| made.pair).try_collect()?;

@@ -9,8 +9,8 @@ use workspace::problem::load::Overrides;
 use workspace::problem::options::{OptionValue, as_typed, unknown_word};
 
 const ONLY_FOR_CHECK: [&str; 4] = ["--cases", "--package", "--show", "--fail-fast"];
-pub const ONLY_FOR_STRESS: [&str; 6] =
-    ["--runs", "--seed", "--slowest", "--generator", "--reference", "--validator"];
+pub const ONLY_FOR_STRESS: [&str; 7] =
+    ["--runs", "--max-size", "--seed", "--slowest", "--generator", "--reference", "--validator"];
 
 #[derive(Debug)]
 pub enum Request {

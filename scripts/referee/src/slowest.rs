@@ -4,7 +4,6 @@ use crate::request::StressRequest;
 use crate::rerun::Rerun;
 use crate::{problems, stressing};
 use anyhow::{Result, ensure};
-use itertools::Itertools;
 use judge::process::wire::{MB, RunStats};
 use judge::process::{pool, runner::Runner};
 use judge::report;
@@ -12,11 +11,12 @@ use judge::verdict::role::Role;
 use judge::verdict::{Judgement, Verdict};
 use std::ops::ControlFlow;
 use std::time::SystemTime;
-use stress::inputs::{CaseGenerator, GeneratedCase, Schedule};
+use stress::coverage;
+use stress::inputs::{CaseGenerator, GeneratedCase};
 use stress::saving::FailureFiles;
+use stress::schedule::{Arguments, Schedule};
 use stress::shrink;
 use support::console;
-use support::files::digest;
 use workspace::launch::invocation::Invocation;
 use workspace::problem::plan::Plan;
 
@@ -27,8 +27,7 @@ const ROLES: [Role; 3] = [Role::Interactor, Role::Generator, Role::Validator];
 /// What is remembered of each run.
 struct Measurement {
     stats: RunStats,
-    case_name: String,
-    input_digest: String,
+    arguments: Arguments,
 }
 
 /// Returns whether every run kept within the limits. The first that does not ends the hunt.
@@ -39,12 +38,23 @@ pub fn run(invocation: &Invocation, request: &StressRequest) -> Result<bool> {
     ensure!(plan.helpers.has(Role::Generator), problem.lacks(Role::Generator));
     let start = SystemTime::now();
     let runs = problem.options.runs.unwrap_or(USUAL_RUNS);
-    let schedule = Schedule::growing(&stressing::announce_seed(problem)?, runs).at_full_size();
+    // A cap in the problem's `options` is for its reference, which does not run here.
+    let max_size = request.overrides.options.max_size;
+    let schedule = Schedule::growing(&stressing::announce_seed(problem)?, runs, max_size).at_max_size();
     let generator = CaseGenerator::new(problem.name(), &programs.helpers, &problem.settings, schedule);
 
     let attempt = |runner: &Runner, index| {
         let made = generator.make(runner, index)?;
-        Ok((shrink::judge_pair(runner, &programs, &problem.settings, &made.pair, &made.case_name)?, made))
+        Ok((
+            shrink::judge_pair(
+                runner,
+                &programs,
+                &problem.settings,
+                &made.pair,
+                &made.arguments.to_string(),
+            )?,
+            made,
+        ))
     };
     let mut kept = None::<(Judgement, GeneratedCase)>;
     let mut all = Vec::new();
@@ -53,11 +63,7 @@ pub fn run(invocation: &Invocation, request: &StressRequest) -> Result<bool> {
         let stats = judgement.solution.stats;
         let has_failed = judgement.verdict != Verdict::AC;
         let is_slowest = kept.as_ref().is_none_or(|(other, _)| stats.seconds >= other.solution.stats.seconds);
-        all.push(Measurement {
-            stats,
-            case_name: made.case_name.clone(),
-            input_digest: digest(&made.pair.input),
-        });
+        all.push(Measurement { stats, arguments: made.arguments });
         if has_failed || is_slowest {
             kept = Some((judgement, made));
         }
@@ -72,7 +78,7 @@ pub fn run(invocation: &Invocation, request: &StressRequest) -> Result<bool> {
     let mut lines = peaks(&all);
     let has_passed = judgement.verdict == Verdict::AC;
     if !has_passed {
-        lines += &format!("run {} of {runs} failed on {}\n", all.len(), made.case_name);
+        lines += &format!("run {} of {runs} failed on {}\n", all.len(), made.arguments);
         lines += &report::in_brief(name, &judgement, None);
     }
     if let Some(fault) = files.fault() {
@@ -85,8 +91,8 @@ pub fn run(invocation: &Invocation, request: &StressRequest) -> Result<bool> {
         lines += &Rerun::new(invocation, &request.overrides).line(&selection);
     }
     console::print(&lines)?;
-    if all.len() > 1 && all.iter().map(|run| &run.input_digest).all_equal() {
-        console::note(shrink::MONOTONOUS);
+    if outcome.is_ok() {
+        coverage::warn_of_ignored_seed(&generator, &Runner::new()?);
     }
     outcome?;
     Ok(has_passed)
@@ -95,8 +101,8 @@ pub fn run(invocation: &Invocation, request: &StressRequest) -> Result<bool> {
 /// A line each for the highest time and the highest memory.
 fn peaks(all: &[Measurement]) -> String {
     let highest = |figure: fn(&RunStats) -> f64| {
-        let runs = all.iter().map(|run| (figure(&run.stats), &*run.case_name));
-        runs.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
+        let run = all.iter().max_by(|a, b| figure(&a.stats).total_cmp(&figure(&b.stats)));
+        run.map(|run| (figure(&run.stats), run.arguments.to_string())).unwrap_or_default()
     };
     let (seconds, slowest) = highest(|stats| stats.seconds);
     let (megabytes, largest) = highest(|stats| stats.memory / MB);

@@ -12,8 +12,11 @@ use std::ffi::OsString;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
-use stress::inputs::{CaseGenerator, Pair, Schedule};
+use stress::coverage::{self, Coverage};
+use stress::inputs::{CaseGenerator, Pair};
+use stress::reference;
 use stress::saving::FailureFiles;
+use stress::schedule::{Arguments, Schedule};
 use stress::shrink::{self, Failure};
 use support::files::digest;
 use support::shell::quote;
@@ -31,12 +34,20 @@ pub fn run(invocation: &Invocation, request: &StressRequest) -> Result<bool> {
     let problem = &plan.problem;
     let programs = plan.build()?;
     ensure_makes_cases(&plan)?;
+    reference::try_on_samples(&programs.helpers, &problem.settings, problem.samples()?)?;
     let start = SystemTime::now();
     let runs = problem.options.runs.unwrap_or(USUAL_RUNS);
     let seed = announce_seed(problem)?;
-    let schedule = Schedule::growing(&seed, runs);
+    let schedule = Schedule::growing(&seed, runs, problem.options.max_size);
     let generator = CaseGenerator::new(problem.name(), &programs.helpers, &problem.settings, schedule);
-    let Some((index, failure)) = first_failure(&plan, &programs, &generator)? else {
+    let mut coverage = Coverage::default();
+    let found = first_failure(&plan, &programs, &generator, &mut coverage)?;
+    coverage::warn_of_ignored_seed(&generator, &Runner::new()?);
+    let Some((index, failure)) = found else {
+        coverage.warn_of_constant_answer();
+        if coverage.distinct_inputs() < runs {
+            console::print(&format!("{runs} inputs, {} distinct\n", coverage.distinct_inputs()))?;
+        }
         console::print(&format!("{runs} passed, 0 failed\n"))?;
         return Ok(true);
     };
@@ -45,18 +56,20 @@ pub fn run(invocation: &Invocation, request: &StressRequest) -> Result<bool> {
     let destination =
         if files.fault().is_none() { format!(" in {}", files.input.display()) } else { String::new() };
     console::print(&format!("run {} of {runs} failed; shrinking it{destination}\n", index + 1))?;
-    let (failure, remarks) =
-        shrink::shrink(&programs, &problem.settings, &generator, &files, failure, schedule.size(index))?;
+    let (failure, remarks) = shrink::shrink(&programs, &problem.settings, &generator, &files, failure)?;
     for remark in remarks {
         console::print(&format!("{remark}\n"))?;
     }
     console::print(&describe(name_of(problem), &failure, files.fault().is_none()))?;
 
+    let Arguments { seed: generators_seed, size } = failure.arguments;
+    console::print(&format!("    first failed on the generator's SEED SIZE: {generators_seed} {size}\n"))?;
+
     if let Some(fault) = files.fault() {
         let seed = quote([&seed]);
-        let case_name = &failure.case_name;
         console::note(&format!(
-            "the failure, found with --seed {seed} on {case_name}, was not saved: {fault}"
+            "the failure, found with --seed {seed} on {}, was not saved: {fault}",
+            failure.arguments
         ));
         return Ok(false);
     }
@@ -122,32 +135,28 @@ fn first_failure(
     plan: &Plan,
     programs: &Programs,
     generator: &CaseGenerator,
+    coverage: &mut Coverage,
 ) -> Result<Option<(usize, Failure)>> {
     let problem = &plan.problem;
     let runs = generator.schedule.count;
     let attempt = |runner: &Runner, index| {
         let made = generator.make(runner, index)?;
-        let judgement = shrink::judge_pair(runner, programs, &problem.settings, &made.pair, &made.case_name)?;
+        let judgement =
+            shrink::judge_pair(runner, programs, &problem.settings, &made.pair, &made.arguments.to_string())?;
         Ok((made, judgement))
     };
-    let mut first_hash = None;
-    let mut varies = false;
     let mut refusals = 0;
     let found = pool::in_order(problem.options.jobs(), runs, attempt, |index, (made, judgement)| {
         console::progress(&format!("run {} of {runs}", index + 1));
-        let hash = digest(&made.pair.input);
-        varies |= *first_hash.get_or_insert(hash.clone()) != hash;
+        coverage.add(&made.pair);
         refusals += made.refused;
         if judgement.verdict == Verdict::AC {
             return Ok(ControlFlow::Continue(()));
         }
-        let failure = Failure { pair: made.pair, judgement, effort: made.effort, case_name: made.case_name };
+        let failure = Failure { pair: made.pair, judgement, effort: made.effort, arguments: made.arguments };
         Ok(ControlFlow::Break((index, failure)))
     })?;
 
-    if found.is_none() && runs > 1 && !varies {
-        console::note(shrink::MONOTONOUS);
-    }
     // A problem's own validator may refuse on purpose, as draw-cards' does ties.
     if refusals > 0 && !matches!(plan.helpers.get(Role::Validator), Some(Program::Crate(..))) {
         console::note(&format!(

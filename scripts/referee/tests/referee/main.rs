@@ -7,6 +7,7 @@ mod helpers;
 mod interrupting;
 mod needs_cpp;
 mod packages;
+mod references;
 mod reporting;
 mod running;
 mod sealing;

@@ -23,7 +23,8 @@ fn seeds_are_distinct_plain_integers_and_sizes_grow_from_1_to_100() {
             .is(0, "seed * passed, 0 failed");
         let numbers =
             desk.read("log").split_whitespace().map(|word| word.parse::<i32>().unwrap()).collect_vec();
-        numbers.into_iter().tuples().unzip::<_, _, Vec<_>, Vec<_>>()
+        // The last three calls ask whether it heeds its seed.
+        numbers.into_iter().dropping_back(6).tuples().unzip::<_, _, Vec<_>, Vec<_>>()
     };
     let (seeds, sizes) = arguments("--runs 12");
     assert_eq!(sizes, [1, 10, 19, 28, 37, 46, 55, 64, 73, 82, 91, 100]);
@@ -161,7 +162,7 @@ fn an_empty_answer_and_a_refused_input_are_no_errors() {
 fn a_generator_that_ignores_its_seed_is_noted() {
     for (solution, status) in [("cat", 0), ("true", 1)] {
         let ran = stress(&Desk::new(), "echo 5", "--runs 2 --reference cat", solution);
-        ran.is(status, "*referee: the generator printed the same input every time*").lacks("edited");
+        ran.is(status, "*the generator ignores SEED*the same input every time*").lacks("edited");
     }
 }
 

@@ -30,7 +30,7 @@ fn workspace() -> Desk {
     desk.script("bin/cargo", CARGO).write("Cargo.toml", "workspace.members = []");
     add_problems(&desk, ["p", "q"]);
     desk.script("built/p", "echo $(cat) $*").script("built/q", "").script("built/p-validator", "");
-    desk.script("built/p-generator", "echo $2")
+desk.script("built/p-generator", "echo $(($2 == 100 ? 100 + $1 : $2))")
         .script("built/p-reference", "cat")
         .write("scripts/check.sh", "");
     for example in ["p-generator.rs", "p-reference/main.rs", "p-validator.rs"] {
@@ -259,7 +259,7 @@ fn generating_replaces_only_what_it_wrote_and_nothing_if_a_helper_fails() {
     desk.script("built/p-reference", "cat");
     run(&desk, "generate").is(0, "p: wrote 20 cases\ngenerate.sh: q has no generator; *");
     run(&desk, "check p/generated").is(0, "AC  p/generated/01 *AC  p/generated/mine *21 passed, 0 failed");
-    assert_eq!(desk.read("testcases/p/generated/20.out"), "100\n");
+    assert_eq!(desk.read("testcases/p/generated/19.out"), "95\n");
 
     desk.write("testcases/p/generated/01.out", "edited").script("built/p-generator", "echo ${2}0");
     run(&desk, "generate p").is(0, "p: wrote 19 cases\ngenerate.sh: kept p/generated/01, *");

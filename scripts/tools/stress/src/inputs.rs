@@ -1,9 +1,11 @@
 //! Makes cases with a generator, a validator and a reference, and no help from the solution.
 
+use crate::reference;
+use crate::schedule::{Arguments, DRAWS, FULL_SIZE, Schedule};
 use anyhow::{Context, Result, bail};
 use judge::process::command::Runnable;
 use judge::process::runner::{Outcome, Runner};
-use judge::process::wire::{Exit, Limits};
+use judge::process::wire::{Exit, LimitExceeded, Limits};
 use judge::verdict::role::{Helpers, Role};
 use judge::verdict::sandbox::Files;
 use judge::verdict::settings::Settings;
@@ -13,49 +15,8 @@ use std::path::Path;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-/// The largest SIZE.
-pub const FULL_SIZE: usize = 100;
-/// How many inputs in a row the validator may refuse.
-const DRAWS: usize = 100;
 /// What a Rust program exits with when it panics.
 const PANICKED: Exit = Exit::Status(101);
-
-/// The generator's arguments for each case of a run.
-#[derive(Clone, Copy)]
-pub struct Schedule {
-    /// Where the sequence of seeds starts.
-    origin: u64,
-    /// How many cases are made.
-    pub count: usize,
-    /// The SIZE of the first case.
-    first_size: usize,
-}
-
-impl Schedule {
-    /// SIZE grows from 1 for the first case to 100 for the last.
-    pub fn growing(seed: &str, count: usize) -> Schedule {
-        // FNV-1a, which is the same on every machine.
-        let origin = seed.bytes().fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-        });
-        Schedule { origin, count, first_size: 1 }
-    }
-
-    /// The same, with the largest SIZE for every case.
-    pub fn at_full_size(self) -> Schedule {
-        Schedule { first_size: FULL_SIZE, ..self }
-    }
-
-    pub fn size(&self, index: usize) -> usize {
-        let cases_left = self.count - 1 - index;
-        FULL_SIZE - ((FULL_SIZE - self.first_size) * cases_left).checked_div(self.count - 1).unwrap_or(0)
-    }
-
-    /// The SEED of a draw. An odd multiplier scatters neighbours, and repeats none of the first 2^31.
-    fn seed(&self, draw: usize) -> u64 {
-        self.origin.wrapping_add(draw as u64).wrapping_mul(0x9e37_79b1) % (1 << 31)
-    }
-}
 
 pub struct CaseGenerator<'a> {
     /// The problem's name, for messages.
@@ -76,8 +37,7 @@ pub struct Pair {
 
 pub struct GeneratedCase {
     pub pair: Pair,
-    /// The generator's arguments, as in "SEED 5, SIZE 1".
-    pub case_name: String,
+    pub arguments: Arguments,
     /// How many inputs the validator refused before this one.
     pub refused: usize,
     /// How long the helpers took over it.
@@ -107,113 +67,109 @@ impl<'a> CaseGenerator<'a> {
         let limits = self.settings.helper_limits();
         let mut last_refusal = String::new();
         for refused in 0..DRAWS {
-            let draw = index + refused * self.schedule.count;
-            let (input, case_name) = self.generate(runner, draw, self.schedule.size(index))?;
+            let arguments = self.schedule.arguments(index, refused);
+            let input = self.generate(runner, arguments)?;
             let file = runner.file("input", &input)?;
             let start = Instant::now();
             if let Some(validator) = self.refusal(runner, &file, limits)? {
-                match validator.exit() {
-                    exit @ Exit::Status(_) if exit != PANICKED && !helper_error::NOT_RUN.contains(&exit) => {}
-                    _ => return Err(helper_error::failure(Role::Validator, &validator, limits, &case_name)),
+                let exit = validator.exit();
+                if !matches!(exit, Exit::Status(_))
+                    || exit == PANICKED
+                    || helper_error::NOT_RUN.contains(&exit)
+                {
+                    bail!(helper_error::failure(Role::Validator, &validator, limits, &arguments.to_string()));
                 }
                 last_refusal =
-                    format!("the last was refused on {case_name}{}", excerpt::stderr_tail(&validator.errors));
+                    format!("the last was refused on {arguments}{}", excerpt::stderr_tail(&validator.errors));
                 continue;
             }
-            let expected = self.answer(runner, &file, limits, &case_name)?;
+            let expected = self.answer(runner, &file, index, arguments)?;
             let effort = start.elapsed();
             if expected.as_ref().is_some_and(Vec::is_empty) && !self.reference_ever_prints(runner) {
-                bail!("the reference printed nothing on {case_name}, nor on larger inputs");
+                bail!("the reference printed nothing on {arguments}, nor on larger inputs");
             }
-            return Ok(GeneratedCase { pair: Pair { input, expected }, case_name, refused, effort });
+            return Ok(GeneratedCase { pair: Pair { input, expected }, arguments, refused, effort });
         }
         bail!("the generator makes no valid input: of {DRAWS}, {last_refusal}")
     }
 
     /// One more input, on a seed that no case has. It may be invalid.
     pub fn spare_input(&self, runner: &Runner, number: usize, size: usize) -> Result<Vec<u8>> {
-        Ok(self.generate(runner, DRAWS * self.schedule.count + number, size)?.0)
+        self.generate(runner, self.schedule.spare(number, size))
     }
 
     /// Completes any input, unless the validator or the reference does not take it within `patience`.
     pub fn complete(&self, runner: &Runner, input: &[u8], patience: Duration) -> Result<Option<Pair>> {
-        let limits = self.settings.helper_limits();
-        let seconds = patience.as_secs_f64().min(limits.seconds);
-        let limits = Limits { seconds, wall_seconds: seconds, ..limits };
+        let limits = self.settings.helper_limits().within(patience.as_secs_f64());
         let file = runner.file("input", input)?;
         if self.refusal(runner, &file, limits)?.is_some() {
             return Ok(None);
         }
-        Ok(self.answer(runner, &file, limits, "").ok().map(|expected| Pair { input: input.into(), expected }))
+        let expected = match self.run_reference(runner, &file, limits)? {
+            Some(outcome) if outcome.exit() != Exit::Status(0) => return Ok(None),
+            outcome => outcome.map(|outcome| outcome.output),
+        };
+        Ok(Some(Pair { input: input.into(), expected }))
     }
 
-    fn generate(&self, runner: &Runner, draw: usize, size: usize) -> Result<(Vec<u8>, String)> {
-        let seed = self.schedule.seed(draw).to_string();
-        let size = size.to_string();
-        let case_name = format!("SEED {seed}, SIZE {size}");
+    fn generate(&self, runner: &Runner, arguments: Arguments) -> Result<Vec<u8>> {
+        let generator = self.helpers.get(Role::Generator).context("there is no generator")?;
         let limits = self.settings.helper_limits();
-        let arguments = [seed.as_ref(), size.as_ref()];
-        let generator = self.run(runner, Role::Generator, &arguments, Path::new("/dev/null"), limits)?;
-        Ok((output_of(Role::Generator, generator, limits, &case_name)?.unwrap_or_default(), case_name))
+        let words = [arguments.seed.to_string(), arguments.size.to_string()];
+        let launch = Files::default().prepare(
+            runner,
+            "helper",
+            generator,
+            &words.each_ref().map(OsStr::new),
+            limits,
+        )?;
+        let outcome = runner.run(launch, Path::new("/dev/null"))?;
+        if outcome.exit() != Exit::Status(0) {
+            bail!(helper_error::failure(Role::Generator, &outcome, limits, &arguments.to_string()));
+        }
+        Ok(outcome.output)
     }
 
     /// How the validator ended, if there is one and it does not take the input.
     fn refusal(&self, runner: &Runner, input: &Path, limits: Limits) -> Result<Option<Outcome>> {
-        let validator = self.run(runner, Role::Validator, &[], input, limits)?;
-        Ok(validator.filter(|validator| !matches!(validator.exit(), Exit::Status(0 | 42))))
+        let Some(validator) = self.helpers.get(Role::Validator) else { return Ok(None) };
+        let outcome =
+            runner.run(Files::default().prepare(runner, "helper", validator, &[], limits)?, input)?;
+        Ok(if matches!(outcome.exit(), Exit::Status(0 | 42)) { None } else { Some(outcome) })
     }
 
+    /// The reference's output for case `index`, if there is a reference.
     fn answer(
         &self,
         runner: &Runner,
         input: &Path,
-        limits: Limits,
-        case_name: &str,
+        index: usize,
+        arguments: Arguments,
     ) -> Result<Option<Vec<u8>>> {
-        output_of(Role::Reference, self.run(runner, Role::Reference, &[], input, limits)?, limits, case_name)
+        let limits = self.settings.helper_limits();
+        let Some(outcome) = self.run_reference(runner, input, limits)? else { return Ok(None) };
+        let failure = || helper_error::failure(Role::Reference, &outcome, limits, &arguments.to_string());
+        match outcome.exit() {
+            Exit::Status(0) => Ok(Some(outcome.output)),
+            Exit::Exceeded(LimitExceeded::Seconds | LimitExceeded::WallTime) => {
+                bail!("{}; {index} runs had passed, and --max-size N keeps SIZE lower", failure())
+            }
+            _ => Err(failure()),
+        }
+    }
+
+    fn run_reference(&self, runner: &Runner, input: &Path, limits: Limits) -> Result<Option<Outcome>> {
+        let Some(program) = self.helpers.get(Role::Reference) else { return Ok(None) };
+        reference::run(runner, program, self.settings, input, limits).map(Some)
     }
 
     /// Empty output may be correct, but hardly for every input.
     fn reference_ever_prints(&self, runner: &Runner) -> bool {
-        let prints = |size| {
-            let pair =
-                self.complete(runner, &self.spare_input(runner, size, size).ok()?, Duration::MAX).ok()??;
-            pair.expected.filter(|expected| !expected.is_empty())
+        let answer = |size| {
+            let input = self.spare_input(runner, size, size).ok()?;
+            self.complete(runner, &input, Duration::MAX).ok()??.expected
         };
-        self.helpers.decide()
-            || *self.reference_ever_prints.get_or_init(|| (1..=FULL_SIZE).any(|size| prints(size).is_some()))
-    }
-
-    /// Runs the helper in that role, if there is one.
-    fn run(
-        &self,
-        runner: &Runner,
-        role: Role,
-        arguments: &[&OsStr],
-        input: &Path,
-        limits: Limits,
-    ) -> Result<Option<Outcome>> {
-        let settings = self.settings;
-        // A reference may be written for the solution's files, or for the standard streams.
-        let files = if role == Role::Reference { &settings.files } else { &Files::default() };
-        let run = |helper: &Runnable| {
-            let launch = files.prepare(runner, "helper", helper, arguments, limits)?;
-            Ok(files.run(runner, launch, input, true)?.0)
-        };
-        self.helpers.get(role).map(run).transpose()
-    }
-}
-
-fn output_of(
-    role: Role,
-    outcome: Option<Outcome>,
-    limits: Limits,
-    case_name: &str,
-) -> Result<Option<Vec<u8>>> {
-    match outcome {
-        Some(outcome) if outcome.exit() != Exit::Status(0) => {
-            Err(helper_error::failure(role, &outcome, limits, case_name))
-        }
-        outcome => Ok(outcome.map(|outcome| outcome.output)),
+        let prints_once = || (1..=FULL_SIZE).filter_map(answer).any(|answer| !answer.is_empty());
+        self.helpers.decide() || *self.reference_ever_prints.get_or_init(prints_once)
     }
 }

@@ -12,6 +12,7 @@ use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 use std::collections::HashSet;
 use std::ffi::OsStr;
+use std::fmt;
 use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -47,6 +48,16 @@ impl Case {
         let name =
             if names::has_extension(path, &["in", "txt"]) { path.with_extension("") } else { path.into() };
         name.to_string_lossy().into()
+    }
+}
+
+/// The error for an input that nothing can judge, with the names that its expected file could have.
+#[derive(Debug)]
+pub struct NoExpectedFile(PathBuf, &'static str);
+
+impl fmt::Display for NoExpectedFile {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} has no expected output ({})", self.0.display(), self.1)
     }
 }
 
@@ -138,7 +149,7 @@ fn pair_up(top: &Path, files: &[PathBuf], lenient: bool) -> Result<CaseSet> {
             let identity = (identity(input)?, expected.as_deref().map(identity).transpose()?);
             match &outputs[..] {
                 [] if lenient => {}
-                [] => bail!("{} has no expected output ({})", input.display(), style.expected_names()),
+                [] => bail!(NoExpectedFile(input.clone(), style.expected_names())),
                 [used, others @ ..] => {
                     found.skipped.extend(others.iter().filter_map(|other| disagreement(used, other)))
                 }

@@ -80,6 +80,9 @@ impl Runner {
     /// Makes an empty scratch folder, in place of any of that name.
     pub fn folder(&self, name: &str) -> Result<PathBuf> {
         let path = self.scratch.join(name);
+        if path.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+            return Ok(path);
+        }
         let _ = fs::remove_dir_all(&path);
         fs::create_dir(&path).with_context(unusable(&path))?;
         Ok(path)

@@ -35,6 +35,13 @@ pub struct Limits {
     pub joins_streams: bool,
 }
 
+impl Limits {
+    /// The same, with at most that much time of either kind.
+    pub fn within(self, seconds: f64) -> Limits {
+        Limits { seconds: self.seconds.min(seconds), wall_seconds: self.wall_seconds.min(seconds), ..self }
+    }
+}
+
 /// How to start one program.
 #[derive(Clone, DeBin, SerBin)]
 pub struct Launch {

@@ -61,13 +61,14 @@ impl CaseRun<'_> {
 
     fn judge_output(&self) -> Result<Judgement> {
         let (solution, has_written) =
-            self.settings.files.run(self.runner, self.launch()?, &self.case.input, false)?;
+            self.settings.files.run(self.runner, self.launch()?, &self.case.input)?;
         let mut judgement = self.judge_exit(solution)?;
         if judgement.verdict != Verdict::AC {
             return Ok(judgement);
         }
         if let Some(name) = &self.settings.files.output
             && !has_written
+            && !self.settings.files.allows_streams
         {
             judgement.verdict = Verdict::WA;
             judgement.cause = format!("the output file {name:?} is missing");

@@ -16,10 +16,12 @@ use support::files::{copy_all, unusable};
 
 static VARIABLES: LazyLock<Vec<(String, String)>> = LazyLock::new(anchor::variables);
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Files {
     pub input: Option<OsString>,
     pub output: Option<OsString>,
+    /// Whether the program may use the standard streams in place of those two, as a reference may.
+    pub allows_streams: bool,
     /// A folder whose files the program finds beside it.
     pub provided: Option<PathBuf>,
 }
@@ -49,7 +51,7 @@ impl Files {
         let anchor = self.anchor(&command.folder);
         let text = match &command.text {
             text if command.folder == Folder::Empty => text.clone(),
-            _ if *self == Files::default() => return Ok(command.launch(arguments, limits)),
+            _ if !self.are_named() && self.provided.is_none() => return Ok(command.launch(arguments, limits)),
             CommandLine::Words(words) => CommandLine::Words(anchor.command(words)),
             CommandLine::Line(line) => CommandLine::Line(anchor.line(line)),
         };
@@ -62,20 +64,14 @@ impl Files {
             .launch(arguments, limits))
     }
 
-    /// Runs what was prepared on `input`, which is its standard input too if it `may_use_streams`.
+    /// Runs what was prepared on `input`.
     /// Returns whether it wrote the output file, which then takes the place of what it printed.
-    pub fn run(
-        &self,
-        runner: &Runner,
-        launch: Launch,
-        input: &Path,
-        may_use_streams: bool,
-    ) -> Result<(Outcome, bool)> {
+    pub fn run(&self, runner: &Runner, launch: Launch, input: &Path) -> Result<(Outcome, bool)> {
         let folder = PathBuf::from(OsStr::from_bytes(launch.folder.as_deref().unwrap_or_default()));
         if let Some(file) = self.input.as_ref().map(|name| folder.join(name)) {
             fs::copy(input, &file).with_context(unusable(&file))?;
         }
-        let stream = if self.input.is_none() || may_use_streams { input } else { Path::new("/dev/null") };
+        let stream = if self.input.is_none() || self.allows_streams { input } else { Path::new("/dev/null") };
         let limit = launch.limits.output;
         let mut outcome = runner.run(Launch { writes_file: self.output.is_some(), ..launch }, stream)?;
 

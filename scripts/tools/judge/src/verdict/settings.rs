@@ -56,6 +56,12 @@ impl Settings {
         }
     }
 
+    /// The same for a reference, which may use more memory, and either the named files or the streams.
+    pub fn for_reference(&self, seconds: f64) -> Settings {
+        let files = Files { allows_streams: true, ..self.files.clone() };
+        Settings { seconds, megabytes: self.helper_limits().memory / MB, debug: false, files, ..self.clone() }
+    }
+
     /// A helper's limits. Those on memory and output only stop one that has run away.
     pub fn helper_limits(&self) -> Limits {
         Limits {

@@ -30,8 +30,9 @@ mod text;
 use self::budget::{Budget, TIMEOUTS};
 use self::editor::{Editor, Stop};
 use self::text::LARGE;
-use crate::inputs::{CaseGenerator, FULL_SIZE, Pair};
+use crate::inputs::{CaseGenerator, Pair};
 use crate::saving::FailureFiles;
+use crate::schedule::Arguments;
 use anyhow::Result;
 use itertools::Itertools;
 use judge::cases::Case;
@@ -41,9 +42,6 @@ use judge::verdict::settings::Settings;
 use judge::verdict::{Judgement, Programs, Verdict, judge_case};
 use std::time::{Duration, Instant};
 use support::console;
-
-pub const MONOTONOUS: &str =
-    "the generator printed the same input every time; it should use SEED, its first argument";
 
 /// How many more inputs are asked for: up to the failure's size, and then of every size.
 const SMALLER_SAMPLES: usize = 100;
@@ -61,7 +59,7 @@ pub struct Failure {
     /// How long the validator and the reference took over the first failure.
     pub effort: Duration,
     /// The generator's arguments for the first failure.
-    pub case_name: String,
+    pub arguments: Arguments,
 }
 
 struct Shrinker<'a> {
@@ -77,14 +75,13 @@ struct Shrinker<'a> {
 }
 
 /// The smallest failure found with the same verdict, and what the user should know about it.
-/// The smallest so far is always saved at `place`. `size` is the generator's for `failure`.
+/// The smallest so far is always saved at `place`.
 pub fn shrink(
     programs: &Programs,
     settings: &Settings,
     generator: &CaseGenerator,
     place: &FailureFiles,
     failure: Failure,
-    size: usize,
 ) -> Result<(Failure, Vec<String>)> {
     place.save(&place.input, &failure.pair);
     let runner = Runner::new()?;
@@ -99,10 +96,7 @@ pub fn shrink(
         budget,
         allows_empty_output: true,
     };
-    let mut samples = shrinker.samples(size);
-    if samples.len() > 1 && samples.iter().all_equal() {
-        console::note(MONOTONOUS);
-    }
+    let mut samples = shrinker.samples();
     shrinker.ask_generator(&samples)?;
     samples.retain(|sample| sample.len() <= LARGE);
 
@@ -178,10 +172,12 @@ impl Shrinker<'_> {
     }
 
     /// The failure and more inputs from the generator, shortest first.
-    fn samples(&self, size: usize) -> Vec<Vec<u8>> {
+    fn samples(&self) -> Vec<Vec<u8>> {
+        let size = self.best.arguments.size;
         // Squares crowd the sizes toward 1. The two kinds take turns, in case time runs out.
         let smaller = (0..SMALLER_SAMPLES).map(|i| 1 + size * i * i / SMALLER_SAMPLES.pow(2));
-        let others = (1..=OTHER_SAMPLES).map(|i| FULL_SIZE * i / OTHER_SAMPLES);
+        let others =
+            (1..=OTHER_SAMPLES).map(|i| (self.generator.schedule.max_size * i).div_ceil(OTHER_SAMPLES));
         let sizes = smaller.interleave(others).take_while(|_| (self.budget.clock)() < ASKING);
         let inputs = sizes
             .enumerate()
@@ -232,7 +228,8 @@ impl Shrinker<'_> {
             return Ok(false);
         }
         self.place.save(&self.place.input, &pair);
-        (self.best.pair, self.best.judgement) = (pair, judgement);
+        self.best.pair = pair;
+        self.best.judgement = judgement;
         self.budget.note_progress();
         Ok(true)
     }

@@ -3,14 +3,15 @@
 use super::cache::Cache;
 use super::cargo::CargoTarget;
 use super::source::Source;
-use super::source::checks::Checks;
 use crate::languages::{self, Languages};
 use anyhow::{Result, bail, ensure};
-use judge::process::command::{CommandLine, Folder, Runnable, is_executable, is_on_path};
+use judge::process::command::{CommandLine, Folder, Runnable, find_on_path, is_executable, is_on_path};
 use judge::process::wire::Limits;
-use judge::verdict::settings::Settings;
+use judge::verdict::sandbox::Files;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::path::{self, PathBuf};
 
 #[derive(Clone)]
 pub enum Program {
@@ -36,11 +37,7 @@ impl Program {
     /// A command whose first word names a source file, or a folder of them, stands for what is built from that.
     pub fn of(command: Runnable, languages: &Languages) -> Result<Program> {
         let resolve = |word: &OsString| command.folder.path().join(word);
-        let mut words = match &command.text {
-            CommandLine::Words(words) => words.clone(),
-            CommandLine::Line(line) if resolve(line).is_file() => vec![line.clone()],
-            CommandLine::Line(line) => plain_words(&line.to_string_lossy()),
-        };
+        let mut words = words_of(&command);
         let Some(file) = words.first().map(resolve) else { return Ok(Program::Command(command)) };
         // With no slash, a name may as well be a command's.
         let is_path = words[0].as_encoded_bytes().contains(&b'/');
@@ -66,10 +63,14 @@ impl Program {
         Ok(Program::Command(command))
     }
 
-    /// A solution that we build runs in an empty folder, and with checks under `--debug`.
-    pub fn into_solution(mut self, settings: &Settings) -> Result<Program> {
+    /// A solution starts in an empty folder, as on a judge. Only a script or a line for `sh` keeps the current one.
+    pub fn into_solution(mut self, files: &Files) -> Result<Program> {
         match &mut self {
-            Program::Command(_) => {}
+            Program::Command(command) => {
+                if let Some(program) = compiled_program(command) {
+                    *command = Runnable { folder: Folder::Empty, ..Runnable::of_words([program]) };
+                }
+            }
             Program::Crate(_, folder) => *folder = Folder::Empty,
             Program::Source { source, arguments, folder } => {
                 let is_source = |word: &&OsString| {
@@ -82,9 +83,7 @@ impl Program {
                         other.display()
                     );
                 }
-                source.checks = if settings.debug { Checks::All } else { Checks::None };
-                *arguments =
-                    arguments.iter().map(|word| settings.files.anchor(folder).argument(word)).collect();
+                *arguments = arguments.iter().map(|word| files.anchor(folder).argument(word)).collect();
                 *folder = Folder::Empty;
             }
         }
@@ -115,10 +114,7 @@ impl Program {
     /// The files of the user's that a command runs as they are: its program, and the scripts among its arguments.
     pub fn files_in_use(&self, languages: &Languages) -> Vec<PathBuf> {
         let Program::Command(command) = self else { return Vec::new() };
-        let words = match &command.text {
-            CommandLine::Words(words) => words.clone(),
-            CommandLine::Line(line) => plain_words(&line.to_string_lossy()),
-        };
+        let words = words_of(command);
         let is_code =
             |&(index, word): &(usize, &OsString)| index == 0 || languages.of(word.as_ref()).is_some();
         let files =
@@ -145,6 +141,25 @@ impl Program {
                 Ok(command)
             }
         }
+    }
+}
+
+/// The file that the command runs, if it is one word and names a compiled program.
+fn compiled_program(command: &Runnable) -> Option<PathBuf> {
+    let [word] = &words_of(command)[..] else { return None };
+    let is_path = word.as_encoded_bytes().contains(&b'/');
+    let file = if is_path { command.folder.path().join(word) } else { find_on_path(word)? };
+    // Every format of machine code has a zero byte in its header, and no script has.
+    let mut header = [0; 16];
+    File::open(&file).ok()?.read_exact(&mut header).ok()?;
+    if header.contains(&0) { path::absolute(file).ok() } else { None }
+}
+
+fn words_of(command: &Runnable) -> Vec<OsString> {
+    match &command.text {
+        CommandLine::Words(words) => words.clone(),
+        CommandLine::Line(line) if command.folder.path().join(line).is_file() => vec![line.clone()],
+        CommandLine::Line(line) => plain_words(&line.to_string_lossy()),
     }
 }
 

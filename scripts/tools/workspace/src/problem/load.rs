@@ -8,13 +8,15 @@ use crate::Workspace;
 use crate::build::BuildEnv;
 use crate::build::cargo::{CargoTarget, Target};
 use crate::build::program::Program;
+use crate::build::source::checks::Checks;
 use crate::build::source::{Source, flags};
 use anyhow::{Context, Result, ensure};
+use judge::cases::{self, Case};
 use judge::process::command::{Folder, Runnable};
 use judge::verdict::protocol::Protocol;
 use judge::verdict::role::Role;
 use judge::verdict::settings::Settings;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use support::console;
 
@@ -37,6 +39,11 @@ pub struct ProblemDir {
 impl ProblemDir {
     pub fn name(&self) -> &str {
         &self.selector.problem
+    }
+
+    /// The judge whose format `GROUP` or `GROUP/NAME` is in, unless that is the usual one.
+    pub fn format_of(&self, part: &str) -> Option<&OsStr> {
+        self.submissions.first_with(part.split('/').next()?)?.format()
     }
 
     /// The folder of this problem's cases.
@@ -125,6 +132,7 @@ impl Problem {
         }
         let mut takes_flags = false;
         if let Some(source) = program.as_source() {
+            source.checks = if self.settings.debug { Checks::All } else { Checks::None };
             takes_flags = source.language.is_compiled();
             if takes_flags {
                 let options = if self.stored_flags_suit(source) { &self.options } else { given };
@@ -136,27 +144,59 @@ impl Problem {
             takes_flags || given.flags.is_empty() && given.debug_flags.is_empty(),
             "--flags and --debug-flags need a source file that is compiled"
         );
-        program.into_solution(&self.settings)
+        program.into_solution(&self.settings.files)
     }
 
-    /// The program in that role. An option comes before the problem's own files.
+    /// The program in that role, if there is one. A reference is built and started as a solution is.
     pub fn helper(&self, role: Role) -> Result<Option<Program>> {
+        if let Some((own_role, source)) = self.package_validator()
+            && *own_role == role
+        {
+            return Ok(Some(source.clone().into()));
+        }
+        let Some(mut helper) = self.find_helper(role)? else { return Ok(None) };
+        if let Some(source) = helper.as_source() {
+            source.flags = self.helper_flags(role, source);
+        }
+        if role == Role::Reference {
+            helper = helper.into_solution(&self.settings.files)?;
+        }
+        Ok(Some(helper))
+    }
+
+    /// An option comes before the problem's own files, which do not go with a package.
+    fn find_helper(&self, role: Role) -> Result<Option<Program>> {
         if let Some(command) = self.options.helpers.get(role) {
-            let mut helper = Program::of(command.clone(), &self.env.languages)?;
-            // A helper may use the solution's libraries, but no other of its flags.
-            if let Some(source) = helper.as_source().filter(|source| source.language.is_c_family()) {
-                source.flags = flags::split(&self.options.flags, &flags::SEARCH).0;
-            }
-            return Ok(Some(helper));
+            return Program::of(command.clone(), &self.env.languages).map(Some);
         }
-        if self.package.is_some() {
-            let validator = self.package_validator().filter(|(own_role, _)| *own_role == role);
-            return Ok(validator.map(|(_, source)| source.clone().into()));
-        }
-        let Some(dir) = &self.dir else { return Ok(None) };
+        let (Some(dir), None) = (&self.dir, &self.package) else { return Ok(None) };
         let krate = self.crate_in(dir);
         let example = dir.workspace.example(dir.name(), &krate.package, role);
         Ok(example.map(|example| Program::Crate(krate.with(Target::Example(example)), Folder::Current)))
+    }
+
+    /// A reference in the solution's language gets its flags. Any other helper in C or C++ may use its libraries.
+    fn helper_flags(&self, role: Role, helper: &Source) -> Vec<OsString> {
+        if role == Role::Reference
+            && let Ok(Program::Source { source, .. }) = self.solution()
+            && source.language.name == helper.language.name
+            && helper.language.is_compiled()
+        {
+            return source.flags;
+        }
+        if helper.language.is_c_family() {
+            flags::split(&self.options.flags, &flags::SEARCH).0
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// The cases of its group `sample` that have an expected file, each with its name.
+    pub fn samples(&self) -> Result<Vec<(String, Case)>> {
+        let Some(dir) = &self.dir else { return Ok(Vec::new()) };
+        let cases = cases::find(&dir.own_cases().join("sample"), true)?.cases;
+        let answered = cases.into_iter().filter(|case| case.expected.is_some());
+        Ok(answered.map(|case| (case.name(&dir.workspace.testcases()), case)).collect())
     }
 
     /// Says where to put a helper that is missing.

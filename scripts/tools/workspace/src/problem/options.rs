@@ -39,6 +39,7 @@ pub struct Options {
     pub solution: Option<PathBuf>,
     pub jobs: Option<usize>,
     pub runs: Option<usize>,
+    pub max_size: Option<usize>,
     pub seed: Option<String>,
     /// Each option as it was typed, with its value.
     pub typed: Vec<(String, Option<OsString>)>,
@@ -83,6 +84,7 @@ impl Options {
             "--solution" => self.solution = Some(given.value()?.into()),
             "--jobs" => self.jobs = Some(given.count(256)?),
             "--runs" => self.runs = Some(given.count(999_999_999)?),
+            "--max-size" => self.max_size = Some(given.count(100)?),
             "--seed" => self.seed = Some(given.value()?.to_string_lossy().into()),
             name => {
                 let role = Role::ALL.into_iter().find(|role| name == format!("--{}", role.name()));
@@ -115,6 +117,7 @@ impl Options {
             solution: self.solution.or(lower.solution),
             jobs: self.jobs.or(lower.jobs),
             runs: self.runs.or(lower.runs),
+            max_size: self.max_size.or(lower.max_size),
             seed: self.seed.or(lower.seed),
             typed: [lower.typed, self.typed].concat(),
         }
@@ -147,7 +150,11 @@ impl Options {
                 kattis: None,
             },
             protocol: self.protocol.unwrap_or(usual.protocol),
-            files: Files { input: self.input_file.clone(), output: self.output_file.clone(), provided: None },
+            files: Files {
+                input: self.input_file.clone(),
+                output: self.output_file.clone(),
+                ..Files::default()
+            },
             ..usual
         }
     }

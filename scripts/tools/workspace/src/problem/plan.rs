@@ -77,8 +77,7 @@ impl Plan {
 
     /// The arguments that tell the problem's crate the format of `GROUP` or `GROUP/NAME`.
     pub fn format_arguments(&self, part: &str) -> Vec<String> {
-        let group = part.split('/').next().unwrap_or_default();
-        let format = self.problem.dir.as_ref().and_then(|dir| dir.submissions.first_with(group)?.format());
+        let format = self.problem.dir.as_ref().and_then(|dir| dir.format_of(part));
         match (format, &self.solution) {
             (Some(format), Some(Program::Crate(..))) => {
                 vec!["--judge".into(), format.to_string_lossy().into()]

@@ -72,15 +72,24 @@ impl<'a> Selection<'a> {
         }
     }
 
+    /// Whether the case is in another judge's format than the problem's helpers know.
+    pub fn has_other_format(&self, case: &Case) -> bool {
+        let dir = self.plan.problem.dir.as_ref();
+        dir.is_some_and(|dir| dir.format_of(&self.part_of(case)).is_some())
+    }
+
+    /// `GROUP` or `GROUP/NAME`, or nothing if the case has no group.
+    fn part_of(&self, case: &Case) -> String {
+        match self.source {
+            CaseSource::Stored(dir) => case.name(&dir.own_cases()),
+            _ => self.plan.problem.dir.as_ref().and_then(|dir| dir.selector.part.clone()).unwrap_or_default(),
+        }
+    }
+
     /// The problem's settings, with what the case's group or package adds.
     pub fn settings_for(&self, case: &Case) -> Result<Settings> {
-        let problem = &self.plan.problem;
-        let part = match self.source {
-            CaseSource::Stored(dir) => Some(case.name(&dir.own_cases())),
-            _ => problem.dir.as_ref().and_then(|dir| dir.selector.part.clone()),
-        };
-        let mut settings = problem.settings.clone();
-        settings.arguments = self.plan.format_arguments(&part.unwrap_or_default());
+        let mut settings = self.plan.problem.settings.clone();
+        settings.arguments = self.plan.format_arguments(&self.part_of(case));
         if let CaseSource::Packaged(package, _) = self.source {
             package.adjust(&mut settings, case, self.plan.helpers.decide())?;
         }
