@@ -21,7 +21,7 @@ impl<'a> Answerer<'a> {
     pub fn of(problem: &'a Problem, judging: &Helpers<Runnable>) -> Result<Option<Answerer<'a>>> {
         let settings = &problem.settings;
         let Some(program) = problem.helper(Role::Reference)? else { return Ok(None) };
-        let reference = program.build(&problem.env.cache, settings.helper_limits())?;
+        let reference = program.build(&problem.env, settings.helper_limits())?;
         let mut helpers = judging.clone();
         helpers.0.insert(Role::Reference, reference.clone());
         reference::try_on_samples(&helpers, settings, problem.samples()?)?;

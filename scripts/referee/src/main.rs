@@ -7,6 +7,7 @@ mod answering;
 mod check;
 mod faults;
 mod generate;
+mod keeping;
 mod problems;
 mod request;
 mod rerun;
@@ -32,7 +33,7 @@ fn main() {
 
 /// Runs the mode that the arguments name. Returns whether the solution passed.
 fn dispatch(invocation: &Invocation) -> Result<bool> {
-    let request = Request::parse(&invocation.arguments, invocation.workspace.is_some())?;
+    let request = Request::parse(&invocation.arguments, invocation.workspace.as_ref())?;
     // A closed output is reported before any work is done.
     console::print("")?;
     let mut faults = Faults::default();

@@ -75,8 +75,11 @@ pub fn standalone(invocation: &Invocation, overrides: &Overrides) -> Result<Prob
     if let Some(workspace) = &invocation.workspace {
         return Problem::standalone(workspace.build_env(), overrides);
     }
-    let env =
-        BuildEnv { languages: Languages::parse(include_str!("languages.toml"))?, cache: Cache::in_home() };
+    let env = BuildEnv {
+        languages: Languages::parse(include_str!("languages.toml"))?,
+        cache: Cache::in_home(),
+        workspace: None,
+    };
     let problem = Problem::standalone(env, overrides)?;
     if overrides.options.debug && matches!(problem.solution(), Ok(Program::Command(_))) {
         bail!("--debug needs the workspace's scripts, which build the programs, or a source file");

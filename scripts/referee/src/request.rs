@@ -5,12 +5,13 @@ use judge::process::command::Folder;
 use lexopt::{Arg, Parser};
 use std::ffi::OsString;
 use std::path::PathBuf;
+use workspace::Workspace;
 use workspace::problem::load::Overrides;
 use workspace::problem::options::{OptionValue, as_typed, unknown_word};
 
 const ONLY_FOR_CHECK: [&str; 4] = ["--cases", "--package", "--show", "--fail-fast"];
-pub const ONLY_FOR_STRESS: [&str; 7] =
-    ["--runs", "--max-size", "--seed", "--slowest", "--generator", "--reference", "--validator"];
+pub const ONLY_FOR_STRESS: [&str; 8] =
+    ["--save", "--runs", "--max-size", "--seed", "--slowest", "--generator", "--reference", "--validator"];
 
 #[derive(Debug)]
 pub enum Request {
@@ -38,6 +39,8 @@ pub struct CheckRequest {
 pub struct StressRequest {
     pub operand: Option<String>,
     pub overrides: Overrides,
+    /// Whether a failure becomes one of the problem's cases.
+    pub save: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,12 +61,12 @@ impl Verb {
 }
 
 impl Request {
-    /// Only a workspace has problems to generate cases for.
-    pub fn parse(arguments: &[OsString], has_workspace: bool) -> Result<Request> {
+    /// Only a `workspace` has problems. With no operand, the one in the current folder is meant.
+    pub fn parse(arguments: &[OsString], workspace: Option<&Workspace>) -> Result<Request> {
         let (verb, arguments) = match arguments {
             [first, rest @ ..] if first == "check" => (Verb::Check, rest),
             [first, rest @ ..] if first == "stress" => (Verb::Stress, rest),
-            [first, rest @ ..] if first == "generate" && has_workspace => (Verb::Generate, rest),
+            [first, rest @ ..] if first == "generate" && workspace.is_some() => (Verb::Generate, rest),
             _ => (Verb::Check, arguments),
         };
         let mut operands = Vec::new();
@@ -71,6 +74,7 @@ impl Request {
         let mut cases = None;
         let mut show = false;
         let mut slowest = false;
+        let mut save = false;
 
         let mut halves = arguments.splitn(2, |argument| argument == "--");
         let mut parser = Parser::from_args(halves.next().unwrap_or_default());
@@ -88,6 +92,7 @@ impl Request {
                 "--package" => overrides.package = Some(option.value()?.into()),
                 "--show" => show = true,
                 "--slowest" => slowest = true,
+                "--save" => save = true,
                 _ => overrides.options.take(option, Folder::Current)?,
             }
         }
@@ -97,8 +102,10 @@ impl Request {
             ensure!(has_program, "expected a command after --");
             overrides.command = command.to_vec();
         }
-        if !has_workspace && let Some(operand) = operands.first() {
-            bail!(unknown_word(operand));
+        match (workspace, operands.first()) {
+            (None, Some(operand)) => bail!(unknown_word(operand)),
+            (Some(workspace), None) => operands.extend(workspace.current_problem()),
+            _ => {}
         }
         ensure!(
             overrides.options.solution.is_none() || !operands.is_empty(),
@@ -113,7 +120,9 @@ impl Request {
             Verb::Check => Request::Check(CheckRequest { operands, overrides, cases, show }),
             Verb::Stress => {
                 ensure!(operands.len() <= 1, "expected only one PROBLEM");
-                let request = StressRequest { operand: operands.pop(), overrides };
+                ensure!(!save || !operands.is_empty(), "--save needs a PROBLEM, to keep the case in");
+                ensure!(!save || !slowest, "--save cannot go with --slowest, which finds no expected output");
+                let request = StressRequest { operand: operands.pop(), overrides, save };
                 if slowest { Request::Slowest(request) } else { Request::Stress(request) }
             }
             Verb::Generate => Request::Generate(operands),
@@ -126,7 +135,10 @@ mod tests {
     use super::*;
 
     fn parse(line: &str) -> Result<Request> {
-        Request::parse(&Vec::from_iter(shlex::split(line).unwrap().into_iter().map(OsString::from)), true)
+        let workspace =
+            Workspace { root: "/absent".into(), target: "/absent".into(), languages: Default::default() };
+        let words = Vec::from_iter(shlex::split(line).unwrap().into_iter().map(OsString::from));
+        Request::parse(&words, Some(&workspace))
     }
 
     #[test]
@@ -160,6 +172,7 @@ mod tests {
             ("stress --runs 0", "--runs: expected a number in 1..999999999, found '0'"),
             ("check --cases a --cases b", "--cases is given twice"),
             ("check --input-file ../a", "--input-file: expected a name with no folder, found \"../a\""),
+            ("stress --save", "--save needs a PROBLEM, to keep the case in"),
             ("check p --", "expected a command after --"),
         ] {
             assert_eq!(parse(line).unwrap_err().to_string(), message);

@@ -1,8 +1,8 @@
 //! Judges a solution on random inputs, and reports the first failure once it is shrunk.
 
-use crate::problems;
 use crate::request::StressRequest;
 use crate::rerun::Rerun;
+use crate::{keeping, problems};
 use anyhow::{Result, ensure};
 use judge::process::{pool, runner::Runner};
 use judge::report;
@@ -13,17 +13,16 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 use stress::coverage::{self, Coverage};
-use stress::inputs::{CaseGenerator, Pair};
+use stress::inputs::CaseGenerator;
 use stress::reference;
 use stress::saving::FailureFiles;
 use stress::schedule::{Arguments, Schedule};
 use stress::shrink::{self, Failure};
-use support::files::digest;
 use support::shell::quote;
 use support::{console, text};
 use workspace::build::program::Program;
 use workspace::launch::invocation::Invocation;
-use workspace::problem::load::{Problem, ProblemDir};
+use workspace::problem::load::Problem;
 use workspace::problem::plan::Plan;
 
 const USUAL_RUNS: usize = 200;
@@ -64,6 +63,9 @@ pub fn run(invocation: &Invocation, request: &StressRequest) -> Result<bool> {
 
     let Arguments { seed: generators_seed, size } = failure.arguments;
     console::print(&format!("    first failed on the generator's SEED SIZE: {generators_seed} {size}\n"))?;
+    if let (Some(dir), true) = (&problem.dir, request.save) {
+        console::print(&keeping::save(dir, &failure.pair)?)?;
+    }
 
     if let Some(fault) = files.fault() {
         let seed = quote([&seed]);
@@ -73,8 +75,8 @@ pub fn run(invocation: &Invocation, request: &StressRequest) -> Result<bool> {
         ));
         return Ok(false);
     }
-    if let Some(dir) = &problem.dir {
-        console::print(&keep_line(dir, &files.input, &failure.pair))?;
+    if let (Some(dir), false) = (&problem.dir, request.save) {
+        console::print(&keeping::command_line(dir, &files.input, &failure.pair))?;
     }
     console::print(&Rerun::new(invocation, &request.overrides).line(&selection(problem, &files.input)))?;
     Ok(false)
@@ -117,19 +119,6 @@ fn describe(name: &str, failure: &Failure, is_saved: bool) -> String {
     lines + &report::in_brief(name, &failure.judgement, None)
 }
 
-/// The line that shows how to make the failure at `saved` one of the problem's cases.
-/// The case is named for its input, so it never takes the place of another.
-fn keep_line(dir: &ProblemDir, saved: &Path, pair: &Pair) -> String {
-    let group = dir.own_cases().join("edge");
-    let case = group.join(format!("stress-{}", &digest(&pair.input[..])[8..]));
-    let copy = |ending| format!("cp {}", quote([saved.with_extension(ending), case.with_extension(ending)]));
-    let mut commands = vec![format!("mkdir -p {}", quote([&group])), copy("in")];
-    if pair.expected.is_some() {
-        commands.push(copy("out"));
-    }
-    format!("    keep: {}\n", commands.join(" && "))
-}
-
 /// The first run that fails, and its index.
 fn first_failure(
     plan: &Plan,
@@ -158,7 +147,7 @@ fn first_failure(
     })?;
 
     // A problem's own validator may refuse on purpose, as draw-cards' does ties.
-    if refusals > 0 && !matches!(plan.helpers.get(Role::Validator), Some(Program::Crate(..))) {
+    if refusals > 0 && !matches!(plan.helpers.get(Role::Validator), Some(Program::Crate { .. })) {
         console::note(&format!(
             "the validator refused {refusals} of the generated inputs; others were drawn"
         ));

@@ -88,7 +88,7 @@ impl<'a> PackageRun<'a> {
         if let Some(program) = source.missing_program() {
             return BuildState::Skipped(format!("{program} is not installed"));
         }
-        match Program::from(source.clone()).build(&self.problem.env.cache, self.problem.settings.limits(0)) {
+        match Program::from(source.clone()).build(&self.problem.env, self.problem.settings.limits(0)) {
             Ok(runnable) => BuildState::Ready(runnable),
             Err(error) => BuildState::Failed(error),
         }

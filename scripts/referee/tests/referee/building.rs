@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::time::SystemTime;
 
 /// Has the project's own profiles.
-fn workspace() -> Desk {
+pub fn workspace() -> Desk {
     workspace_in("")
 }
 
@@ -31,7 +31,7 @@ fn add_crate(desk: &Desk, name: &str, more: &str) {
 }
 
 /// A problem that must print 1.
-fn add_problem(desk: &Desk, name: &str, dependencies: &str, printed: &str) {
+pub fn add_problem(desk: &Desk, name: &str, dependencies: &str, printed: &str) {
     add_crate(desk, name, &format!("[dependencies]\n{dependencies}"));
     desk.write(&format!("problems/{name}/src/main.rs"), main_that_prints(printed));
     desk.write(&format!("testcases/{name}/1.in"), "").write(&format!("testcases/{name}/1.out"), "1");

@@ -9,6 +9,7 @@ mod needs_cpp;
 mod packages;
 mod references;
 mod reporting;
+mod round;
 mod running;
 mod sealing;
 mod showing;

@@ -30,7 +30,7 @@ fn workspace() -> Desk {
     desk.script("bin/cargo", CARGO).write("Cargo.toml", "workspace.members = []");
     add_problems(&desk, ["p", "q"]);
     desk.script("built/p", "echo $(cat) $*").script("built/q", "").script("built/p-validator", "");
-desk.script("built/p-generator", "echo $(($2 == 100 ? 100 + $1 : $2))")
+    desk.script("built/p-generator", "echo $(($2 == 100 ? 100 + $1 : $2))")
         .script("built/p-reference", "cat")
         .write("scripts/check.sh", "");
     for example in ["p-generator.rs", "p-reference/main.rs", "p-validator.rs"] {
@@ -188,7 +188,7 @@ fn a_wrong_selection_is_refused_under_the_scripts_name() {
         ("stress p/edge", "unknown problem 'p/edge'; *"),
         (
             "stress q",
-            "q has no generator; write problems/q/examples/q-generator.rs, or put --generator CMD in problems/q/options",
+            "q has no generator; write problems/q/gen.EXT in any language, or put --generator CMD in problems/q/options",
         ),
         ("generate q", "q has no generator; *"),
     ] {

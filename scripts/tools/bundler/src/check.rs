@@ -28,7 +28,7 @@ pub fn run(plan: &Plan, entry: &JudgeEntry, file: Result<Runnable>) -> Result<St
         Ok(Finding::Differs(name, report)) => {
             console::detail(&report);
             let complaint = match plan.solution {
-                Some(Program::Crate(..)) => format!("the one file fails {name}, which the crate passes"),
+                Some(Program::Crate { .. }) => format!("the one file fails {name}, which the crate passes"),
                 _ => format!("the file fails {name} only when it stands alone, as it will on the judge"),
             };
             bail!("{complaint}; to print it all the same, add --no-check");

@@ -21,7 +21,6 @@ mod toolchain;
 use anyhow::{Context, Result, bail};
 use crates::Graph;
 use itertools::Itertools;
-use judge::process::command::Folder;
 use judge::verdict::role::Role;
 use judges::OnlineJudges;
 use lexopt::{Arg, Parser};
@@ -73,7 +72,9 @@ fn dispatch(invocation: &Invocation) -> Result<()> {
 
 fn warm(workspace: &Workspace, problem: Selector) -> Result<()> {
     let judges = OnlineJudges::read(&workspace.root)?;
-    if let Program::Crate(krate, _) = Problem::load(workspace, problem, &Overrides::default())?.solution()? {
+    if let Program::Crate { krate, .. } =
+        Problem::load(workspace, problem, &Overrides::default())?.solution()?
+    {
         let graph = Graph::build(workspace, &krate)?;
         judges.names().chain([DEFAULT]).for_each(|name| submission::warm(&graph, &judges.builder_of(name)));
     }
@@ -112,14 +113,16 @@ fn bundle(workspace: &Workspace, selector: Selector, name: &str, must_check: boo
     let mut overrides = Overrides::default();
     overrides.options.solution = own_source;
     let mut plan = Plan::new(Problem::load(workspace, selector, &overrides)?, &Role::JUDGING)?;
-    if is_in_crate || matches!(plan.solution, Some(Program::Crate(..))) {
+    if is_in_crate || matches!(plan.solution, Some(Program::Crate { .. })) {
         // Whatever the options say, a judge builds without `--debug`.
-        plan.solution =
-            Some(Program::Crate(cargo::CargoTarget::of_problem(workspace, problem, false), Folder::Empty));
+        plan.solution = Some(
+            Program::from(cargo::CargoTarget::of_problem(workspace, problem))
+                .into_solution(&plan.problem.settings.files)?,
+        );
     }
 
     let (bytes, outcome) = match plan.solution.as_ref().context("there is no solution")? {
-        Program::Crate(krate, _) => {
+        Program::Crate { krate, .. } => {
             let mut graph = Graph::build(workspace, krate)?;
             if let Some(source) = &entry.source {
                 graph.crates[0].root = folder.join(source);

@@ -4,7 +4,7 @@ mod beside;
 mod kattis;
 
 pub use self::kattis::Kattis;
-use itertools::{EitherOrBoth, Itertools, chain, iproduct};
+use itertools::{EitherOrBoth, Itertools, iproduct};
 use memchr::{memchr_iter, memchr2, memrchr, memrchr3};
 use std::iter::{from_fn, repeat};
 use support::text::decode;
@@ -46,8 +46,16 @@ impl Rules {
         }
         let expected = decode(expected);
         let same = common_tokens(&expected, found);
-        let numbers = USUAL_TOLERANCES.iter().filter(|_| self.tolerance.is_none()).map(|&usual| Some(usual));
-        let choices = iproduct!([None].into_iter().chain(numbers), [false, true], [false, true]);
+        if self.first_differ_in_close_integers(&expected[same..], &found[same..]) {
+            return "\nnote: two integers must be equal under any --tolerance, and Rust prints a whole f64 with no point; \
+                    print it with {:.9}"
+                .into();
+        }
+        let mut tolerances = vec![None];
+        if self.tolerance.is_none() {
+            tolerances.extend(USUAL_TOLERANCES.map(Some));
+        }
+        let choices = iproduct!(tolerances, [false, true], [false, true]);
         for (tolerance, ignore_space, ignore_case) in choices.skip(1) {
             let looser = Rules {
                 tolerance: tolerance.or(self.tolerance),
@@ -56,12 +64,17 @@ impl Rules {
                 kattis: None,
             };
             if looser.difference(&expected[same..], &found[same..]).is_none() {
-                let (what, options): (Vec<_>, Vec<_>) = chain!(
-                    ignore_case.then(|| ("letter case", "--ignore-case".into())),
-                    ignore_space.then(|| ("spacing", "--ignore-space".into())),
-                    tolerance.map(|tolerance| ("rounding", format!("--tolerance {tolerance:e}"))),
-                )
-                .unzip();
+                let mut allowed = Vec::new();
+                if ignore_case {
+                    allowed.push(("letter case", "--ignore-case".into()));
+                }
+                if ignore_space {
+                    allowed.push(("spacing", "--ignore-space".into()));
+                }
+                if let Some(tolerance) = tolerance {
+                    allowed.push(("rounding", format!("--tolerance {tolerance:e}")));
+                }
+                let (what, options): (Vec<_>, Vec<_>) = allowed.into_iter().unzip();
                 let ending = if what.len() == 1 { "s" } else { "" };
                 let what = what.join(" and ");
                 let options = options.join(" ");
@@ -69,6 +82,14 @@ impl Rules {
             }
         }
         String::new()
+    }
+
+    /// Whether the first tokens that disagree would pass if either had a decimal point.
+    fn first_differ_in_close_integers(&self, expected: &[u8], found: &[u8]) -> bool {
+        let Some(tolerance) = self.tolerance else { return false };
+        let first =
+            tokens(expected).zip(tokens(found)).find(|(expected, found)| !self.agree(expected, found));
+        first.is_some_and(|(expected, found)| close(expected, &[found, b"."].concat(), tolerance))
     }
 
     fn by_line(&self, expected: &[u8], found: &[u8]) -> Option<Difference> {
@@ -227,10 +248,12 @@ fn excerpt(line: Option<&[u8]>, at: usize) -> String {
     let mut before = "";
     let mut after = "";
     if start > 0 {
-        (start, before) = (line[start..at].iter().position(is_blank).map_or(start, |i| start + i + 1), "...");
+        start = line[start..at].iter().position(is_blank).map_or(start, |i| start + i + 1);
+        before = "...";
     }
     if end < line.len() {
-        (end, after) = (line[at + 1..end].iter().rposition(is_blank).map_or(end, |i| at + 1 + i), "...");
+        end = line[at + 1..end].iter().rposition(is_blank).map_or(end, |i| at + 1 + i);
+        after = "...";
     }
     format!("{before}\"{}\"{after}", escaped(&line[start..end]))
 }

@@ -5,6 +5,7 @@ use crate::origin::Origin;
 use crate::template::Template;
 use crate::{names, samples, start};
 use anyhow::{Context, Result};
+use compare::Rules;
 use itertools::Itertools;
 use judge::cases;
 use std::fs;
@@ -26,28 +27,26 @@ impl<'a> Arrivals<'a> {
 
     /// Returns the problem's name, and the lines that say what was done.
     pub fn take(&self, message: &Message) -> Result<(String, String)> {
-        let (name, done, has_new_options) = if let Some(name) = self.sent_before(message) {
+        let (name, done, remarks) = if let Some(name) = self.sent_before(message) {
             let folder = self.workspace.testcases().join(&name).join("sample");
             let done = self.complete(&name, message, samples::correct(&folder, message)?)?;
-            (name, done, false)
+            let remark = |case| format!("sample {case} is no longer sent; unless it is your own, delete it");
+            (name, done, samples::unsent(&folder, message).into_iter().map(remark).collect())
         } else if let Some(name) = self.started_by_name(message) {
             start::add_options(self.workspace, self.template, &name, message)?;
             let done = self.complete(&name, message, vec!["its address and limits".into()])?;
-            (name, done, true)
+            let remarks = message.remarks(&name);
+            (name, done, remarks)
         } else {
             let name = names::free(self.workspace, &message.origin().name());
             start::by_message(self.workspace, self.template, &name, message)?;
             let title = shorten(&message.title, 60);
-            let done = format!(
-                "{title}, with {}; write {}",
-                sample_count(message),
-                start::solution_of(self.workspace, &name)
-            );
-            (name, done, true)
+            let solution = start::solution_of(self.workspace, &name);
+            let remarks = message.remarks(&name);
+            (name, format!("{title}, with {}; write {solution}", sample_count(message)), remarks)
         };
-        let remarks = if has_new_options { message.remarks(&name) } else { Vec::new() };
-        let lines =
-            format!("{name}: {done}\n{}", remarks.iter().map(|remark| format!("    {remark}\n")).join(""));
+        let remarks = remarks.iter().map(|remark| format!("    {remark}\n")).join("");
+        let lines = format!("{name}: {done}\n{remarks}");
         Ok((name, lines))
     }
 
@@ -76,7 +75,7 @@ impl<'a> Arrivals<'a> {
         let wanted = origin.name();
         let name = self.workspace.problems("").into_iter().find(|name| plain(name) == wanted)?;
         let is_another = !origin.has_task() && self.has_sample_of(&name, message) == Some(false);
-        (!is_another && !self.origins(&name).iter().any(Origin::is_known)).then_some(name)
+        if is_another || self.origins(&name).iter().any(Origin::is_known) { None } else { Some(name) }
     }
 
     fn origins(&self, name: &str) -> Vec<Origin> {
@@ -86,9 +85,12 @@ impl<'a> Arrivals<'a> {
     /// Whether one of the message's samples is among the problem's cases. `None` if it has no cases.
     fn has_sample_of(&self, name: &str, message: &Message) -> Option<bool> {
         let found = cases::find(&self.workspace.testcases().join(name), true).ok()?;
+        if found.cases.is_empty() {
+            return None;
+        }
+        let loosely = Rules { ignore_space: true, ..Rules::default() };
         let mut pairs = found.cases.iter().cartesian_product(message.samples());
-        let is_shared = pairs.any(|(case, sample)| samples::is_stored_as(sample, case));
-        (!found.cases.is_empty()).then_some(is_shared)
+        Some(pairs.any(|(case, sample)| samples::is_stored_as(sample, case, &loosely)))
     }
 }
 

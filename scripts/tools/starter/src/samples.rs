@@ -2,27 +2,31 @@
 
 use crate::message::{Message, Sample};
 use anyhow::{Context, Result};
+use compare::Rules;
 use judge::cases::{self, Case};
 use std::fs;
 use std::path::Path;
-use support::files::{read_optional, unusable};
+use support::files::unusable;
 
 pub fn write_all(folder: &Path, message: &Message) -> Result<()> {
     (1..).zip(message.samples()).try_for_each(|(number, sample)| write(folder, number, sample).map(drop))
 }
 
-/// Saves each sample that the folder has not, or has in other words. Returns a phrase for each.
+/// Saves each sample that the folder has not, or has otherwise. Returns a phrase for each.
 pub fn correct(folder: &Path, message: &Message) -> Result<Vec<String>> {
     let stored = cases::find(folder, true).unwrap_or_default().cases;
     let mut phrases = Vec::new();
-    for (number, sample) in (1..).zip(message.samples()).filter(|_| !stored.is_empty()) {
+    if stored.is_empty() {
+        return Ok(phrases);
+    }
+    for (number, sample) in (1..).zip(message.samples()) {
         // A copy under another sample's number does not count, as that may be replaced.
         let is_numbered = |case: &Case| {
             case.name(folder)
                 .parse::<usize>()
                 .is_ok_and(|own| own != number && own <= message.samples().len())
         };
-        if !stored.iter().any(|case| is_stored_as(sample, case) && !is_numbered(case)) {
+        if !stored.iter().any(|case| is_stored_as(sample, case, &Rules::default()) && !is_numbered(case)) {
             phrases.push(match &write(folder, number, sample)?[..] {
                 [] => format!("sample {number}"),
                 kept => {
@@ -34,10 +38,20 @@ pub fn correct(folder: &Path, message: &Message) -> Result<Vec<String>> {
     Ok(phrases)
 }
 
-/// Whether the case has the sample's words, however they are spaced.
-pub fn is_stored_as(sample: &Sample, case: &Case) -> bool {
+/// The names of the numbered cases in the folder that are none of the message's samples. They stay, as they may be
+/// the user's own.
+pub fn unsent(folder: &Path, message: &Message) -> Vec<String> {
+    let is_sent =
+        |case: &Case| message.samples().iter().any(|sample| is_stored_as(sample, case, &Rules::default()));
+    let stored = cases::find(folder, true).unwrap_or_default().cases;
+    let names = stored.iter().filter(|case| !is_sent(case)).map(|case| case.name(folder));
+    names.filter(|name| name.parse::<usize>().is_ok()).collect()
+}
+
+/// Whether the case has the sample's text, but for what the `rules` ignore.
+pub fn is_stored_as(sample: &Sample, case: &Case, rules: &Rules) -> bool {
     let holds = |path: &Path, text: &str| {
-        read_optional(path).is_ok_and(|stored| stored.split_whitespace().eq(text.split_whitespace()))
+        fs::read(path).is_ok_and(|stored| rules.difference(&stored, text.as_bytes()).is_none())
     };
     holds(&case.input, &sample.input) && case.expected.iter().all(|path| holds(path, &sample.output))
 }

@@ -55,7 +55,7 @@ pub fn by_message(workspace: &Workspace, template: &Template, name: &str, messag
 /// Gives a problem that was started by name its origin, and each option that its owner has not chosen.
 pub fn add_options(workspace: &Workspace, template: &Template, name: &str, message: &Message) -> Result<()> {
     let own = workspace.options(name).unwrap_or_default();
-    let inherited = Options::read(&template.folder).unwrap_or_default();
+    let inherited = Options::read(&template.path).unwrap_or_default();
     let chosen = own.typed.iter().filter(|option| !inherited.typed.contains(option)).collect_vec();
     write_options(&workspace.folder(name), message, |option| chosen.iter().all(|(other, _)| other != option))
 }
@@ -88,7 +88,7 @@ pub fn rehearse(workspace: &Workspace, template: &Template, builds: bool) -> Res
             let problem = Problem::load(workspace, Selector::among_many(name.clone()), &overrides)?;
             let solution = problem.solution()?;
             // An empty main.cpp is a fair template, and does not link.
-            match solution.build(&problem.env.cache, problem.settings.limits(0)) {
+            match solution.build(&problem.env, problem.settings.limits(0)) {
                 Err(error) if solution.as_crate().is_none() => console::note(&format!("{error:#}")),
                 built => ensure!(built.is_ok(), "the template does not build"),
             }
@@ -160,7 +160,7 @@ fn verify(workspace: &Workspace, template: &Template, name: &str) -> Result<()> 
         );
         return Ok(());
     }
-    let krate = CargoTarget::of_problem(workspace, name, false);
+    let krate = CargoTarget::of_problem(workspace, name);
     let described = View::of(workspace, &[&krate.folder])?.cargo("metadata", &["--format-version=1"])?;
     ensure!(described.succeeded, "Cargo cannot read a copy of {template}: {}", described.complaint());
     ensure!(krate.package == name, "{template}/Cargo.toml must say name = \"PROBLEM_NAME\"");

@@ -442,3 +442,26 @@ fn ctrl_c_stops_a_start_that_waits_for_cargo_and_leaves_nothing() {
     assert_eq!(interrupt(starter).0, 130);
     assert_eq!(project.contents(), before);
 }
+
+#[test]
+fn a_template_may_be_one_file() {
+    let project = Project::new();
+    project.write("scripts/languages.toml", "c = { extensions = ['c'], run = '{source}' }");
+    project.write("my template.c", "// PROBLEM_NAME").write("notes.txt", "");
+    let template = |name: &str| project.path(name).display().to_string();
+    assert_eq!(finish(project.start(&["--template", &template("my template.c"), "a"])).0, 0);
+    assert_eq!(project.read("problems/a/main.c"), "// a");
+    project.refuses(&["--template", &template("notes.txt"), "b"], "is no source in a language");
+}
+
+#[test]
+fn a_sample_is_corrected_in_its_lines_and_one_that_is_no_longer_sent_is_named() {
+    let project = Project::new();
+    let mut message = problem("a", 1);
+    project.click(&[message.clone()]);
+    message["tests"] = json!([{ "input": "1\n2\n", "output": "3\n" }]);
+    let printed = project.click(&[message]);
+    assert!(printed.contains("sample 1 anew") && printed.contains("sample 2 is no longer sent"), "{printed}");
+    assert_eq!(project.read("testcases/abc1-a/sample/1.in"), "1\n2\n");
+    assert_eq!(project.read("testcases/abc1-a/sample/2.in"), "é\n");
+}

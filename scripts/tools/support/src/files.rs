@@ -92,7 +92,7 @@ pub fn lock(file: &File, wait: bool) -> bool {
 /// A text that the user writes, with `\n` for every style of line end. Empty if there is no such file.
 pub fn read_optional(path: &Path) -> Result<String> {
     let bytes = match fs::read(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Vec::new(),
         bytes => bytes.with_context(unusable(path))?,
     };
     let text = String::from_utf8(text::decode(&bytes).into()).with_context(unusable(path))?;

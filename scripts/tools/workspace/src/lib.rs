@@ -31,7 +31,7 @@ impl Workspace {
     }
 
     pub fn build_env(&self) -> BuildEnv {
-        BuildEnv { languages: self.languages.clone(), cache: self.cache() }
+        BuildEnv { languages: self.languages.clone(), cache: self.cache(), workspace: Some(self.clone()) }
     }
 
     /// The folder of every problem's cases.

@@ -4,7 +4,7 @@ use super::protocol::{Call, CheckerResult, Protocol};
 use super::role::{Helpers, Role};
 use super::sandbox::Files;
 use super::settings::{Settings, WALL_TIME_FACTOR};
-use super::{Judgement, Speech, Verdict, excerpt, helper_error, sanitizer};
+use super::{Judgement, Speech, Verdict, excerpt, helper_error, stack_trace};
 use crate::cases::Case;
 use crate::process::command::{CommandLine, Runnable};
 use crate::process::runner::{Outcome, Runner, TRACING, Turn};
@@ -46,9 +46,10 @@ impl CaseRun<'_> {
         let mut launch =
             self.settings.files.prepare(self.runner, "run", self.solution, &arguments, self.limits)?;
         if self.settings.debug {
+            // The solution's own come last, and so override the user's.
             launch
                 .variables
-                .extend(TRACING.iter().filter_map(|&name| Some((name.into(), env::var(name).ok()?))));
+                .splice(..0, TRACING.iter().filter_map(|&name| Some((name.into(), env::var(name).ok()?))));
         }
         Ok(launch)
     }
@@ -211,7 +212,7 @@ impl CaseRun<'_> {
             Exit::Status(status) => (Verdict::RE, format!("exit status {status}")),
         };
         if verdict == Verdict::RE
-            && let Some(finding) = sanitizer::finding(&solution.errors)
+            && let Some(finding) = stack_trace::finding(&solution.errors)
         {
             cause += &format!("\n{finding}");
         }

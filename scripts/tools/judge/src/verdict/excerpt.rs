@@ -46,7 +46,7 @@ pub(super) fn both_ends(text: &[u8]) -> String {
     String::from_utf8_lossy(&[start, &rest[rest.len().saturating_sub(SEARCHED)..]].concat()).into()
 }
 
-fn is_panic(line: &str) -> bool {
+pub(super) fn is_panic(line: &str) -> bool {
     line.starts_with("thread '") && line.contains(" panicked at ")
 }
 

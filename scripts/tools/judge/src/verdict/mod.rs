@@ -6,8 +6,8 @@ pub mod helper_error;
 pub mod protocol;
 pub mod role;
 pub mod sandbox;
-mod sanitizer;
 pub mod settings;
+mod stack_trace;
 
 use self::case_run::CaseRun;
 use self::role::Helpers;
@@ -111,16 +111,28 @@ pub fn judge_case(
     let run = |solution: &Runnable, settings: &Settings| {
         run_once(runner, solution, programs, settings, case, case_name)
     };
-    let Some((plain, lighter)) = programs.with_fewer_checks.split_last() else {
-        return run(&programs.solution, settings);
-    };
-    let built = |lazy: &LazyRunnable| (**lazy).clone().map_err(|error| anyhow!(error));
-    let is_cut_short = |judgement: &Judgement| matches!(judgement.verdict, Verdict::TLE | Verdict::MLE);
     let roomy = Settings {
         seconds: settings.seconds * SANITIZER_SLOWDOWN,
         megabytes: settings.megabytes + SANITIZER_MEGABYTES,
         ..settings.clone()
     };
+    let Some((plain, lighter)) = programs.with_fewer_checks.split_last() else {
+        let mut judgement = run(&programs.solution, settings)?;
+        if settings.debug
+            && judgement.verdict == Verdict::RE
+            && stack_trace::needs_backtrace(&judgement.solution.errors)
+        {
+            // A backtrace takes memory, so the run that prints one gives no verdict.
+            let mut traced = programs.solution.clone();
+            traced.variables.push(("RUST_BACKTRACE".into(), "1".into()));
+            if let Some(place) = stack_trace::finding(&run(&traced, &roomy)?.solution.errors) {
+                judgement.cause += &format!("\n{place}");
+            }
+        }
+        return Ok(judgement);
+    };
+    let built = |lazy: &LazyRunnable| (**lazy).clone().map_err(|error| anyhow!(error));
+    let is_cut_short = |judgement: &Judgement| matches!(judgement.verdict, Verdict::TLE | Verdict::MLE);
     let mut checked = run(&programs.solution, &roomy)?;
     let mut note = None;
     for solution in lighter {

@@ -2,10 +2,11 @@
 
 use super::stale;
 use super::view::{CargoOutput, View};
-use crate::Workspace;
+use crate::{Workspace, read_toml};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Artifact;
 use itertools::Itertools;
+use judge::process::command::Runnable;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -17,7 +18,7 @@ use support::files::{read_optional, unusable};
 #[derive(Clone)]
 pub struct CargoTarget {
     workspace: Workspace,
-    /// From the root.
+    /// From the root, unless the crate is no member of the root's workspace.
     pub folder: PathBuf,
     pub package: String,
     target: Target,
@@ -43,12 +44,27 @@ pub struct Executable {
 }
 
 impl CargoTarget {
-    /// The program of the problem `name`, with overflow checks if `debug`.
-    pub fn of_problem(workspace: &Workspace, name: &str, debug: bool) -> CargoTarget {
+    /// The program of the problem `name`.
+    pub fn of_problem(workspace: &Workspace, name: &str) -> CargoTarget {
         // A copied problem's manifest may still have the original's name.
         let package = package_name(&workspace.folder(name)).unwrap_or(name.into());
-        let profile = if debug { "checked" } else { "release" };
-        CargoTarget::new(workspace, Path::new("problems").join(name), package, profile)
+        CargoTarget::new(workspace, Path::new("problems").join(name), package, "release")
+    }
+
+    /// The program of the crate in any folder.
+    pub fn in_folder(workspace: &Workspace, folder: &Path) -> Result<CargoTarget> {
+        let real = fs::canonicalize(folder).with_context(unusable(folder))?;
+        let manifest: toml::Table = read_toml(
+            &folder.join("Cargo.toml").to_string_lossy(),
+            &read_optional(&real.join("Cargo.toml"))?,
+        )?;
+        let package =
+            package_name(&real).with_context(|| format!("{} holds no package", folder.display()))?;
+        let folder = match real.strip_prefix(&workspace.root) {
+            Ok(inner) if !manifest.contains_key("workspace") => inner,
+            _ => &real,
+        };
+        Ok(CargoTarget::new(workspace, folder.into(), package, "release"))
     }
 
     pub fn of_tool(
@@ -79,6 +95,18 @@ impl CargoTarget {
         CargoTarget { target, outcome: OnceLock::new(), ..self.clone() }
     }
 
+    /// The same, with checks of overflow or without.
+    pub fn with_checks(&self, has_checks: bool) -> CargoTarget {
+        let profile = if has_checks { "checked" } else { "release" };
+        CargoTarget { profile, outcome: OnceLock::new(), ..self.clone() }
+    }
+
+    /// Builds it, and returns what runs it.
+    pub fn runnable(&self) -> Result<Runnable> {
+        let program = Runnable::of_words([&self.build()?.executable]);
+        Ok(Runnable { mirror: Some(View::mirror_of(&self.workspace)), ..program })
+    }
+
     /// Builds it, unless that is done. Cargo's own errors go to the console.
     pub fn build(&self) -> Result<&Executable> {
         build_together([self])?;
@@ -94,9 +122,10 @@ impl CargoTarget {
     fn batch_key(&self) -> (&'static str, String) {
         let manifest = fs::read_to_string(self.manifest()).unwrap_or_default();
         let is_label = |line: &str| line.starts_with("name =") || line.starts_with("description =");
-        let key = match self.folder.ends_with(&self.package) {
-            true => manifest.lines().filter(|line| !is_label(line)).join("\n"),
-            false => self.folder.to_string_lossy().into(),
+        let key = if self.folder.is_relative() && self.folder.ends_with(&self.package) {
+            manifest.lines().filter(|line| !is_label(line)).join("\n")
+        } else {
+            self.folder.to_string_lossy().into()
         };
         (self.profile, key)
     }
@@ -170,43 +199,62 @@ fn build_batch(batch: &[&CargoTarget]) -> Result<()> {
 
 /// Builds, and then builds again whatever Cargo wrongly took to be up to date.
 fn build_fresh(view: &View, batch: &[&CargoTarget]) -> Result<(Vec<Artifact>, CargoOutput)> {
-    let profile = format!("--profile={}", batch[0].profile);
-    let call = |crates: &[&CargoTarget]| {
-        let mut arguments =
-            vec![profile.clone(), "--keep-going".into(), "--message-format=json-render-diagnostics".into()];
-        for krate in crates {
-            arguments.push(format!("--package={}", krate.package));
-            arguments.push(match &krate.target {
-                Target::Bin(name) => format!("--bin={name}"),
-                Target::Example(name) => format!("--example={name}"),
-            });
-        }
-        view.cargo("build", &arguments)
-    };
-    let build = |prebuilt_since: Option<SystemTime>| {
+    let first = Attempt::make(view, batch, batch[0].prebuilt_since)?;
+    if first.stale_packages.is_empty() {
+        return Ok((first.artifacts, first.answer));
+    }
+    let mut arguments = vec![format!("--profile={}", batch[0].profile)];
+    arguments.extend(first.stale_packages.iter().map(|package| format!("--package={package}")));
+    let cleaned = view.cargo("clean", &arguments)?;
+    ensure!(cleaned.succeeded, "cannot remove a stale build: {}", cleaned.complaint());
+    let second = Attempt::make(view, batch, None)?;
+    Ok((second.artifacts, second.answer))
+}
+
+/// What one build of a batch has given.
+struct Attempt {
+    answer: CargoOutput,
+    artifacts: Vec<Artifact>,
+    stale_packages: Vec<String>,
+}
+
+impl Attempt {
+    /// What a script has built since `prebuilt_since` counts as built by this attempt.
+    fn make(view: &View, batch: &[&CargoTarget], prebuilt_since: Option<SystemTime>) -> Result<Attempt> {
         let began = prebuilt_since.unwrap_or_else(SystemTime::now);
-        let answer = call(batch)?;
+        let answer = cargo_build(view, batch)?;
         // Each line is a message. Parsing the other kinds too would add seconds to the referee's own build.
         let mut artifacts: Vec<Artifact> =
             answer.output.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-        for artifact in artifacts.iter_mut().filter(|_| prebuilt_since.is_some()) {
-            artifact.fresh &=
-                artifact.filenames.iter().all(|file| stale::date(file.as_ref()) < prebuilt_since);
+        if prebuilt_since.is_some() {
+            for artifact in &mut artifacts {
+                artifact.fresh &=
+                    artifact.filenames.iter().all(|file| stale::date(file.as_ref()) < prebuilt_since);
+            }
         }
         // Cargo lists the programs' sources only after a call in which nothing fails.
         let sound = batch.iter().copied().filter(|krate| krate.find_in(&artifacts).is_some()).collect_vec();
         if !answer.succeeded && !sound.is_empty() {
-            call(&sound)?;
+            cargo_build(view, &sound)?;
         }
-        anyhow::Ok((stale::packages(view, &artifacts, began)?, artifacts, answer))
-    };
-
-    let (stale, artifacts, answer) = build(batch[0].prebuilt_since)?;
-    if stale.is_empty() {
-        return Ok((artifacts, answer));
+        let stale_packages = stale::packages(view, &artifacts, began)?;
+        Ok(Attempt { answer, artifacts, stale_packages })
     }
-    let packages = stale.iter().map(|package| format!("--package={package}"));
-    let cleaned = view.cargo("clean", &packages.chain([profile.clone()]).collect_vec())?;
-    ensure!(cleaned.succeeded, "cannot remove a stale build: {}", cleaned.complaint());
-    build(None).map(|(_, artifacts, answer)| (artifacts, answer))
+}
+
+/// The `crates` all have one profile.
+fn cargo_build(view: &View, crates: &[&CargoTarget]) -> Result<CargoOutput> {
+    let mut arguments = vec![
+        format!("--profile={}", crates[0].profile),
+        "--keep-going".into(),
+        "--message-format=json-render-diagnostics".into(),
+    ];
+    for krate in crates {
+        arguments.push(format!("--package={}", krate.package));
+        arguments.push(match &krate.target {
+            Target::Bin(name) => format!("--bin={name}"),
+            Target::Example(name) => format!("--example={name}"),
+        });
+    }
+    view.cargo("build", &arguments)
 }

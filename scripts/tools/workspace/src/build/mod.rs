@@ -6,16 +6,20 @@ pub mod freshness;
 pub mod installed;
 mod missing;
 pub mod program;
+mod rust_file;
 pub mod source;
 pub(crate) mod stale;
 pub mod view;
 
+use crate::Workspace;
 use crate::languages::Languages;
 use cache::Cache;
 
-/// What programs are built with. The installed referee has these too, with no workspace.
+/// What programs are built with. The installed referee has no workspace.
 #[derive(Clone)]
 pub struct BuildEnv {
     pub languages: Languages,
     pub cache: Cache,
+    /// Where crates come from.
+    pub workspace: Option<Workspace>,
 }

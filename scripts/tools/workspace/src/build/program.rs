@@ -1,8 +1,9 @@
 //! One type for a crate, a source file, a folder of sources or a command. It builds itself.
 
-use super::cache::Cache;
+use super::BuildEnv;
 use super::cargo::CargoTarget;
 use super::source::Source;
+use super::source::checks::Checks;
 use crate::languages::{self, Languages};
 use anyhow::{Result, bail, ensure};
 use judge::process::command::{CommandLine, Folder, Runnable, find_on_path, is_executable, is_on_path};
@@ -17,8 +18,12 @@ use std::path::{self, PathBuf};
 pub enum Program {
     /// It runs as it is.
     Command(Runnable),
-    /// What is built of these two runs in the folder.
-    Crate(CargoTarget, Folder),
+    /// What is built of these two runs in the `folder`.
+    Crate {
+        krate: Box<CargoTarget>,
+        arguments: Vec<OsString>,
+        folder: Folder,
+    },
     Source {
         source: Box<Source>,
         arguments: Vec<OsString>,
@@ -33,14 +38,28 @@ impl From<Source> for Program {
     }
 }
 
+impl From<CargoTarget> for Program {
+    fn from(krate: CargoTarget) -> Program {
+        Program::Crate { krate: krate.into(), arguments: Vec::new(), folder: Folder::Current }
+    }
+}
+
 impl Program {
-    /// A command whose first word names a source file, or a folder of them, stands for what is built from that.
-    pub fn of(command: Runnable, languages: &Languages) -> Result<Program> {
+    /// A command whose first word names a source file, a folder of them or a crate stands for what is built from that.
+    pub fn of(command: Runnable, env: &BuildEnv) -> Result<Program> {
+        let languages = &env.languages;
         let resolve = |word: &OsString| command.folder.path().join(word);
         let mut words = words_of(&command);
         let Some(file) = words.first().map(resolve) else { return Ok(Program::Command(command)) };
         // With no slash, a name may as well be a command's.
         let is_path = words[0].as_encoded_bytes().contains(&b'/');
+        if is_path
+            && file.join("Cargo.toml").is_file()
+            && let Some(workspace) = &env.workspace
+        {
+            let krate = CargoTarget::in_folder(workspace, &file)?.into();
+            return Ok(Program::Crate { krate, arguments: words.split_off(1), folder: command.folder });
+        }
         let source = if file.is_dir() && is_path {
             Some(Source::folder(&file, languages)?)
         } else {
@@ -65,13 +84,14 @@ impl Program {
 
     /// A solution starts in an empty folder, as on a judge. Only a script or a line for `sh` keeps the current one.
     pub fn into_solution(mut self, files: &Files) -> Result<Program> {
-        match &mut self {
+        let (arguments, folder) = match &mut self {
             Program::Command(command) => {
                 if let Some(program) = compiled_program(command) {
                     *command = Runnable { folder: Folder::Empty, ..Runnable::of_words([program]) };
                 }
+                return Ok(self);
             }
-            Program::Crate(_, folder) => *folder = Folder::Empty,
+            Program::Crate { arguments, folder, .. } => (arguments, folder),
             Program::Source { source, arguments, folder } => {
                 let is_source = |word: &&OsString| {
                     source.language.has(word.as_ref()) && folder.path().join(word).is_file()
@@ -83,18 +103,30 @@ impl Program {
                         other.display()
                     );
                 }
-                *arguments = arguments.iter().map(|word| files.anchor(folder).argument(word)).collect();
-                *folder = Folder::Empty;
+                (arguments, folder)
+            }
+        };
+        *arguments = arguments.iter().map(|word| files.anchor(folder).argument(word)).collect();
+        *folder = Folder::Empty;
+        Ok(self)
+    }
+
+    /// Has it built with the checks of `--debug`, or without.
+    pub fn set_checks(&mut self, has_checks: bool) {
+        match self {
+            Program::Command(_) => {}
+            Program::Crate { krate, .. } => **krate = krate.with_checks(has_checks),
+            Program::Source { source, .. } => {
+                source.checks = if has_checks { Checks::All } else { Checks::None }
             }
         }
-        Ok(self)
     }
 
     /// As in the table of languages. Empty if that is unknown.
     pub fn language_name(&self) -> &str {
         match self {
             Program::Command(_) => "",
-            Program::Crate(..) => "rust",
+            Program::Crate { .. } => "rust",
             Program::Source { source, .. } => &source.language.name,
         }
     }
@@ -123,24 +155,23 @@ impl Program {
     }
 
     pub fn as_crate(&self) -> Option<&CargoTarget> {
-        if let Program::Crate(krate, _) = self { Some(krate) } else { None }
+        if let Program::Crate { krate, .. } = self { Some(krate) } else { None }
     }
 
     /// Builds it, unless that is done, to run within the `limits`.
-    pub fn build(&self, cache: &Cache, limits: Limits) -> Result<Runnable> {
-        match self {
-            Program::Command(command) => Ok(command.clone()),
-            Program::Crate(krate, folder) => {
-                Ok(Runnable { folder: folder.clone(), ..Runnable::of_words([&krate.build()?.executable]) })
-            }
+    pub fn build(&self, env: &BuildEnv, limits: Limits) -> Result<Runnable> {
+        let (built, arguments, folder) = match self {
+            Program::Command(command) => return Ok(command.clone()),
+            Program::Crate { krate, arguments, folder } => (krate.runnable()?, arguments, folder),
             Program::Source { source, arguments, folder } => {
-                let mut command = Runnable { folder: folder.clone(), ..source.build(cache, limits)? };
-                if let CommandLine::Words(words) = &mut command.text {
-                    words.extend(arguments.iter().cloned());
-                }
-                Ok(command)
+                (source.build_with_crates(env, limits)?, arguments, folder)
             }
+        };
+        let mut command = Runnable { folder: folder.clone(), ..built };
+        if let CommandLine::Words(words) = &mut command.text {
+            words.extend(arguments.iter().cloned());
         }
+        Ok(command)
     }
 }
 

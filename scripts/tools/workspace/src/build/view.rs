@@ -24,13 +24,21 @@ use toml::{Spanned, Value};
 /// The mirror's name in the target folder.
 const MIRROR: &str = "view-of";
 
+/// The root's profile for `--debug`, for a crate in another workspace.
+const CHECKED_PROFILE: &[&str] = &[
+    "--config=profile.checked.inherits='release'",
+    "--config=profile.checked.debug='line-tables-only'",
+    "--config=profile.checked.debug-assertions=true",
+    "--config=profile.checked.overflow-checks=true",
+];
+
 /// While it lives, no other run builds in the target folder.
 pub struct View<'a> {
     pub workspace: &'a Workspace,
     mirror: PathBuf,
     manifest: PathBuf,
-    /// Whether Cargo may update the lock file, which is so for a copy.
-    is_mirrored: bool,
+    /// What each call of Cargo gets besides.
+    options: &'static [&'static str],
     _lock: File,
 }
 
@@ -52,9 +60,15 @@ struct Members {
 }
 
 impl<'a> View<'a> {
-    /// Each member is a crate's folder, from the root. The tools need no view, as their workspace holds no problem.
+    /// Each member is a crate's folder, from the root. The tools are seen as they are, as their workspace holds no
+    /// problem, and so is a crate outside the root's workspace.
     pub fn of(workspace: &'a Workspace, members: &[&Path]) -> Result<View<'a>> {
         View::in_mirror(workspace, workspace.target.join(MIRROR), members)
+    }
+
+    /// What stands for `/` in the paths that a crate was built from.
+    pub fn mirror_of(workspace: &Workspace) -> PathBuf {
+        fs::canonicalize(&workspace.target).unwrap_or_default().join(MIRROR)
     }
 
     /// The manifest of a view of those problems, which no later view replaces.
@@ -70,19 +84,37 @@ impl<'a> View<'a> {
         let held = fs::create_dir_all(&mirror).and_then(|()| File::open(&mirror));
         let held = held.with_context(unusable(&mirror))?;
         lock(&held, true);
-        let manifest = root.join("scripts/Cargo.toml");
-        let mut view =
-            View { workspace, mirror: fs::canonicalize(mirror)?, manifest, is_mirrored: false, _lock: held };
-        if members.iter().any(|member| member.starts_with("scripts")) {
-            return Ok(view);
+        let mut view = View {
+            workspace,
+            mirror: fs::canonicalize(mirror)?,
+            manifest: PathBuf::new(),
+            options: &[],
+            _lock: held,
+        };
+        match members {
+            [tool, ..] if tool.starts_with("scripts") => {
+                view.manifest = root.join("scripts/Cargo.toml");
+                view.options = &["--locked"];
+            }
+            [outsider] if outsider.is_absolute() => {
+                view.manifest = outsider.join("Cargo.toml");
+                view.options = CHECKED_PROFILE;
+            }
+            _ => {
+                view.manifest = view.mirrored(root).join("Cargo.toml");
+                view.fill_mirror(members)?;
+            }
         }
-        view.is_mirrored = true;
-        view.manifest = view.mirrored(root).join("Cargo.toml");
+        Ok(view)
+    }
 
+    /// Writes the root's files in the mirror, and links all that the `members` need.
+    fn fill_mirror(&self, members: &[&Path]) -> Result<()> {
+        let root = &self.workspace.root;
         let mut manifest = read_optional(&root.join("Cargo.toml"))?;
         let list = read_toml::<Root>("Cargo.toml", &manifest)?.workspace.members.span();
         manifest.replace_range(list, &serde_json::to_string(members)?);
-        let folder = view.mirrored(root);
+        let folder = self.mirrored(root);
         fs::create_dir_all(&folder)
             .and_then(|()| fs::write(folder.join("Cargo.toml"), manifest))
             .and_then(|()| {
@@ -95,14 +127,14 @@ impl<'a> View<'a> {
         unseen.extend(members.iter().map(|member| root.join(member)));
         while let Some(path) = unseen.pop() {
             if seen.insert(path.clone()) {
-                view.link(&path)?;
+                self.link(&path)?;
                 // It is for Cargo to say what is wrong with a manifest.
                 let manifest = fs::read_to_string(path.join("Cargo.toml")).unwrap_or_default();
                 let manifest = toml::from_str(&manifest).map(Value::Table);
                 unseen.extend(manifest.iter().flat_map(paths_in).map(|other| resolved(&path.join(other))));
             }
         }
-        Ok(view)
+        Ok(())
     }
 
     /// Runs Cargo on this view. Its answer has the real paths in it.
@@ -113,9 +145,7 @@ impl<'a> View<'a> {
             let mut cargo = Command::new("cargo");
             cargo.current_dir(root).env("CARGO_TARGET_DIR", target).args([verb, "--quiet"]);
             cargo.arg("--manifest-path").arg(&self.manifest);
-            if !self.is_mirrored {
-                cargo.arg("--locked");
-            }
+            cargo.args(self.options);
             // Whatever the user has set, the paths in a dep-info file then start from `/`.
             cargo.env("CARGO_BUILD_DEP_INFO_BASEDIR", "/");
             if verb == "build" && stderr().is_terminal() && console::may_colour() {

@@ -75,6 +75,11 @@ impl Workspace {
         Ok(Selector { part: None, ..self.locate(operand).ok_or_else(|| self.unknown(operand))? })
     }
 
+    /// The problem that the current folder is in, or in whose cases it is.
+    pub fn current_problem(&self) -> Option<String> {
+        self.locate(".").map(|selector| selector.problem)
+    }
+
     /// The error `complaint`, with the problems to choose from.
     pub fn ask_for_problem(&self, complaint: &str) -> Error {
         match self.problems("") {

@@ -3,12 +3,12 @@
 use super::choosing::Selector;
 use super::options::Options;
 use super::package::{Package, programs};
+use super::solution::usual_names;
 use super::submissions::Submissions;
 use crate::Workspace;
 use crate::build::BuildEnv;
 use crate::build::cargo::{CargoTarget, Target};
 use crate::build::program::Program;
-use crate::build::source::checks::Checks;
 use crate::build::source::{Source, flags};
 use anyhow::{Context, Result, ensure};
 use judge::cases::{self, Case};
@@ -122,7 +122,7 @@ impl Problem {
         let mut program = if command.is_empty() {
             self.own_solution()?
         } else {
-            Program::of(Runnable::typed(command), &self.env.languages)?
+            Program::of(Runnable::typed(command), &self.env)?
         };
         if let Some(package) = &self.package {
             package.ensure_includes_nothing(program.language_name())?;
@@ -131,8 +131,8 @@ impl Problem {
             }
         }
         let mut takes_flags = false;
+        program.set_checks(self.settings.debug);
         if let Some(source) = program.as_source() {
-            source.checks = if self.settings.debug { Checks::All } else { Checks::None };
             takes_flags = source.language.is_compiled();
             if takes_flags {
                 let options = if self.stored_flags_suit(source) { &self.options } else { given };
@@ -167,12 +167,16 @@ impl Problem {
     /// An option comes before the problem's own files, which do not go with a package.
     fn find_helper(&self, role: Role) -> Result<Option<Program>> {
         if let Some(command) = self.options.helpers.get(role) {
-            return Program::of(command.clone(), &self.env.languages).map(Some);
+            return Program::of(command.clone(), &self.env).map(Some);
         }
         let (Some(dir), None) = (&self.dir, &self.package) else { return Ok(None) };
         let krate = self.crate_in(dir);
-        let example = dir.workspace.example(dir.name(), &krate.package, role);
-        Ok(example.map(|example| Program::Crate(krate.with(Target::Example(example)), Folder::Current)))
+        if let Some(example) = dir.workspace.example(dir.name(), &krate.package, role) {
+            return Ok(Some(krate.with(Target::Example(example)).into()));
+        }
+        let Some(file) = dir.workspace.helper_file(dir.name(), role)? else { return Ok(None) };
+        let folder = Folder::At(dir.workspace.folder(dir.name()));
+        Program::of(Runnable { folder, ..Runnable::of_words([file]) }, &self.env).map(Some)
     }
 
     /// A reference in the solution's language gets its flags. Any other helper in C or C++ may use its libraries.
@@ -218,8 +222,8 @@ impl Problem {
     fn own_solution(&self) -> Result<Program> {
         let dir = self.dir.as_ref().context("expected a command after --")?;
         match self.own_source_file()? {
-            Some(file) => Program::of(Runnable::of_words([file]), &self.env.languages),
-            None => Ok(Program::Crate(self.crate_in(dir), Folder::Empty)),
+            Some(file) => Program::of(Runnable::of_words([file]), &self.env),
+            None => Ok(self.crate_in(dir).into()),
         }
     }
 
@@ -230,7 +234,7 @@ impl Problem {
 
     fn crate_in(&self, dir: &ProblemDir) -> CargoTarget {
         let name = dir.name();
-        let krate = CargoTarget::of_problem(&dir.workspace, name, self.settings.debug);
+        let krate = CargoTarget::of_problem(&dir.workspace, name).with_checks(self.settings.debug);
         if krate.package != name {
             let package = &krate.package;
             console::note_once(&format!(
@@ -254,6 +258,9 @@ impl Problem {
 
 /// Says where a helper of the problem `name` goes.
 pub fn how_to_add(name: &str, role: Role) -> String {
-    let role = role.name();
-    format!("write problems/{name}/examples/{name}-{role}.rs, or put --{role} CMD in problems/{name}/options")
+    let file = match usual_names(role) {
+        [stem, ..] => format!("{stem}.EXT in any language"),
+        [] => format!("examples/{name}-{}.rs", role.name()),
+    };
+    format!("write problems/{name}/{file}, or put --{} CMD in problems/{name}/options", role.name())
 }

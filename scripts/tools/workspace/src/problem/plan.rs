@@ -44,7 +44,7 @@ impl Plan {
         let Problem { settings, env, .. } = &self.problem;
         let lighter = successors(solution.with_fewer_checks(), Program::with_fewer_checks);
         Ok(Programs {
-            solution: solution.build(&env.cache, settings.limits(0))?,
+            solution: solution.build(env, settings.limits(0))?,
             with_fewer_checks: lighter.map(|program| self.build_later(program)).collect(),
             in_use: solution
                 .files_in_use(&env.languages)
@@ -63,15 +63,15 @@ impl Plan {
         );
         let mut built = Helpers::default();
         for (&role, helper) in &self.helpers.0 {
-            built.0.insert(role, helper.build(&env.cache, settings.helper_limits())?);
+            built.0.insert(role, helper.build(env, settings.helper_limits())?);
         }
         Ok(built)
     }
 
     fn build_later(&self, solution: Program) -> LazyRunnable {
-        let cache = self.problem.env.cache.clone();
+        let env = self.problem.env.clone();
         let limits = self.problem.settings.limits(0);
-        let build = move || solution.build(&cache, limits).map_err(|error| format!("{error:#}"));
+        let build = move || solution.build(&env, limits).map_err(|error| format!("{error:#}"));
         LazyLock::new(Box::new(build))
     }
 
@@ -79,7 +79,7 @@ impl Plan {
     pub fn format_arguments(&self, part: &str) -> Vec<String> {
         let format = self.problem.dir.as_ref().and_then(|dir| dir.format_of(part));
         match (format, &self.solution) {
-            (Some(format), Some(Program::Crate(..))) => {
+            (Some(format), Some(Program::Crate { .. })) if self.problem.overrides.command.is_empty() => {
                 vec!["--judge".into(), format.to_string_lossy().into()]
             }
             _ => Vec::new(),

@@ -5,6 +5,7 @@ use super::package::Package;
 use super::plan::Plan;
 use anyhow::{Result, bail};
 use judge::cases::{self, Case, CaseSet};
+use judge::verdict::role::Role;
 use judge::verdict::settings::Settings;
 use std::ffi::OsString;
 use std::path::Path;
@@ -118,6 +119,9 @@ impl<'a> Selection<'a> {
             CaseSource::Stored(dir) => {
                 let selector = &dir.selector;
                 match selector.part.as_ref().map(|part| dir.own_cases().join(part)) {
+                    None if self.plan.helpers.has(Role::Interactor) => format!(
+                        "no cases in {selector}; save the interactor's data as testcases/{selector}/sample/1.in"
+                    ),
                     None => format!(
                         "no cases in {selector}; save a sample as testcases/{selector}/sample/1.in and 1.out"
                     ),

@@ -4,7 +4,7 @@ use super::options::Options;
 use crate::Workspace;
 use anyhow::{Context, Result, bail, ensure};
 use judge::verdict::role::Role;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use support::console;
 use support::files::{entries, name_of};
 
@@ -61,14 +61,42 @@ impl Workspace {
         [name, package].map(|owner| format!("{owner}-{}", role.name())).into_iter().find(exists)
     }
 
+    /// The source in the problem's folder that is named for that role, such as `gen.py`.
+    pub(super) fn helper_file(&self, name: &str, role: Role) -> Result<Option<String>> {
+        match &self.sources_named(name, usual_names(role))[..] {
+            [] => Ok(None),
+            [file] => Ok(Some(file.clone())),
+            files => bail!(
+                "{name} has {}; to choose one, put --{} FILE in problems/{name}/options",
+                files.join(" and "),
+                role.name()
+            ),
+        }
+    }
+
     /// The names of the files `main.EXT` in a problem's folder. Beside a manifest, `main.rs` is Cargo's.
     fn mains(&self, name: &str) -> Vec<String> {
-        let folder = self.folder(name);
-        let is_main = |file: &String| {
-            Path::new(file).file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"))
-                && self.languages.of(file.as_ref()).is_some()
-                && !(file == "main.rs" && folder.join("Cargo.toml").exists())
+        let mut mains = self.sources_named(name, &["main"]);
+        mains.retain(|file| file != "main.rs" || !self.folder(name).join("Cargo.toml").exists());
+        mains
+    }
+
+    /// The names of the sources in a problem's folder that have one of these `stems`, in any letter case.
+    fn sources_named(&self, name: &str, stems: &[&str]) -> Vec<String> {
+        let is_wanted = |path: &&PathBuf| {
+            let stem = path.file_stem().unwrap_or_default();
+            stems.iter().any(|wanted| stem.eq_ignore_ascii_case(wanted)) && self.languages.of(path).is_some()
         };
-        entries(&folder).iter().map(|path| name_of(path)).filter(is_main).collect()
+        entries(&self.folder(name)).iter().filter(is_wanted).map(|path| name_of(path)).collect()
+    }
+}
+
+/// What contestants call the file of a helper in that role.
+pub(super) fn usual_names(role: Role) -> &'static [&'static str] {
+    match role {
+        Role::Generator => &["gen", "generator"],
+        Role::Reference => &["brute", "naive", "reference"],
+        Role::Validator => &["validator"],
+        Role::Checker | Role::Interactor => &[],
     }
 }
