@@ -51,10 +51,16 @@ if g++ -O2 main.cpp -o built; then
         ./judged >/dev/null 2>&1
         row "check.sh ${option:+$option }after an edit of C++" ./judged /dev/null '`g++` and a run' ./bare cases/0.in
     done
+    echo '#include <bits/stdc++.h>' >template.hpp
+    printf '#define PROBLEM "https://example.org/1"\n#pragma GCC optimize("O3")\n#include "template.hpp"\n' >usual.cpp
+    sed 1d main.cpp >>usual.cpp
+    for name in judged bare; do program usual-$name "$(sed '1d; s/main.cpp/usual.cpp/g' $name)"; done
+    ./usual-judged >/dev/null 2>&1
+    row 'the same under a macro, a pragma and a template' ./usual-judged /dev/null '`g++` and a run' ./usual-bare cases/0.in
     program judged 'exec "$root/scripts/check.sh" --cases cases/0.in -- main.cpp'
     program bare 'exec "$root/scripts/check.sh" --cases cases/0.in -- ./built'
     ./judged >/dev/null
-    row 'the same with no edit' ./judged /dev/null 'the check of its binary' ./bare /dev/null
+    row 'check.sh on C++ with no edit' ./judged /dev/null 'the check of its binary' ./bare /dev/null
 fi
 
 start_problem trial-edit

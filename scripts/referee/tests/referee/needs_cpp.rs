@@ -117,8 +117,20 @@ fn the_standard_header_is_precompiled_once_and_changes_no_meaning() {
         desk.write("a.cpp", code);
         with_cpath(&desk, "own", "a.cpp")
     };
-    with("// Sum.\n", "1").is(0, "AC *precompiling*").lacks("without");
+    desk.write(
+        "template.hpp",
+        "#ifndef _TEMPLATE_\n#define _TEMPLATE_\n#include <bits/stdc++.h>\nint two = 2;\n#endif",
+    );
+    let through_template = "#define PROBLEM \"https://example.org/1\"\n#include \"template.hpp\"\n";
+    with(through_template, "PROBLEM[20]").is(0, "AC *precompiling*").lacks("without");
     with("", "2").is(1, "WA *").lacks("precompiling");
+    with("#ifndef EOF\n#define FIRST 1\n#endif\n", "FIRST").is(0, "AC *").lacks("precompiling");
+    let fast = "#pragma GCC optimize(\"Ofast\")\n";
+    let asks = "\n#ifdef __FAST_MATH__\n2\n#else\n1\n#endif\n";
+    let precompiled = with(fast, asks);
+    desk.write("plain.cpp", desk.read("a.cpp").replace("bits/stdc++.h", "iostream"));
+    desk.finished(desk.command("g++", &["-O2", "plain.cpp"]).output().unwrap()).is(0, "*");
+    desk.run("--cases cases -- ./a.out", &[]).is(precompiled.is(precompiled.1, "*precompiling*").1, "*");
     with("#define NDEBUG\n", "assert(false), 1").is(0, "AC *");
     with("#define int long long\n", "1").is(2, "*does not build");
     desk.write("own/bits/stdc++.h", "#include <iostream>\nconst int vector = 1;");

@@ -2,6 +2,7 @@
 
 use super::checks::{self, Checks};
 use super::gcc::CCompiler;
+use super::precompiled::Preamble;
 use super::running::with_shell_if_needed;
 use super::{Placeholders, Purpose, Source, folder, standard_header, watch, with_constants};
 use crate::build::cache::{Cache, CacheKind};
@@ -15,7 +16,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
-use std::{env, fmt, fs};
+use std::{env, fmt, fs, panic, thread};
 use support::files::{self, digest, hash_file, unusable};
 use support::{child, console, signals};
 
@@ -205,31 +206,51 @@ impl Build<'_> {
         checks::adapt(&mut command, &compiler_of(&self.command), cache)?;
         command.push(standard_header::fallback(cache)?);
         let compiler = compiler_of(&command);
-        let Some(dependencies) = compiler.dependencies(&places.units) else {
+        let own_folders = compiler.bare().search_path();
+        let unit = &places.units[0];
+        let answer = if places.units.len() == 1 && compiler.is_cpp && source.purpose != Purpose::Submission {
+            compiler.preprocess(unit)
+        } else {
+            compiler.dependencies(&places.units).map(|dependencies| (dependencies, String::new()))
+        };
+        let (Some(answer), Ok(own_folders)) = (answer, own_folders) else {
             self.compile(command)?;
             return Ok(None);
         };
-        let own_folders = compiler.bare().search_path()?;
-        watch::add_to(fingerprint, &dependencies, &own_folders, self.home);
+        watch::add_to(fingerprint, &answer.0, &own_folders, self.home);
+        self.compile_after(Preamble::of(&compiler, unit, &answer, &own_folders), &command)?;
 
-        // A compiler takes a precompiled form, however stale, only of the first header. So that one is ours.
-        let mut first_header = PathBuf::from("/dev/null");
-        if let [unit] = &places.units[..]
-            && source.purpose != Purpose::Submission
-            && compiler.is_cpp
-            && let Some(header) = standard_header::precompiled(cache, &compiler, unit, &dependencies)?
-        {
-            first_header = header;
-        }
-        let first_option = command.iter().position(|word| starts_with(word, "-")).unwrap_or(command.len());
-        command.splice(first_option..first_option, ["-include".into(), first_header.into()]);
-        self.compile(command)?;
-
+        let (dependencies, _) = answer;
         let is_users = |file: &&PathBuf| !own_folders.iter().any(|folder| file.starts_with(folder));
         if freshness::may_embed_files(dependencies.files.iter().filter(is_users)) {
             return Ok(None);
         }
         Ok(Some(dependencies.files))
+    }
+
+    /// Compiles with the `preamble` precompiled, where that changes nothing.
+    fn compile_after(&self, preamble: Option<Preamble>, command: &[OsString]) -> Result<()> {
+        // A compiler takes a precompiled form, however stale, only of the first header. So that one is ours.
+        let compile_with = |headers: &[PathBuf]| {
+            let first_option =
+                command.iter().position(|word| starts_with(word, "-")).unwrap_or(command.len());
+            let (program, options) = command.split_at(first_option);
+            let includes = headers.iter().flat_map(|header| ["-include".into(), header.into()]).collect_vec();
+            self.compile([program, &includes, options].concat())
+        };
+        if let Some(preamble) = preamble
+            && let Some(headers) = preamble.headers(self.cache)?
+        {
+            let (compiled, is_the_same) = thread::scope(|scope| {
+                let compiling = scope.spawn(|| compile_with(&headers));
+                let is_the_same = preamble.changes_nothing();
+                (compiling.join().unwrap_or_else(|panic| panic::resume_unwind(panic)), is_the_same)
+            });
+            if is_the_same? {
+                return compiled;
+            }
+        }
+        compile_with(&["/dev/null".into()])
     }
 
     /// What a compiler of another language has read, if that can be known.

@@ -4,9 +4,13 @@ use super::{Source, flags};
 use crate::build::freshness;
 use anyhow::{Context, Result};
 use std::ffi::{OsStr, OsString};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use support::child;
+
+/// The options that print a source preprocessed, with each `#define` and `#include` that took effect.
+pub const PREPROCESS: [&str; 3] = ["-E", "-dD", "-dI"];
 
 #[derive(Clone)]
 pub struct CCompiler {
@@ -77,7 +81,21 @@ impl CCompiler {
     pub fn dependencies(&self, sources: &[impl AsRef<OsStr>]) -> Option<Dependencies> {
         let answer =
             self.run(sources.iter().map(AsRef::as_ref).chain(["-M".as_ref(), "-v".as_ref()])).ok()?;
-        let files = freshness::prerequisites(&String::from_utf8_lossy(&answer.stdout));
+        self.read_dependencies(&answer, &String::from_utf8_lossy(&answer.stdout))
+    }
+
+    /// The same for one source, with its text as [`PREPROCESS`] gives it.
+    pub fn preprocess(&self, source: &Path) -> Option<(Dependencies, String)> {
+        let rules = self.folder.join("rules");
+        let options = PREPROCESS.iter().chain(&["-v", "-MD", "-MF"]).map(OsStr::new);
+        let answer = self.run(options.chain([rules.as_os_str(), source.as_os_str()])).ok()?;
+        let dependencies = self.read_dependencies(&answer, &fs::read_to_string(rules).ok()?)?;
+        Some((dependencies, String::from_utf8_lossy(&answer.stdout).into()))
+    }
+
+    /// From its `answer` to `-v`, and the `rules` for `make` that it has written.
+    fn read_dependencies(&self, answer: &Output, rules: &str) -> Option<Dependencies> {
+        let files = freshness::prerequisites(rules);
         let mut dependencies = Dependencies { files, ..Dependencies::default() };
         let mut missing = Vec::new();
         let mut is_in_list = false;

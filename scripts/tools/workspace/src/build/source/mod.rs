@@ -7,6 +7,7 @@ pub mod flags;
 pub mod folder;
 pub mod gcc;
 pub mod lexing;
+mod precompiled;
 mod running;
 mod snapshot;
 pub mod standard_header;

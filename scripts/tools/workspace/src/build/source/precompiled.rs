@@ -1,0 +1,218 @@
+//! Precompiles `<bits/stdc++.h>`, under whatever stands before it in a source.
+//!
+//! The precompiled header goes before the source, which is then read whole. That must change nothing, so the
+//! preprocessor is asked whether it gives the same code either way.
+
+use super::gcc::{CCompiler, Dependencies, PREPROCESS};
+use super::standard_header::{self, NAME};
+use super::watch;
+use crate::build::cache::{Cache, CacheEntry, CacheKind};
+use crate::build::freshness::{By, Fingerprint};
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use support::console;
+use support::files::unusable;
+
+const HEADER: &str = "standard.h";
+const CORRECTIONS: &str = "corrections.h";
+/// Each takes over 100 MB.
+const MOST_KEPT: usize = 4;
+/// The pragmas that mean the same when they are repeated, and that may bear on the standard headers.
+const KEPT_PRAGMAS: [&str; 2] = ["GCC optimize", "GCC target"];
+/// Those that bear on no code.
+const IDLE_PRAGMAS: [&str; 6] =
+    ["GCC diagnostic", "clang diagnostic", "comment", "warning", "region", "endregion"];
+
+/// The directives that open a source, up to its `<bits/stdc++.h>`.
+pub struct Preamble<'a> {
+    compiler: &'a CCompiler,
+    source: &'a Path,
+    dependencies: &'a Dependencies,
+    /// The whole source, as [`PREPROCESS`] gives it.
+    preprocessed: &'a str,
+    /// What goes into the header: the standard includes, and the macros and pragmas that they heed.
+    lines: Vec<&'a str>,
+    /// The user's own files that it passes through.
+    own_files: HashSet<&'a Path>,
+}
+
+impl<'a> Preamble<'a> {
+    /// `None` if the source has no such opening. `standard_folders` are the compiler's own.
+    pub fn of(
+        compiler: &'a CCompiler,
+        source: &'a Path,
+        (dependencies, preprocessed): &'a (Dependencies, String),
+        standard_folders: &[PathBuf],
+    ) -> Option<Preamble<'a>> {
+        // A flag that names another source would give the header to that one too.
+        if compiler.words[1..].iter().any(|word| Path::new(word).is_absolute() && Path::new(word).is_file()) {
+            return None;
+        }
+        let own_files = HashSet::from([source]);
+        let mut preamble =
+            Preamble { compiler, source, dependencies, preprocessed, lines: Vec::new(), own_files };
+        let mut is_in_own_file = false;
+        let mut last_include = None;
+        for line in preprocessed.lines().map(str::trim).filter(|line| !line.is_empty()) {
+            if let Some((file, is_entered)) = linemarker(line) {
+                let is_standard =
+                    file.ends_with(NAME) || standard_folders.iter().any(|folder| file.starts_with(folder));
+                if is_entered && is_in_own_file && is_standard {
+                    preamble.lines.extend(last_include.take());
+                    if file.ends_with(NAME) {
+                        return Some(preamble);
+                    }
+                }
+                // `<built-in>` and the like are no files.
+                is_in_own_file = file.is_absolute() && !is_standard;
+                if is_in_own_file {
+                    preamble.own_files.insert(file);
+                }
+            } else if is_in_own_file {
+                let (directive, rest) = line.strip_prefix('#')?.split_once(' ')?;
+                let is_among =
+                    |pragmas: &[&str]| pragmas.iter().any(|start| rest.trim_start().starts_with(start));
+                match directive {
+                    "include" => last_include = Some(line),
+                    "define" | "undef" if is_heeded(rest) => preamble.lines.push(line),
+                    "pragma" if is_among(&KEPT_PRAGMAS) => preamble.lines.push(line),
+                    "pragma" if !is_among(&IDLE_PRAGMAS) => return None,
+                    _ => {}
+                }
+            }
+        }
+        None
+    }
+
+    /// The text of the header.
+    fn text(&self) -> String {
+        // The source's own pragmas then start from where they would.
+        let has_pragmas = self.lines.iter().any(|line| line.starts_with("#pragma"));
+        let text = self.lines.join("\n");
+        if has_pragmas {
+            format!("#pragma GCC push_options\n{text}\n#pragma GCC pop_options\n")
+        } else {
+            text + "\n"
+        }
+    }
+
+    /// Whether the source has the same code with the header before it.
+    pub fn changes_nothing(&self) -> Result<bool> {
+        let header = self.compiler.folder.join("preamble.h");
+        fs::write(&header, self.lines.join("\n") + "\n").with_context(unusable(&header))?;
+        let options = PREPROCESS.iter().chain(&["-include"]).map(Path::new);
+        let answer = self.compiler.run(options.chain([&header, self.source]))?;
+        Ok(answer.status.success()
+            && code_of(&String::from_utf8_lossy(&answer.stdout)) == code_of(self.preprocessed))
+    }
+
+    /// The files for `-include`. The first has a precompiled form beside it, which is made only if it will be used.
+    pub fn headers(&self, cache: &Cache) -> Result<Option<[PathBuf; 2]>> {
+        let mut bare = self.compiler.bare();
+        bare.words.push(standard_header::fallback(cache)?);
+        let entry =
+            cache.entry(CacheKind::Headers, (&bare.words, &self.dependencies.programs, self.text()))?;
+        if !Fingerprint::is_fresh(&entry.path, "") {
+            if !self.changes_nothing()? {
+                // An empty entry would take the place of one that is of use.
+                let _ = fs::remove_dir_all(&entry.path);
+                return Ok(None);
+            }
+            cache.prune(CacheKind::Headers, MOST_KEPT);
+            console::note(&format!("precompiling <{NAME}>, once for this compiler and these flags"));
+            if let Err(error) = precompile(&bare.with(bare.words.clone(), &entry.path), &entry, &self.text())
+            {
+                console::note(&format!("building without that: {error:#}"));
+                return Ok(None);
+            }
+        }
+        // A header of the user's may take a standard one's place.
+        let listed = fs::read_to_string(entry.path.join("files")).unwrap_or_default();
+        let read = self.dependencies.files.iter().filter(|file| !self.own_files.contains(file.as_path()));
+        let reads_the_same = listed.lines().map(Path::new).eq(read.take(listed.lines().count()));
+        Ok(if reads_the_same { Some([HEADER, CORRECTIONS].map(|name| entry.path.join(name))) } else { None })
+    }
+}
+
+/// Precompiles the `text` in the cache's `entry`, and lists the files in it.
+fn precompile(compiler: &CCompiler, entry: &CacheEntry, text: &str) -> Result<()> {
+    Fingerprint::remove(&entry.path);
+    let [header, corrections, list] = [HEADER, CORRECTIONS, "files"].map(|name| entry.path.join(name));
+    let product = header.with_extension("h.gch");
+    let _ = fs::remove_file(&product);
+    fs::write(&header, text).with_context(unusable(&header))?;
+    let dependencies =
+        compiler.dependencies(&[Path::new("-xc++"), &header]).context("the compiler cannot find it")?;
+    let mut fingerprint = Fingerprint::default();
+    watch::add_to(&mut fingerprint, &dependencies, &compiler.bare().search_path()?, &entry.path);
+
+    let made =
+        compiler.run([Path::new("-c"), Path::new("-xc++-header"), &header, Path::new("-o"), &product])?;
+    ensure!(
+        made.status.success(),
+        "{}",
+        String::from_utf8_lossy(&made.stderr).lines().next().unwrap_or_default()
+    );
+    let files = dependencies.files.iter().skip(1).map(|file| file.display()).join("\n");
+    fs::write(&list, files).with_context(unusable(&list))?;
+    fs::write(&corrections, macro_corrections(compiler, &header)?).with_context(unusable(&corrections))?;
+    fingerprint.add(By::Status, [product, corrections]);
+    fingerprint.save(&entry.path, "")
+}
+
+/// GCC's precompiled header keeps macros that a pragma defines, such as `__FAST_MATH__`, which a source read whole
+/// never sees. Returns the directives that put them back.
+fn macro_corrections(compiler: &CCompiler, header: &Path) -> Result<String> {
+    let macros = |more: &[&str]| {
+        let options = more.iter().chain(&["-E", "-dM", "-xc++", "/dev/null", "-include"]).map(Path::new);
+        anyhow::Ok(String::from_utf8_lossy(&compiler.run(options.chain([header]))?.stdout).into_owned())
+    };
+    let [plain, precompiled] = [macros(&[])?, macros(&["-fpch-preprocess"])?];
+    let [plain, precompiled] = [&plain, &precompiled]
+        .map(|text| HashSet::<_>::from_iter(text.lines().filter_map(|line| line.strip_prefix("#define "))));
+    let removals =
+        precompiled.difference(&plain).map(|definition| format!("#undef {}\n", macro_name(definition)));
+    let additions = plain.difference(&precompiled).map(|definition| format!("#define {definition}\n"));
+    Ok(["#pragma GCC system_header\n".into()].into_iter().chain(removals).chain(additions).collect())
+}
+
+fn macro_name(definition: &str) -> &str {
+    definition.split([' ', '(']).next().unwrap_or_default()
+}
+
+/// The file of a line such as `# 1 "a.h" 1 3`, and whether that is entered there.
+fn linemarker(line: &str) -> Option<(&Path, bool)> {
+    let (_, rest) = line.strip_prefix("# ")?.split_once('"')?;
+    let (file, flags) = rest.rsplit_once('"')?;
+    Some((Path::new(file), flags.starts_with(" 1")))
+}
+
+/// Whether a definition is of a macro that configures the standard library. Any other that does is noticed later.
+fn is_heeded(definition: &str) -> bool {
+    let name = macro_name(definition);
+    name == "NDEBUG"
+        || name.starts_with("_GLIBCXX")
+        || name.starts_with("_LIBCPP")
+        || name.ends_with("_SOURCE")
+}
+
+/// The lines of preprocessed text that are code, and each pragma where it first stands.
+fn code_of(preprocessed: &str) -> Vec<&str> {
+    let mut pragmas = HashSet::new();
+    let mut code = Vec::new();
+    for line in preprocessed.split('\n') {
+        match line.as_bytes() {
+            [] => {}
+            [b'#', b'p', ..]
+                if IDLE_PRAGMAS.iter().any(|idle| line.contains(idle)) || !pragmas.insert(line) => {}
+            [b'#', b'p', ..] => code.push(line),
+            [b'#', ..] => {}
+            [.., b' '] if line.trim_start().is_empty() => {}
+            _ => code.push(line),
+        }
+    }
+    code
+}
