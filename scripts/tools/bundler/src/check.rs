@@ -1,19 +1,28 @@
 //! Judges the built file on the problem's cases. Where it fails, the original solution is judged too.
 
-use anyhow::{Context, Result, bail, ensure};
-use judge::cases::{self, Case};
+use anyhow::{Result, bail, ensure};
+use judge::cases::{self, Case, CaseSet};
 use judge::process::command::{Folder, Runnable};
 use judge::process::{pool, runner::Runner};
 use judge::report;
 use judge::verdict::settings::Settings;
 use judge::verdict::{Programs, Verdict, judge_case};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use support::console;
 use workspace::build::program::Program;
 use workspace::problem::load::ProblemDir;
 use workspace::problem::plan::Plan;
 use workspace::problem::submissions::{DEFAULT, JudgeEntry, Submissions};
+
+/// What the file is judged on.
+#[derive(Clone, Copy)]
+pub enum Cases<'a> {
+    /// Those of the problem's that are in this submission's format.
+    Stored(&'a JudgeEntry),
+    /// What `--cases` names.
+    Given(&'a Path),
+}
 
 enum Finding {
     /// How many cases there are, and the verdict and name of each that failed.
@@ -23,8 +32,8 @@ enum Finding {
 }
 
 /// Returns a few words on how it went. Fails only if the `file` is not the same program as the plan's solution.
-pub fn run(plan: &Plan, entry: &JudgeEntry, file: Result<Runnable>) -> Result<String> {
-    Ok(match file.and_then(|file| compare(plan, entry, file)) {
+pub fn run(plan: &Plan, cases: Cases, file: Result<Runnable>) -> Result<String> {
+    Ok(match file.and_then(|file| compare(plan, cases, file)) {
         Ok(Finding::Differs(name, report)) => {
             console::detail(&report);
             let complaint = match plan.solution {
@@ -43,13 +52,12 @@ pub fn run(plan: &Plan, entry: &JudgeEntry, file: Result<Runnable>) -> Result<St
     })
 }
 
-fn compare(plan: &Plan, entry: &JudgeEntry, file: Runnable) -> Result<Finding> {
-    let dir = plan.problem.dir.as_ref().context("there are no cases")?;
-    let cases = cases_for(dir, entry, plan.helpers.decide())?;
+fn compare(plan: &Plan, cases: Cases, file: Runnable) -> Result<Finding> {
+    let (cases, top) = find(plan, cases)?;
     ensure!(!cases.is_empty(), "there are no cases");
     let settings = &plan.problem.settings;
     let submitted = Programs::new(Runnable { folder: Folder::Empty, ..file }, plan.build_helpers()?);
-    let name_of = |case: &Case| case.name(&dir.workspace.testcases());
+    let name_of = |case: &Case| case.name(&top);
 
     let mut failures = Vec::new();
     let mut original = None;
@@ -70,7 +78,12 @@ fn compare(plan: &Plan, entry: &JudgeEntry, file: Runnable) -> Result<Finding> {
             Some(built) => built,
             None => original.insert((plan.build()?, Runner::new()?)),
         };
-        let arguments = plan.format_arguments(&case.name(&dir.own_cases()));
+        let arguments = plan
+            .problem
+            .dir
+            .iter()
+            .flat_map(|dir| plan.format_arguments(&case.name(&dir.own_cases())))
+            .collect();
         let before =
             judge_case(runner, original, &Settings { arguments, ..settings.clone() }, case, &name)?.verdict;
         // A source file that crashes only when alone lacks a module, whatever else is wrong with it.
@@ -86,15 +99,33 @@ fn compare(plan: &Plan, entry: &JudgeEntry, file: Runnable) -> Result<Finding> {
     Ok(difference.unwrap_or(Finding::Judged(cases.len(), failures)))
 }
 
-/// The cases in the judge's format.
-fn cases_for(dir: &ProblemDir, entry: &JudgeEntry, lenient: bool) -> Result<Vec<Case>> {
-    let folder = dir.own_cases();
-    let mut found = if folder.is_dir() { cases::find(&folder, lenient)? } else { Default::default() };
+/// The cases that can be judged, and the folder that they are named from. Any other gets a note.
+fn find(plan: &Plan, cases: Cases) -> Result<(Vec<Case>, PathBuf)> {
+    let (mut found, top) = match (cases, &plan.problem.dir) {
+        (Cases::Given(path), _) => (cases::find(path, true)?, path.into()),
+        (Cases::Stored(entry), Some(dir)) => (find_stored(dir, entry)?, dir.workspace.testcases()),
+        (Cases::Stored(_), None) => bail!("there are no cases; name some with --cases"),
+    };
+    if !plan.helpers.decide() {
+        let unanswered = found.cases.extract_if(.., |case| case.expected.is_none());
+        found.skipped.extend(unanswered.map(|case| (case.input, "it has no expected output".into())));
+    }
+    let found = found.named_from(&top);
     found.notes().iter().for_each(|note| console::note(note));
-    found.cases.retain(|case| {
+    Ok((found.cases, top))
+}
+
+fn find_stored(dir: &ProblemDir, entry: &JudgeEntry) -> Result<CaseSet> {
+    let folder = dir.own_cases();
+    if !folder.is_dir() {
+        return Ok(CaseSet::default());
+    }
+    let mut found = cases::find(&folder, true)?;
+    let is_wanted = |case: &Case| {
         is_in_format(&dir.submissions, entry, case.name(&folder).split('/').next().unwrap_or_default())
-    });
-    Ok(found.cases)
+    };
+    found.cases.retain(is_wanted);
+    Ok(found)
 }
 
 /// A group that no submission lists is in the default format.

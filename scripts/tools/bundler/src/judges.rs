@@ -26,9 +26,12 @@ pub struct OnlineJudge {
     pub cfg: Vec<String>,
     pub size_limit: Option<usize>,
     pub crates: BTreeMap<String, Version>,
-    pub defines: Option<Vec<String>>,
+    defines: Option<Vec<String>>,
+    pub gnu_extensions: Option<bool>,
     pub headers: Vec<String>,
     pub java_file: Option<PathBuf>,
+    pub modules: Vec<String>,
+    sites: Vec<String>,
 }
 
 /// One to three numbers, as in `0.14`.
@@ -61,6 +64,13 @@ impl OnlineJudges {
         self.0.values().flat_map(|judge| judge.headers.clone()).collect()
     }
 
+    /// The judge on whose site the `address` is, and that site.
+    pub fn at(&self, address: &str) -> Option<(&str, &str)> {
+        let host = address.split_once("://")?.1.split(['/', ':', '?', '#']).next()?.to_lowercase();
+        let is_host = |site: &&String| host == **site || host.ends_with(&format!(".{site}"));
+        self.0.iter().find_map(|(name, judge)| Some((&**name, &**judge.sites.iter().find(is_host)?)))
+    }
+
     /// How a submission to `name` is built: `leetcode-887` as `leetcode`.
     pub fn builder_of(&self, name: &str) -> OnlineJudge {
         let mut stems = std::iter::successors(Some(name), |stem| Some(stem.rsplit_once('-')?.0));
@@ -70,6 +80,11 @@ impl OnlineJudges {
 }
 
 impl OnlineJudge {
+    /// The names that it defines for C and C++.
+    pub fn defines(&self) -> Vec<String> {
+        self.defines.clone().unwrap_or(vec!["ONLINE_JUDGE".into()])
+    }
+
     pub fn cfg_options(&self) -> Vec<OsString> {
         self.cfg.iter().map(|name| format!("--cfg={name}").into()).collect()
     }

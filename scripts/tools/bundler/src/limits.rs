@@ -26,31 +26,45 @@ pub fn build(
     let name = &plan.judge.name;
     std::thread::scope(|scope| {
         // The judge's own Rust knows best what it lacks.
-        let rust = plan.judge.rust.as_ref().filter(|_| toolchain.folder.is_none());
-        let guesses = rust.map(|Version(rust)| scope.spawn(move || too_new(name, rust, ours, text)));
-
-        let mut warnings = Vec::new();
-        let mut exact = None;
-        match toolchain.compiler(plan, ours).and_then(|own| own.map(|own| own.build(text)).transpose()) {
-            Ok(None) => {}
-            Ok(Some(built)) => match built.report.iter().find(|diagnostic| diagnostic.is_error) {
-                Some(error) => warnings.push(format!(
-                    "the file does not build on the versions that {name} has: {}",
-                    error.describe(text)
-                )),
-                None => exact = Some(built),
-            },
-            Err(fault) => {
-                warnings.push(format!("the file was not tried on the versions that {name} has: {fault}"))
-            }
-        }
-        let built = exact.map_or_else(|| ours.build(text), Ok)?;
+        let guesses = match (&plan.judge.rust, &toolchain.folder) {
+            (Some(Version(rust)), None) => Some(scope.spawn(move || too_new(name, rust, ours, text))),
+            _ => None,
+        };
+        let (built, mut warnings) = build_somehow(plan, toolchain, ours, text)?;
         rustc::refuse_errors(&built.report, text)?;
         if let Some(guesses) = guesses {
             warnings.extend(guesses.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
         }
         Ok((built, warnings))
     })
+}
+
+fn build_somehow(
+    plan: &BundlePlan,
+    toolchain: &JudgeToolchain,
+    ours: &Rustc,
+    text: &str,
+) -> Result<(Compiled, Vec<String>)> {
+    let name = &plan.judge.name;
+    let mut our_build = None;
+    if toolchain.is_like_ours(plan) {
+        let built = ours.build(text)?;
+        // The user's settings for Cargo, such as `panic = "abort"`, may have made crates that suit no plain build.
+        if built.first_error().is_none() || plan.outside.is_empty() {
+            return Ok((built, Vec::new()));
+        }
+        our_build = Some(built);
+    }
+    let warning = match toolchain.compiler(plan, ours).and_then(|judges| judges.build(text)) {
+        Ok(built) => match built.first_error() {
+            None => return Ok((built, Vec::new())),
+            Some(error) => {
+                format!("the file does not build on the versions that {name} has: {}", error.describe(text))
+            }
+        },
+        Err(fault) => format!("the file was not tried on the versions that {name} has: {fault}"),
+    };
+    Ok((our_build.map_or_else(|| ours.build(text), Ok)?, vec![warning]))
 }
 
 /// What the `rust` of the judge `name` lacks, as far as a newer one can tell.
@@ -88,7 +102,8 @@ fn is_let_guard(cursor: Cursor) -> bool {
 /// If this is the `let` of a condition, the tokens from its `=` to the next block or arrow.
 fn after_pattern(cursor: Cursor) -> impl Iterator<Item = Cursor> {
     let is_condition = ["if let", "while let", "& let"].iter().any(|words| cursor.reads(-1, words));
-    let rest = (1..).map_while(move |offset| cursor.shifted(offset).filter(|_| is_condition));
+    let reach = if is_condition { isize::MAX } else { 0 };
+    let rest = (1..reach).map_while(move |offset| cursor.shifted(offset));
     let is_equals = |next: &Cursor| matches!(next.get(0), Some(TokenTree::Punct(mark)) if mark.as_char() == '=' && mark.spacing() == Spacing::Alone);
     rest.skip_while(move |next| !is_equals(next))
         .take_while(|next| !next.is_braces(0) && !next.reads(-1, "= >"))

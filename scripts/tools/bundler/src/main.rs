@@ -12,6 +12,7 @@ mod judges;
 mod limits;
 mod passes;
 mod plan;
+mod request;
 mod rustc;
 mod source_file;
 mod submission;
@@ -19,23 +20,31 @@ mod syntax;
 mod toolchain;
 
 use anyhow::{Context, Result, bail};
+use check::Cases;
 use crates::Graph;
 use itertools::Itertools;
+use judge::process::command::{CommandLine, Runnable};
 use judge::verdict::role::Role;
-use judges::OnlineJudges;
-use lexopt::{Arg, Parser};
-use support::console;
-use support::shutdown;
+use judges::{OnlineJudge, OnlineJudges};
+use request::{BundleRequest, Request};
+use std::env;
+use std::path::Path;
+use support::{console, files, shutdown};
 use workspace::Workspace;
-use workspace::build::cargo;
+use workspace::build::cargo::CargoTarget;
 use workspace::build::program::Program;
 use workspace::launch::invocation::{Invocation, run_tool};
 use workspace::launch::tools;
-use workspace::problem::choosing::Selector;
-use workspace::problem::load::{Overrides, Problem};
-use workspace::problem::options::unknown;
+use workspace::problem::load::Problem;
+use workspace::problem::options::Options;
 use workspace::problem::plan::Plan;
-use workspace::problem::submissions::{DEFAULT, Submissions};
+use workspace::problem::submissions::{DEFAULT, JudgeEntry, Submissions};
+
+/// The bytes to submit, and what runs just those.
+struct OneFile {
+    bytes: Vec<u8>,
+    runnable: Box<dyn FnOnce() -> Result<Runnable>>,
+}
 
 fn main() {
     run_tool(tools::BUNDLER, |invocation| match dispatch(invocation) {
@@ -46,36 +55,17 @@ fn main() {
 
 fn dispatch(invocation: &Invocation) -> Result<()> {
     let workspace = invocation.workspace.as_ref().context("this is the tool behind scripts/bundle.sh")?;
-    let mut operands = Vec::new();
-    let mut must_check = true;
-    let mut warms = false;
-    let mut parser = Parser::from_args(&invocation.arguments);
-    while let Some(argument) = parser.next()? {
-        match argument {
-            Arg::Long("list") if invocation.arguments.len() == 1 => return list(workspace),
-            Arg::Long("warm") if invocation.arguments.len() <= 2 => warms = true,
-            Arg::Long("no-check") => must_check = false,
-            Arg::Value(operand) if operands.len() < 2 => {
-                operands.push(operand.to_string_lossy().into_owned())
-            }
-            other => bail!(unknown(&other)),
-        }
+    match Request::parse(&invocation.arguments, workspace)? {
+        Request::List => list(workspace),
+        Request::Warm(problem) => warm(workspace, &problem),
+        Request::Bundle(request) => console::print_bytes(&bundle(workspace, &request)?),
     }
-    let problem = operands.first().ok_or_else(|| workspace.ask_for_problem("expected a PROBLEM"))?;
-    let problem = workspace.select_one(problem)?;
-    if warms {
-        return warm(workspace, problem);
-    }
-    let judge = operands.get(1).map_or(DEFAULT, |judge| judge);
-    console::print_bytes(&bundle(workspace, problem, judge, must_check)?)
 }
 
-fn warm(workspace: &Workspace, problem: Selector) -> Result<()> {
+fn warm(workspace: &Workspace, problem: &Problem) -> Result<()> {
     let judges = OnlineJudges::read(&workspace.root)?;
-    if let Program::Crate { krate, .. } =
-        Problem::load(workspace, problem, &Overrides::default())?.solution()?
-    {
-        let graph = Graph::build(workspace, &krate)?;
+    if let Some(krate) = problem.solution()?.as_crate() {
+        let graph = Graph::build(workspace, krate)?;
         judges.names().chain([DEFAULT]).for_each(|name| submission::warm(&graph, &judges.builder_of(name)));
     }
     Ok(())
@@ -95,55 +85,136 @@ fn list(workspace: &Workspace) -> Result<()> {
     outcome
 }
 
-fn bundle(workspace: &Workspace, selector: Selector, name: &str, must_check: bool) -> Result<Vec<u8>> {
-    let problem = &selector.problem.clone();
-    let folder = workspace.folder(&selector.problem);
-    let submissions = Submissions::read(&folder)?;
+fn bundle(workspace: &Workspace, request: &BundleRequest) -> Result<Vec<u8>> {
     let judges = OnlineJudges::read(&workspace.root)?;
+    let folder = request.selector.as_ref().map(|selector| workspace.folder(&selector.problem));
+    let submissions = match &folder {
+        Some(folder) => Submissions::read(folder)?,
+        None => Submissions(vec![JudgeEntry { judge: DEFAULT.into(), ..JudgeEntry::default() }]),
+    };
+    let name = match &request.judge {
+        Some(name) => name,
+        None => judge_of_origin(folder.as_deref(), &judges)?,
+    };
     if submissions.to(name).is_none() && !judges.names().contains(name) {
         let choices = submissions.0.iter().map(|row| &*row.judge).chain(judges.names()).unique().join(" ");
         bail!("unknown judge '{name}'; choose from {choices}");
     }
-    let entry = submissions.entry(name);
     let judge = judges.builder_of(name);
+    let (plan, entry) = plan_for(workspace, request, &submissions, name)?;
 
-    // A judge's own source overrides the problem's solution. If it is Rust, it is a part of the crate.
-    let own_source = submissions.to(name).filter(|_| name != DEFAULT).and_then(|entry| entry.source.clone());
-    let is_in_crate = own_source.as_ref().is_some_and(|source| source.extension() == Some("rs".as_ref()));
-    let mut overrides = Overrides::default();
-    overrides.options.solution = own_source;
-    let mut plan = Plan::new(Problem::load(workspace, selector, &overrides)?, &Role::JUDGING)?;
-    if is_in_crate || matches!(plan.solution, Some(Program::Crate { .. })) {
-        // Whatever the options say, a judge builds without `--debug`.
-        plan.solution = Some(
-            Program::from(cargo::CargoTarget::of_problem(workspace, problem))
-                .into_solution(&plan.problem.settings.files)?,
-        );
-    }
-
-    let (bytes, outcome) = match plan.solution.as_ref().context("there is no solution")? {
-        Program::Crate { krate, .. } => {
-            let mut graph = Graph::build(workspace, krate)?;
-            if let Some(source) = &entry.source {
-                graph.crates[0].root = folder.join(source);
-            }
-            let submission = submission::make(&graph, &judge, problem)?;
-            let file = || submission.runnable(&folder, problem, &entry);
-            let outcome = must_check.then(|| check::run(&plan, &entry, file()));
-            (submission.text.into_bytes(), outcome)
-        }
-        program => {
-            let (bytes, alone) =
-                source_file::make(workspace, program, &judge, plan.problem.settings.limits(0))?;
-            (bytes, must_check.then(|| check::run(&plan, &entry, Ok(alone))))
-        }
+    let users_folder = env::current_dir()?;
+    let file = make_file(workspace, &plan, &entry, &judge, &judges)?;
+    let outcome = if request.must_check {
+        let cases = request.cases.as_deref().map_or(Cases::Stored(&entry), Cases::Given);
+        let runnable = (file.runnable)();
+        // A crate is bundled from the root, but the command line's paths start from here.
+        env::set_current_dir(users_folder)?;
+        check::run(&plan, cases, runnable)?
+    } else {
+        "the file was not checked".into()
     };
-    let outcome = outcome.unwrap_or(Ok("the file was not checked".into()))?;
     // Ctrl-C makes the check fail, and then this waits for the end.
     drop(shutdown::hold());
-    if let Some(limit) = judge.size_limit.filter(|&limit| bytes.len() > limit) {
+    if let Some(limit) = judge.size_limit.filter(|&limit| file.bytes.len() > limit) {
         console::note(&format!("warning: the file is over the size limit of {name}, which is {limit} bytes"));
     }
-    console::note(&format!("{outcome}; it has {} bytes", bytes.len()));
-    Ok(bytes)
+    console::note(&format!("{outcome}; it has {} bytes", file.bytes.len()));
+    Ok(file.bytes)
+}
+
+/// The judge whose site the problem in that `folder` came from, by the address in its `options`.
+fn judge_of_origin<'a>(folder: Option<&Path>, judges: &'a OnlineJudges) -> Result<&'a str> {
+    let Some(folder) = folder else { return Ok(DEFAULT) };
+    let options = Options::text(folder)?;
+    let mut comments = options.lines().filter_map(|line| Some(line.strip_prefix('#')?.trim()));
+    let Some((name, site)) =
+        comments.find(|comment| comment.starts_with("http")).and_then(|address| judges.at(address))
+    else {
+        return Ok(DEFAULT);
+    };
+    console::note(&format!("the file is for {name}, as the problem came from {site}"));
+    Ok(name)
+}
+
+/// The solution that goes to the judge of that `name`, and that judge's line of `submissions`.
+fn plan_for(
+    workspace: &Workspace,
+    request: &BundleRequest,
+    submissions: &Submissions,
+    name: &str,
+) -> Result<(Plan, JudgeEntry)> {
+    let mut overrides = request.overrides.clone();
+    let mut entry = submissions.entry(name);
+    let mut is_in_crate = false;
+    if overrides.options.solution.is_some() {
+        entry = JudgeEntry { judge: name.into(), ..submissions.entry(DEFAULT) };
+    } else if let Some(source) = submissions.to(name).and_then(|own| own.source.as_ref())
+        && name != DEFAULT
+    {
+        // A judge's own source overrides the problem's solution. If it is Rust, it is a part of the crate.
+        is_in_crate = source.extension() == Some("rs".as_ref());
+        overrides.options.solution = Some(source.clone());
+    }
+    let problem = match &request.selector {
+        Some(selector) => Problem::load(workspace, selector.clone(), &overrides)?,
+        None => Problem::standalone(workspace.build_env(), &overrides)?,
+    };
+    let mut plan = Plan::new(problem, &Role::JUDGING)?;
+    if let (Some(problem), true) = (plan.problem.name(), is_in_crate) {
+        let krate = Program::from(CargoTarget::of_problem(workspace, problem));
+        plan.solution = Some(krate.into_solution(&plan.problem.settings.files)?);
+    }
+    // Whatever the options say, a judge builds without `--debug`.
+    if let Some(solution) = &mut plan.solution {
+        solution.set_checks(false);
+    }
+    Ok((plan, entry))
+}
+
+fn make_file(
+    workspace: &Workspace,
+    plan: &Plan,
+    entry: &JudgeEntry,
+    judge: &OnlineJudge,
+    judges: &OnlineJudges,
+) -> Result<OneFile> {
+    let problem = &plan.problem;
+    let (graph, title) = match plan.solution.as_ref().context("there is no solution")? {
+        Program::Crate { krate, .. } => {
+            let name = problem.name().context("the crate is no problem's")?;
+            let mut graph = Graph::build(workspace, krate)?;
+            if let Some(source) = &entry.source {
+                graph.crates[0].root = workspace.folder(name).join(source);
+            }
+            (graph, name.to_string())
+        }
+        Program::Source { source, .. } => {
+            match source_file::make(source, judge, judges, problem.settings.limits(0)) {
+                Ok((bytes, runnable)) => return Ok(OneFile { bytes, runnable: Box::new(|| Ok(runnable)) }),
+                Err(error) if source.may_use_crates() => {
+                    let graph = Graph::build(workspace, &source.as_crate(&problem.env, error)?)?;
+                    (graph, problem.name().map_or(files::name_of(&source.path), String::from))
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Program::Command(command) => return as_it_is(command),
+    };
+    let bundle = submission::make(&graph, judge, judges, &title)?;
+    let folder = workspace.folder(&title);
+    let entry = entry.clone();
+    Ok(OneFile {
+        bytes: bundle.text.clone().into(),
+        runnable: Box::new(move || bundle.runnable(&folder, &title, &entry)),
+    })
+}
+
+/// A solution in no known language is a file that runs by itself.
+fn as_it_is(command: &Runnable) -> Result<OneFile> {
+    let CommandLine::Words(words) = &command.text else { bail!("the solution is no file") };
+    let bytes = files::read(words[0].as_ref())?;
+    let copy = rustc::scratch()?.join("program");
+    files::write_executable(&copy, &bytes)?;
+    Ok(OneFile { bytes, runnable: Box::new(|| Ok(Runnable::of_words([copy]))) })
 }

@@ -30,7 +30,11 @@ impl<'a> BundlePlan<'a> {
         krate.name == PROCONIO && !krate.is_own
     }
 
+    pub fn crates_outside(&self) -> impl Iterator<Item = &'a Crate> {
+        self.outside.iter().map(|&index| &self.graph.crates[index])
+    }
+
     pub fn has_real_proconio(&self) -> bool {
-        self.outside.iter().any(|&index| self.graph.crates[index].name == PROCONIO)
+        self.crates_outside().any(|krate| krate.name == PROCONIO)
     }
 }

@@ -41,6 +41,12 @@ pub struct Compiled {
     pub folder: PathBuf,
 }
 
+impl Compiled {
+    pub fn first_error(&self) -> Option<&Diagnostic> {
+        self.report.iter().find(|diagnostic| diagnostic.is_error)
+    }
+}
+
 impl Rustc {
     /// Checks the types, and warns of the `lints` alone, whatever the source says of them.
     pub fn check(&self, source: &str, lints: &[&str]) -> Result<Compiled> {
@@ -103,7 +109,8 @@ impl Rustc {
 impl Diagnostic {
     fn new(parsed: &diagnostic::Diagnostic, file: &Path) -> Diagnostic {
         let bytes = |span: &DiagnosticSpan| {
-            (Path::new(&span.file_name) == file).then_some(span.byte_start as usize..span.byte_end as usize)
+            let bytes = span.byte_start as usize..span.byte_end as usize;
+            if Path::new(&span.file_name) == file { Some(bytes) } else { None }
         };
         let suggested = parsed.children.iter().flat_map(|child| &child.spans).chain(&parsed.spans);
         let sure =
@@ -152,7 +159,10 @@ pub fn format(source: &str, edition: Edition) -> Option<String> {
     let mut rustfmt = Command::new("rustfmt");
     rustfmt.args(["--edition", edition.as_str()]);
     let output = child::output_on(&mut rustfmt, File::open(file).ok()?.into()).ok()?;
-    String::from_utf8(output.stdout).ok().filter(|formatted| output.status.success() && !formatted.is_empty())
+    if !output.status.success() || output.stdout.is_empty() {
+        return None;
+    }
+    String::from_utf8(output.stdout).ok()
 }
 
 /// The name of this machine's target.

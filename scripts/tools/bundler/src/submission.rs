@@ -2,7 +2,7 @@
 
 use crate::crates::{Crate, Graph, notice};
 use crate::draft::{Draft, TOO_LARGE};
-use crate::judges::OnlineJudge;
+use crate::judges::{OnlineJudge, OnlineJudges, Version};
 use crate::passes::{evaluate_cfg, minify};
 use crate::plan::{BundlePlan, PROCONIO};
 use crate::rustc::{self, Rustc};
@@ -55,9 +55,9 @@ impl Bundle {
     }
 }
 
-pub fn make(graph: &Graph, judge: &OnlineJudge, problem: &str) -> Result<Bundle> {
+pub fn make(graph: &Graph, judge: &OnlineJudge, judges: &OnlineJudges, problem: &str) -> Result<Bundle> {
     let plan = BundlePlan::new(graph, judge);
-    let mut draft = plan.draft().or_else(|error| without_unbundlable(&plan, problem, error))?;
+    let mut draft = plan.draft().or_else(|error| without_unbundlable(&plan, judges, problem, error))?;
     finish(&plan, &draft, &draft.trimmed, problem).or_else(|fault| {
         ensure!(draft.trimmed != draft.source, fault);
         draft.warnings.push(format!("{TOO_LARGE}; without its unused imports, {fault:#}"));
@@ -70,14 +70,22 @@ pub fn warm(graph: &Graph, judge: &OnlineJudge) {
     let plan = BundlePlan::new(graph, judge);
     let toolchain = JudgeToolchain::of(judge, &graph.cache);
     let compiler = plan.warm();
-    if let Err(fault) = toolchain.fetch().and_then(|()| toolchain.compiler(&plan, &compiler)) {
+    let own_build = || {
+        if toolchain.is_like_ours(&plan) { Ok(()) } else { toolchain.compiler(&plan, &compiler).map(drop) }
+    };
+    if let Err(fault) = toolchain.fetch().and_then(|()| own_build()) {
         console::note(&format!("warning: cannot get the crates of {}: {fault}", judge.name));
     }
 }
 
 /// The plan has failed with `error`. Finds the crates that cannot go into the file, and either
 /// leaves them to the judge or names them.
-fn without_unbundlable<'a>(plan: &BundlePlan<'a>, problem: &str, error: anyhow::Error) -> Result<Draft<'a>> {
+fn without_unbundlable<'a>(
+    plan: &BundlePlan<'a>,
+    judges: &OnlineJudges,
+    problem: &str,
+    error: anyhow::Error,
+) -> Result<Draft<'a>> {
     let crates = &plan.graph.crates;
     let used = crates.iter().filter(|krate| krate.is_own).flat_map(|krate| &krate.dependencies);
     let lacking: BTreeSet<_> = used
@@ -93,6 +101,21 @@ fn without_unbundlable<'a>(plan: &BundlePlan<'a>, problem: &str, error: anyhow::
         |&index: &usize| lacking.len() == 1 || leaving(&(&lacking - &[index].into())).is_err();
     let unbundlable: BTreeSet<_> = lacking.iter().copied().filter(is_unbundlable).collect();
     let names = unbundlable.iter().map(|&index| &crates[index].package).join(" and ");
+    if let Some(proconio) =
+        unbundlable.iter().map(|&index| &crates[index]).find(|krate| plan.has_stand_in(krate))
+    {
+        let stocked = judges.builder_of(WELL_STOCKED);
+        match stocked.crates.get(PROCONIO) {
+            _ if stocked.supplies(proconio) => {
+                bail!("{error:#}; the `{WELL_STOCKED}` form has all of proconio")
+            }
+            Some(Version(version)) => bail!(
+                "{error:#}; proconio's stand-in lacks that, and {WELL_STOCKED} has proconio {version}, not {}; use that version",
+                proconio.version
+            ),
+            None => {}
+        }
+    }
     if plan.judge.name == WELL_STOCKED {
         console::note(&format!(
             "warning: {names} cannot go into the file, and is left to {WELL_STOCKED}, which may lack it"
@@ -101,7 +124,6 @@ fn without_unbundlable<'a>(plan: &BundlePlan<'a>, problem: &str, error: anyhow::
     }
     match &*names {
         "" => Err(error),
-        PROCONIO => bail!("{error:#}; the `{WELL_STOCKED}` form has all of proconio"),
         _ => bail!(
             "{problem} uses {names}, which this judge lacks, and which cannot go into the file; {error:#}"
         ),

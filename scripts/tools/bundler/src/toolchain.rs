@@ -22,6 +22,16 @@ lib.path = 'lib.rs'
 [dependencies]
 ";
 
+/// These override whatever the user has set for Cargo, as no judge has that.
+const CARGOS_DEFAULTS: [(&str, &str); 6] = [
+    ("CARGO_ENCODED_RUSTFLAGS", ""),
+    ("CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS", "false"),
+    ("CARGO_PROFILE_RELEASE_LTO", "false"),
+    ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "3"),
+    ("CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS", "false"),
+    ("CARGO_PROFILE_RELEASE_PANIC", "unwind"),
+];
+
 pub struct JudgeToolchain<'a> {
     judge: &'a OnlineJudge,
     cache: &'a Cache,
@@ -34,17 +44,19 @@ impl<'a> JudgeToolchain<'a> {
         JudgeToolchain { judge, cache, folder: judge.rust.as_ref().and_then(toolchain) }
     }
 
-    /// What takes the place of `ours`, unless the judge's is no different.
-    pub fn compiler(&self, plan: &BundlePlan, ours: &Rustc) -> Result<Option<Rustc>> {
-        let crates = plan.outside.iter().map(|&index| &plan.graph.crates[index]).collect_vec();
-        let is_exact = |krate: &&Crate| self.version(krate).is_some_and(|own| own.covers(&krate.version));
-        if self.folder.is_none() && crates.iter().all(is_exact) {
-            return Ok(None);
-        }
+    /// Whether our Rust, and what Cargo has built for the problem, seem to be no different from the judge's.
+    pub fn is_like_ours(&self, plan: &BundlePlan) -> bool {
+        let is_exact = |krate: &Crate| self.version(krate).is_some_and(|own| own.covers(&krate.version));
+        self.folder.is_none() && plan.crates_outside().all(|krate| is_exact(krate) && !krate.has_checks)
+    }
+
+    /// What takes the place of `ours`.
+    pub fn compiler(&self, plan: &BundlePlan, ours: &Rustc) -> Result<Rustc> {
+        let crates = plan.crates_outside().collect_vec();
         let program = self.folder.as_ref().map(|folder| folder.join("rustc"));
         let mut compiler = Rustc { program, options: self.judge.cfg_options(), ..ours.clone() };
         if crates.is_empty() {
-            return Ok(Some(compiler));
+            return Ok(compiler);
         }
 
         let lines = crates.iter().map(|krate| {
@@ -69,7 +81,7 @@ impl<'a> JudgeToolchain<'a> {
             }
             compiler.options.push(rustc::option("-Ldependency=", &file.with_file_name("")));
         }
-        Ok(Some(compiler))
+        Ok(compiler)
     }
 
     /// Downloads all of the judge's crates, so that none needs the network later.
@@ -95,7 +107,7 @@ impl<'a> JudgeToolchain<'a> {
         let answer = CargoOutput::of(|| {
             let mut cargo = Command::new(self.folder.clone().unwrap_or_default().join("cargo"));
             cargo.args(arguments).args(["--quiet", "--manifest-path"]).arg(home.join("Cargo.toml"));
-            cargo.env("CARGO_TARGET_DIR", &target.path);
+            cargo.env("CARGO_TARGET_DIR", &target.path).envs(CARGOS_DEFAULTS);
             // What the judge's crates use in turn must suit this Rust.
             cargo.env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback");
             cargo.envs(self.folder.iter().map(|folder| ("RUSTC", folder.join("rustc"))));

@@ -147,8 +147,8 @@ pub mod source {
         impl<T: FromStr> Readable for T {
             type Output = T;
             fn read<R: BufRead, S: Source<R>>(source: &mut S) -> T {
-let token = source.next_token_unwrap();
-let kind = std::any::type_name::<T>();
+                let token = source.next_token_unwrap();
+                let kind = std::any::type_name::<T>();
                 let refuse =
                     |_| panic!("failed to parse the input `{}` to the value of type `{}`", token, kind);
                 token.parse().unwrap_or_else(refuse)
@@ -209,11 +209,40 @@ let kind = std::any::type_name::<T>();
     }
 
     pub mod once {
-        pub use super::line::LineSource as OnceSource;
+        use super::line::LineSource;
+        use std::io::{BufRead, BufReader, Cursor};
+        use std::marker::PhantomData;
+
+        /// It reads everything at once, and drops its reader.
+        pub struct OnceSource<R>(LineSource<Cursor<String>>, PhantomData<R>);
+
+        impl<R: BufRead> OnceSource<R> {
+            pub fn new(mut reader: R) -> Self {
+                let mut text = String::new();
+                reader.read_to_string(&mut text).expect("cannot read input");
+                OnceSource(LineSource::new(Cursor::new(text)), PhantomData)
+            }
+        }
+
+        impl<'a> From<&'a str> for OnceSource<BufReader<&'a [u8]>> {
+            fn from(text: &'a str) -> Self {
+                OnceSource::new(BufReader::new(text.as_bytes()))
+            }
+        }
+
+        impl<R: BufRead> super::Source<R> for OnceSource<R> {
+            fn next_token(&mut self) -> Option<&str> {
+                super::Source::next_token(&mut self.0)
+            }
+
+            fn is_empty(&mut self) -> bool {
+                super::Source::is_empty(&mut self.0)
+            }
+        }
     }
 
     pub mod auto {
-        pub use super::line::LineSource as AutoSource;
+        pub use super::once::OnceSource as AutoSource;
     }
 }
 

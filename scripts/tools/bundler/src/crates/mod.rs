@@ -44,6 +44,8 @@ pub struct Crate {
     pub is_procedural: bool,
     /// What Cargo has compiled it to.
     pub compiled: PathBuf,
+    /// Whether the user's settings have put checks into that, which no judge has.
+    pub has_checks: bool,
 }
 
 #[derive(Default)]
@@ -73,7 +75,9 @@ impl Graph {
             for (name, library) in facts.libraries(artifact) {
                 let known = artifacts.iter().position(|&other| other == library);
                 krate.dependencies.push((name, known.unwrap_or(artifacts.len())));
-                artifacts.extend(known.is_none().then_some(library));
+                if known.is_none() {
+                    artifacts.push(library);
+                }
             }
             crates.push(krate);
         }
@@ -140,6 +144,8 @@ impl CargoFacts {
             is_own: package.source.is_none(),
             is_procedural: target.is_proc_macro(),
             compiled: artifact.filenames.first().cloned().unwrap_or_default().into(),
+            has_checks: !target.is_proc_macro()
+                && (artifact.profile.debug_assertions || artifact.profile.overflow_checks),
             ..Crate::default()
         }
     }

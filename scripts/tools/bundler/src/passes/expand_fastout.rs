@@ -1,17 +1,18 @@
 //! Writes out what proconio's `#[fastout]` does, for a judge that lacks it.
 
 use crate::syntax::edit::Edits;
+use crate::syntax::temporaries::temporaries;
 use crate::syntax::{self, span};
 use anyhow::Result;
 use syn::punctuated::Punctuated;
-use syn::{AttrStyle, Attribute, Item, Meta, Token};
+use syn::{AttrStyle, Attribute, Item, Meta, Stmt, Token};
 
 const REMARK: &str = "\n    // Output is buffered until this function returns.\n";
 const BUFFERING: [&str; 4] = [
     "let fastout_stdout = std::io::stdout();",
     "let mut fastout_buffer = std::io::BufWriter::new(fastout_stdout.lock());",
     "macro_rules! print {
-        ($($text:tt)*) => { std::io::Write::write_fmt(&mut fastout_buffer, format_args!($($text)*)).unwrap() };
+        ($($text:tt)*) => {{ std::io::Write::write_fmt(&mut fastout_buffer, format_args!($($text)*)).unwrap(); }};
     }",
     r#"macro_rules! println {
         () => { print!("\n") };
@@ -43,6 +44,14 @@ pub fn expand(source: &str) -> Result<String> {
             let lines = BUFFERING.map(|statement| format!("    {guard}{statement}\n")).concat();
             let start = last_inner.map_or(span(body).start + 1, |inner| span(inner).end);
             edits.insert(start, format!("{REMARK}{lines}"));
+            // The values in a last expression are dropped before the output is flushed.
+            if let Some(Stmt::Expr(tail, None)) = body.stmts.last()
+                && guard.is_empty()
+                && !temporaries(tail, false).is_empty()
+            {
+                edits.insert(start, "let fastout_result = {");
+                edits.insert(span(body).end - 1, "}; fastout_result");
+            }
         }
     }
     Ok(edits.finish())

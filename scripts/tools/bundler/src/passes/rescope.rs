@@ -59,7 +59,9 @@ pub fn rewrite(source: &str, is_newer: bool, compiler: &Rustc) -> Result<String>
             let line = syntax::line_at(source, site.span.start);
             bail!("the 2024 edition drops a value sooner, at `{line}`; give that value a name with `let`");
         }
-        chosen.extend((is_blind || !lints.is_empty() || is_open(site)).then_some(site));
+        if is_blind || !lints.is_empty() || is_open(site) {
+            chosen.push(site);
+        }
     }
     Ok(rewritten(source, &chosen, is_newer))
 }
@@ -82,17 +84,24 @@ fn with_probes(source: &str, sites: &[DropSite]) -> String {
     edits.finish()
 }
 
-/// A `let` drops its temporary values at once in every edition, and a `match` keeps them through its arms.
+/// In every edition, a statement and a `match`'s arm drop their temporary values at once, and a `match` keeps those of
+/// its subject through its arms. Each value stays where its type is expected, so it is coerced as before.
 fn rewritten(source: &str, sites: &[&DropSite], is_newer: bool) -> String {
     let mut edits = Edits::new(source);
     let mut closers = Vec::new();
     for DropSite { span, shape, .. } in sites {
         match shape {
             Shape::Tail { .. } if is_newer => {
-                edits.insert(span.start, "let tail_value = ");
-                closers.push((span.end, "; tail_value"));
+                edits.insert(span.start, "match () { () => ");
+                closers.push((span.end, " }"));
             }
             Shape::Tail { .. } => {}
+            Shape::IfLet { then, otherwise, .. } if is_newer && !may_leave_loop(&source[span.clone()]) => {
+                edits.insert(span.start, "{ 'if_let: { ");
+                edits.insert(then.start, "{ break 'if_let ");
+                edits.replace(then.end..otherwise.start, "; }; ");
+                closers.push((span.end, " } }"));
+            }
             Shape::IfLet { then, otherwise, .. } if is_newer => {
                 edits.insert(span.start, "{ let if_matched = ");
                 edits.insert(then.start, "{ Some(");
@@ -112,4 +121,9 @@ fn rewritten(source: &str, sites: &[&DropSite], is_newer: bool) -> String {
     }
     closers.into_iter().rev().for_each(|(at, text)| edits.insert(at, text));
     edits.finish()
+}
+
+/// Whether the code may have a `break` or a `continue`, which a labelled block does not let through.
+fn may_leave_loop(code: &str) -> bool {
+    code.contains("break") || code.contains("continue") || code.contains('$')
 }

@@ -1,32 +1,33 @@
-//! Puts each header of the user's in place of its `#include`. The compiler says which file that opens.
+//! Puts each header of the user's in place of its `#include`, wherever some judge would read it.
+//!
+//! Every condition stays in the text, for the judge's preprocessor to decide. We follow them only to leave out what
+//! no judge would read: a header behind `#ifdef LOCAL`, or one that is surely there already.
 
-use super::linemarkers::{self, Inclusion};
+use super::conditions::Evaluator;
+use super::directives::{self, Directive, HeaderName};
+use super::macros::{Macro, Macros};
+use super::search::{Header, HeaderSearch};
 use crate::judges::OnlineJudge;
-use crate::rustc::scratch;
-use anyhow::{Context, Result, bail, ensure};
-use itertools::Itertools;
-use judge::verdict::settings::Settings;
-use std::collections::HashSet;
-use std::fs;
-use std::ops::Range;
-use std::os::unix::fs::symlink;
+use anyhow::{Context, Result, ensure};
+use std::collections::{HashMap, HashSet};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use support::files::unusable;
-use workspace::build::cache::Cache;
-use workspace::build::source::gcc::{CCompiler, Dependencies};
-use workspace::build::source::{Source, lexing, standard_header};
+use support::files::{self, digest, name_of};
+use support::text;
+use workspace::build::source::gcc::{CCompiler, linemarker, macro_name};
+use workspace::build::source::lexing;
 
-/// Compilers search these, but what is in them was installed by the user.
-const LOCAL_FOLDERS: [&str; 2] = ["/usr/local/include", "/opt/homebrew/include"];
+/// Compilers allow no deeper nesting of headers, and no judge takes a file of this size.
+const MOST_DEPTH: usize = 200;
+const MOST_MEGABYTES: usize = 16;
+const LEVEL: &str = "__INCLUDE_LEVEL__";
 
 pub struct Joiner<'a> {
-    judge: &'a OnlineJudge,
-    /// The folders of headers that some judge has, such as `atcoder/`. They are no part of a compiler.
-    libraries: Vec<String>,
-    main: Inclusion,
-    search_path: Vec<PathBuf>,
-    /// The part of the search path that the compiler has by itself.
-    standard_folders: Vec<PathBuf>,
+    pub search: HeaderSearch<'a>,
+    evaluator: Evaluator<'a>,
+    defines: Vec<String>,
+    /// The names that this machine's compiler, its headers and the judge's libraries define.
+    systems_macros: HashSet<String>,
 }
 
 /// What `__has_include` is to say of a header of the user's.
@@ -36,245 +37,361 @@ pub enum Probes {
     Succeed,
 }
 
+#[derive(Default)]
 pub struct Joined {
     pub text: Vec<u8>,
-    /// A folder with links to those of the judge's libraries that the text includes.
-    pub supplied: PathBuf,
+    /// The folders of those of the judge's libraries that the text includes.
+    pub libraries: HashSet<PathBuf>,
     /// Whether the other choice of `Probes` would give another text.
     pub has_probes: bool,
-    /// The bytes of each header that is in the text.
-    pasted: HashSet<Vec<u8>>,
+    /// The guards that stand for a `#pragma once`, in headers that are in the text more than once.
+    guards: HashSet<String>,
 }
 
-/// A preprocessor directive, with any lines that continue it.
-struct Directive {
-    bytes: Range<usize>,
-    lines: Range<usize>,
-    /// Those after the `#`.
-    words: Vec<String>,
+/// One pass over a source and its headers.
+struct Pass<'a> {
+    joiner: &'a Joiner<'a>,
+    probes: Probes,
+    joined: Joined,
+    /// `None` in a branch that no judge takes.
+    macros: Option<Macros<'a>>,
+}
+
+/// A file that is being pasted.
+struct Inclusion<'a> {
+    header: &'a Header,
+    text: &'a [u8],
+    /// How many includes deep it is.
+    level: usize,
+    /// The macro that stands for its `#pragma once`.
+    guard: &'a str,
+}
+
+/// An `#if` whose `#endif` has not come.
+struct Conditional<'a> {
+    /// The macros if no branch so far is taken. `None` if one surely is.
+    untaken: Option<Macros<'a>>,
+    /// The macros at the end of each branch that may be taken.
+    taken: Vec<Macros<'a>>,
 }
 
 impl<'a> Joiner<'a> {
+    /// `preprocessed` is the source as this machine's `compiler` prints it, with its definitions.
     pub fn new(
-        source: &Source,
-        cache: &Cache,
+        compiler: &'a CCompiler,
+        preprocessed: &str,
         judge: &'a OnlineJudge,
         libraries: Vec<String>,
     ) -> Result<Joiner<'a>> {
-        let compiler = source.compiler(cache, &scratch()?)?;
-        let output = compiler.run([source.path.as_os_str(), "-E".as_ref(), "-dD".as_ref()]);
-        let Some(output) = output.ok().filter(|output| output.status.success()) else {
-            // The build has the best words for what is wrong.
-            source.build(cache, Settings::default().limits(0))?;
-            bail!("the compiler cannot preprocess {}", source.shown.display());
+        let search = HeaderSearch::new(compiler, judge, libraries)?;
+        let is_pasted = |file: &Path| {
+            let is_judges =
+                judge.headers.iter().any(|folder| file.to_string_lossy().contains(&format!("/{folder}")));
+            file.is_absolute() && search.is_users(file) && !is_judges
         };
-        let empty = compiler.folder.join("empty").with_extension(source.path.extension().unwrap_or_default());
-        fs::write(&empty, "").with_context(unusable(&empty))?;
-        let mut standard_folders = dependencies(&compiler.bare(), &empty)?.search_path;
-        standard_folders
-            .retain(|folder| !LOCAL_FOLDERS.iter().any(|local| real(folder) == real(local.as_ref())));
-        Ok(Joiner {
-            judge,
-            libraries,
-            main: linemarkers::parse(source.path.clone(), &output.stdout),
-            search_path: dependencies(&compiler, &empty)?.search_path,
-            standard_folders: standard_folders.iter().map(|folder| real(folder)).collect(),
-        })
-    }
-
-    pub fn join(&self, probes: Probes) -> Result<Joined> {
-        let mut joined =
-            Joined { text: Vec::new(), supplied: scratch()?, has_probes: false, pasted: HashSet::new() };
-        self.paste(&self.main, &read(&self.main.file)?, probes, &mut joined)?;
-        Ok(joined)
-    }
-
-    /// Fails if the joined file still reads a header that only this machine has.
-    pub fn ensure_stands_alone(&self, alone: &Source, cache: &Cache) -> Result<()> {
-        let files = dependencies(&alone.compiler(cache, &scratch()?)?, &alone.path)?.files;
-        let is_supplied = |file: &Path| alone.flags.iter().any(|folder| file.starts_with(folder));
-        let is_at_hand = |file: &&PathBuf| **file == alone.path || is_supplied(file) || !self.is_users(file);
-        match files.iter().find(|file| !is_at_hand(file)) {
-            Some(file) => bail!("the file still includes {}, which the judge lacks", file.display()),
-            None => Ok(()),
+        let mut known = HashMap::new();
+        let mut is_in_pasted_file = false;
+        let mut systems_macros = HashSet::new();
+        for line in preprocessed.lines() {
+            if let Some((file, _)) = linemarker(line) {
+                is_in_pasted_file = *known.entry(file).or_insert_with(|| is_pasted(file));
+            } else if let (Some(definition), false) = (line.strip_prefix("#define "), is_in_pasted_file) {
+                systems_macros.insert(macro_name(definition).to_string());
+            }
         }
+        Ok(Joiner { search, evaluator: Evaluator::new(compiler), defines: judge.defines(), systems_macros })
     }
 
-    /// Appends the `text` of an inclusion, with its own headers in it.
-    fn paste(&self, inclusion: &Inclusion, text: &[u8], probes: Probes, joined: &mut Joined) -> Result<()> {
-        let directives = directives(text);
+    pub fn join(&self, source: &Path, probes: Probes) -> Result<Joined> {
+        let pass = |guards| {
+            let macros = Some(Macros::new(&self.defines, &self.systems_macros));
+            let mut pass =
+                Pass { joiner: self, probes, joined: Joined { guards, ..Joined::default() }, macros };
+            pass.include(&Header { path: source.into(), next_folder: 0 }, 0)?;
+            anyhow::Ok(pass.joined)
+        };
+        // Only its second copy shows that a header needs a guard, and the first must define that.
+        let first = pass(HashSet::new())?;
+        if first.guards.is_empty() { Ok(first) } else { pass(first.guards) }
+    }
+}
+
+impl<'a> Pass<'a> {
+    /// Appends the file, unless it would add nothing. Returns whether it did.
+    fn include(&mut self, header: &Header, level: usize) -> Result<bool> {
+        let path = &header.path;
+        ensure!(
+            level <= MOST_DEPTH,
+            "{} is included over {MOST_DEPTH} deep; give it a guard",
+            path.display()
+        );
+        ensure!(
+            self.joined.text.len() <= MOST_MEGABYTES << 20,
+            "with its headers, the file has over {MOST_MEGABYTES} MB"
+        );
+        let bytes = files::read(path)?;
+        let text = if level == 0 { bytes.clone() } else { with_level(&text::decode(&bytes), level) };
+        // GCC takes two files for one if they have the same bytes and date.
+        let guard = format!("ONCE_{}", digest((&bytes, path.metadata()?.mtime())).to_uppercase());
+        let inclusion = Inclusion { header, text: &text, level, guard: &guard };
+
+        let start = self.joined.text.len();
+        let has_effect = match self.macros.as_ref().map(|macros| macros.get(&guard).is_defined()) {
+            None | Some(Some(true)) => false,
+            Some(Some(false)) => self.paste(&inclusion)?,
+            Some(None) => {
+                self.joined.guards.insert(guard.clone());
+                let mut conditional = self.begin_conditional();
+                self.enter_branch(&mut conditional, None, Some(&guard));
+                self.joined.text.extend(format!("#ifndef {guard}\n").bytes());
+                self.paste(&inclusion)?;
+                self.joined.text.extend(b"#endif\n");
+                self.end_conditional(conditional);
+                true
+            }
+        };
+        if !has_effect && level > 0 {
+            self.joined.text.truncate(start);
+        }
+        Ok(has_effect)
+    }
+
+    /// Appends the text, with its own headers in it. Returns whether some judge gets code or a macro from it.
+    fn paste(&mut self, inclusion: &Inclusion) -> Result<bool> {
+        let text = inclusion.text;
+        let code = lexing::code_only(text);
+        let directives = directives::parse(text);
+        if let (Some(macros), Some(guard)) = (&mut self.macros, own_guard(&directives)) {
+            macros.claim_guard(guard);
+        }
+        let mut open = Vec::new();
+        let mut has_effect = false;
         let mut done = 0;
-        let mut probed = Vec::new();
-        let mut cut_out = |span: Range<usize>, joined: &mut Joined| {
-            joined.text.extend(&text[std::mem::replace(&mut done, span.end)..span.start]);
-        };
-        for (directive, child) in directives.iter().zip(self.opened_by(&directives, inclusion, text.len())?) {
-            if directive.words == ["pragma", "once"] && !std::ptr::eq(inclusion, &self.main) {
-                cut_out(directive.bytes.clone(), joined);
-            }
-            for (span, name) in directive.probes(text) {
-                if !self.is_judges(&name)
-                    && self.find(&name, &inclusion.file).is_some_and(|file| self.is_users(&file))
-                {
-                    joined.has_probes = true;
-                    if probes == Probes::Succeed {
-                        cut_out(span, joined);
-                        joined.text.push(b'1');
-                    } else {
-                        probed.push(name);
-                    }
-                }
-            }
-            if !directive.is_include() {
-                continue;
-            }
-            let name = header_name(&text[directive.bytes.clone()]).map_or(String::new(), |(name, _)| name);
-            let file = child.map(|child| child.file.clone()).or_else(|| self.find(&name, &inclusion.file));
-            let Some(file) = file else { continue };
-            if self.is_judges(&name) {
-                joined.supply(&name, &file);
-            } else if self.is_users(&file) && !probed.contains(&name) {
-                let header = read(&file)?;
-                let is_repeated = joined.pasted.contains(&header);
-                if child.is_some() || is_repeated {
-                    cut_out(directive.bytes.clone(), joined);
-                }
-                if let Some(child) = child.filter(|child| child.has_effect || !is_repeated) {
-                    joined.pasted.insert(header.clone());
-                    self.paste(child, &support::text::decode(&header), probes, joined)?;
-                    joined.end_line();
-                }
-            }
+        for directive in &directives {
+            has_effect |= self.macros.is_some() && !code[done..directive.bytes.start].trim_ascii().is_empty();
+            self.joined.text.extend(&text[done..directive.bytes.start]);
+            done = directive.bytes.end;
+            has_effect |= self.follow(directive, inclusion, &mut open)?;
         }
-        joined.text.extend(&text[done..]);
+        has_effect |= !code[done..].trim_ascii().is_empty();
+        self.joined.text.extend(&text[done..]);
+        // A header may lack its last line end, or end in a backslash.
+        while inclusion.level > 0
+            && (!self.joined.text.ends_with(b"\n") || directives::is_continued(&self.joined.text))
+        {
+            self.joined.text.push(b'\n');
+        }
+        Ok(has_effect)
+    }
+
+    /// Appends a directive, or what takes its place. Returns whether that does more than choose a branch.
+    fn follow(
+        &mut self,
+        directive: &Directive,
+        inclusion: &Inclusion,
+        open: &mut Vec<Conditional<'a>>,
+    ) -> Result<bool> {
+        let Directive { name, argument, .. } = directive;
+        let as_written = &inclusion.text[directive.bytes.clone()];
+        let fault = |what: &str| inclusion.fault(directive, what);
+        if name.starts_with("if") {
+            open.push(self.begin_conditional());
+        }
+        if name.starts_with("if") || name.starts_with("el") {
+            let conditional = open.last_mut().with_context(|| fault("this has no #if"))?;
+            self.follow_condition(directive, inclusion, conditional)?;
+            return Ok(false);
+        }
+        if name == "endif" {
+            self.end_conditional(open.pop().with_context(|| fault("this has no #if"))?);
+            self.joined.text.extend(as_written);
+            return Ok(false);
+        }
+
+        let Some(macros) = &mut self.macros else {
+            self.joined.text.extend(as_written);
+            return Ok(false);
+        };
+        match &**name {
+            "include" | "include_next" | "import" => return self.follow_include(directive, inclusion),
+            "pragma" if argument == "once" => {
+                macros.define(inclusion.guard);
+                if self.joined.guards.contains(inclusion.guard) {
+                    self.joined.text.extend(format!("#define {}\n", inclusion.guard).bytes());
+                    return Ok(true);
+                }
+                if inclusion.level > 0 {
+                    return Ok(false);
+                }
+            }
+            "pragma" if argument.starts_with("pop_macro") => {
+                macros.set(argument.split('"').nth(1).unwrap_or_default(), Macro::Unknown);
+            }
+            "define" => {
+                ensure!(
+                    !argument.contains(LEVEL),
+                    fault("one file has no levels of inclusion; ask for the level outside any macro")
+                );
+                macros.define(argument);
+            }
+            "undef" => macros.set(argument, Macro::Undefined),
+            _ => {}
+        }
+        self.joined.text.extend(as_written);
+        Ok(true)
+    }
+
+    fn follow_include(&mut self, directive: &Directive, inclusion: &Inclusion) -> Result<bool> {
+        let search = &self.joiner.search;
+        let name = self.header_name(&directive.argument, inclusion, self.macros.as_ref())?;
+        let cure = "which header this is depends on the judge; write an #include in each branch";
+        let name = name.with_context(|| inclusion.fault(directive, cure))?;
+        let header = match &*directive.name {
+            "include_next" => search.find_from(inclusion.header.next_folder, &name),
+            _ => search.find(&name, inclusion.header),
+        };
+        match header {
+            Some(header) if search.is_judges(&name) => {
+                // A library's folder is the first part of its headers' names.
+                let depth = Path::new(&name.name).components().count() - 1;
+                self.joined.libraries.extend(header.path.ancestors().nth(depth).map(PathBuf::from));
+            }
+            Some(header) if search.is_users(&header.path) => {
+                return self.include(&header, inclusion.level + 1);
+            }
+            _ => {}
+        }
+        self.joined.text.extend(&inclusion.text[directive.bytes.clone()]);
+        Ok(true)
+    }
+
+    /// Appends an `#if`, an `#else` or the like, and enters its branch.
+    fn follow_condition(
+        &mut self,
+        directive: &Directive,
+        inclusion: &Inclusion,
+        conditional: &mut Conditional<'a>,
+    ) -> Result<()> {
+        let Directive { name, argument, .. } = directive;
+        let mut found_probes = Vec::new();
+        let truth = match &conditional.untaken {
+            None => Some(false),
+            Some(_) if name == "else" => Some(true),
+            Some(macros) if name.ends_with("ndef") => {
+                macros.get(argument).is_defined().map(|is_defined| !is_defined)
+            }
+            Some(macros) if name.ends_with("def") => macros.get(argument).is_defined(),
+            Some(macros) => {
+                let has_header = |operand: &str| {
+                    if !self.is_users_header(operand, inclusion, macros)? {
+                        return Ok(None);
+                    }
+                    found_probes.push(operand.to_string());
+                    Ok(Some(self.probes == Probes::Succeed))
+                };
+                let expression = with_level(argument.as_bytes(), inclusion.level);
+                self.joiner.evaluator.holds(&String::from_utf8_lossy(&expression), macros, has_header)?
+            }
+        };
+        self.enter_branch(conditional, truth, if name.ends_with("ndef") { Some(argument) } else { None });
+
+        self.joined.has_probes |= !found_probes.is_empty();
+        if self.probes == Probes::Succeed && !found_probes.is_empty() {
+            // Every compiler has this header.
+            let always =
+                found_probes.iter().fold(argument.clone(), |text, probe| text.replace(probe, "<stddef.h>"));
+            self.joined.text.extend(format!("#{name} {always}\n").bytes());
+        } else {
+            self.joined.text.extend(&inclusion.text[directive.bytes.clone()]);
+        }
         Ok(())
     }
 
-    /// For each of the directives in an inclusion of that `length`, what the compiler has opened there.
-    fn opened_by<'i>(
-        &self,
-        directives: &[Directive],
-        inclusion: &'i Inclusion,
-        length: usize,
-    ) -> Result<Vec<Option<&'i Inclusion>>> {
-        let closing = directives.last().filter(|last| last.is_include() && last.bytes.end == length);
-        let mut opened = vec![None; directives.len()];
-        for child in &inclusion.children {
-            // The compiler resumes on the line after an `#include`, unless the file ends with that.
-            let is_closing = closing.is_some_and(|last| last.lines.contains(&child.resumed_line))
-                && child.counted_line >= child.resumed_line;
-            let line = child.resumed_line.saturating_sub(usize::from(!is_closing));
-            match directives.iter().position(|one| one.is_include() && one.lines.contains(&line)) {
-                Some(index) => opened[index] = opened[index].or(Some(child)),
-                None => ensure!(
-                    !self.is_users(&child.file),
-                    "cannot tell where {} includes {}; remove its `#line` directives",
-                    inclusion.file.display(),
-                    child.file.display()
-                ),
+    fn begin_conditional(&mut self) -> Conditional<'a> {
+        Conditional { untaken: self.macros.take(), taken: Vec::new() }
+    }
+
+    /// `missing` is the macro whose absence is the branch's condition, if it is of that kind.
+    fn enter_branch(
+        &mut self,
+        conditional: &mut Conditional<'a>,
+        truth: Option<bool>,
+        missing: Option<&str>,
+    ) {
+        conditional.taken.extend(self.macros.take());
+        match truth {
+            Some(true) => self.macros = conditional.untaken.take(),
+            Some(false) => {}
+            None => {
+                self.macros = conditional.untaken.clone();
+                if let (Some(untaken), Some(name)) = (&mut conditional.untaken, missing) {
+                    untaken.set(name, Macro::DefinedSomehow);
+                }
             }
         }
-        Ok(opened)
     }
 
-    fn is_judges(&self, name: &str) -> bool {
-        self.judge.headers.iter().any(|folder| name.starts_with(folder))
+    fn end_conditional(&mut self, conditional: Conditional<'a>) {
+        let outcomes = conditional.taken.into_iter().chain(self.macros.take()).chain(conditional.untaken);
+        self.macros = outcomes.reduce(Macros::either);
     }
 
-    fn is_users(&self, file: &Path) -> bool {
-        let file = real(file);
-        let mut names =
-            self.standard_folders.iter().filter_map(|folder| file.strip_prefix(folder).ok()).peekable();
-        let is_outside = names.peek().is_none();
-        !file.ends_with(standard_header::NAME)
-            && (is_outside
-                || names.any(|name| self.libraries.iter().any(|library| name.starts_with(library))))
+    /// Whether the operand of a `__has_include` names a header that only this machine has.
+    fn is_users_header(&self, operand: &str, inclusion: &Inclusion, macros: &Macros) -> Result<bool> {
+        let search = &self.joiner.search;
+        let Some(name) = self.header_name(operand, inclusion, Some(macros))? else { return Ok(false) };
+        Ok(!search.is_judges(&name)
+            && search.find(&name, inclusion.header).is_some_and(|file| search.is_users(&file.path)))
     }
 
-    /// The file for a name that the compiler did not open, as it is behind a guard or a false condition.
-    fn find(&self, name: &str, includer: &Path) -> Option<PathBuf> {
-        let folders = includer.parent().into_iter().chain(self.search_path.iter().map(PathBuf::as_path));
-        folders.map(|folder| folder.join(name)).find(|file| file.is_file())
-    }
-}
-
-impl Joined {
-    /// Links to the library that holds the header. Its folder is the first part of the header's `name`.
-    fn supply(&self, name: &str, header: &Path) {
-        let library = header.ancestors().nth(Path::new(name).components().count() - 1).unwrap_or(header);
-        let _ = symlink(library, self.supplied.join(library.file_name().unwrap_or_default()));
-    }
-
-    /// A header may lack its last line end, or end in a backslash.
-    fn end_line(&mut self) {
-        while !self.text.ends_with(b"\n") || self.text.ends_with(b"\\\n") || self.text.ends_with(b"\\\r\n") {
-            self.text.push(b'\n');
+    /// `None` if a macro gives the name, and that depends on the judge.
+    fn header_name(
+        &self,
+        code: &str,
+        inclusion: &Inclusion,
+        macros: Option<&Macros>,
+    ) -> Result<Option<HeaderName>> {
+        match (HeaderName::parse(code), macros) {
+            (None, Some(macros)) => {
+                let expanded =
+                    self.joiner.evaluator.expand(code, macros, &name_of(&inclusion.header.path))?;
+                Ok(expanded.and_then(|code| HeaderName::parse(&code)))
+            }
+            (name, _) => Ok(name),
         }
     }
 }
 
-impl Directive {
-    fn is_include(&self) -> bool {
-        self.words.first().is_some_and(|word| ["include", "include_next", "import"].contains(&&**word))
-    }
-
-    /// The bytes of each `__has_include(…)` in it, and the name that this asks for.
-    fn probes(&self, text: &[u8]) -> Vec<(Range<usize>, String)> {
-        let probe = |start: usize| {
-            let rest = text[start..self.bytes.end].strip_prefix(b"__has_include")?;
-            let (name, end) = header_name(rest).filter(|_| rest.trim_ascii_start().starts_with(b"("))?;
-            let close = end + rest[end..].iter().position(|&byte| byte == b')')?;
-            Some((start..self.bytes.end - rest.len() + close + 1, name))
-        };
-        self.bytes.clone().filter_map(probe).collect()
+impl Inclusion<'_> {
+    fn fault(&self, directive: &Directive, what: &str) -> String {
+        let line = 1 + self.text[..directive.bytes.start].iter().filter(|&&byte| byte == b'\n').count();
+        format!("{}:{line}: {what}", self.header.path.display())
     }
 }
 
-fn directives(text: &[u8]) -> Vec<Directive> {
-    // A comment is a blank, and its line ends do not count.
-    let mut code = lexing::code_only(text);
-    for (kind, span) in lexing::non_code(text) {
-        code[span].fill(if kind == lexing::LexemeKind::Comment { b' ' } else { b'"' });
-    }
-    let mut found = Vec::new();
-    let mut start = 0;
-    let mut line = 1;
-    let is_continued = |end: usize| code[..end].ends_with(b"\\") || code[..end].ends_with(b"\\\r");
-    let ends = code.iter().positions(|&byte| byte == b'\n').filter(|&end| !is_continued(end));
-    for end in ends.map(|end| end + 1).chain([code.len()]) {
-        let next_line = line + text[start..end].iter().filter(|&&byte| byte == b'\n').count();
-        if let Some(rest) = code[start..end].trim_ascii_start().strip_prefix(b"#") {
-            let words = String::from_utf8_lossy(rest);
-            let words = words
-                .split(|mark: char| !mark.is_alphanumeric() && mark != '_')
-                .filter(|word| !word.is_empty());
-            let lines = line..next_line + usize::from(code[end - 1] != b'\n');
-            found.push(Directive {
-                bytes: end - rest.len() - 1..end,
-                lines,
-                words: words.map(String::from).collect(),
-            });
+/// The name in the `#ifndef` and the `#define` that open a file, if they do.
+fn own_guard(directives: &[Directive]) -> Option<&str> {
+    let mut opening = directives.iter().filter(|directive| directive.name != "pragma");
+    let test = opening.next().filter(|directive| directive.name == "ifndef")?;
+    let definition = opening.next().filter(|directive| directive.name == "define")?;
+    if macro_name(&definition.argument) == test.argument { Some(&test.argument) } else { None }
+}
+
+/// The text with its `level` of inclusion as a number, since the one file has only level 0.
+fn with_level(text: &[u8], level: usize) -> Vec<u8> {
+    // Each byte keeps its place.
+    let code: String =
+        lexing::code_only(text).iter().map(|&byte| if byte.is_ascii() { byte.into() } else { '?' }).collect();
+    let mut replaced = Vec::new();
+    let mut done = 0;
+    let mut previous = "";
+    for (at, name) in directives::names(&code) {
+        if name == LEVEL && !["defined", "ifdef", "ifndef"].contains(&previous) {
+            replaced.extend(&text[done..at]);
+            replaced.extend(level.to_string().bytes());
+            done = at + name.len();
         }
-        (start, line) = (end, next_line);
+        previous = name;
     }
-    found
-}
-
-/// The first `<name>` or `"name"`, and where it ends.
-fn header_name(text: &[u8]) -> Option<(String, usize)> {
-    let start = text.iter().position(|byte| b"<\"".contains(byte))? + 1;
-    let end = start + text[start..].iter().position(|byte| b">\"".contains(byte))?;
-    Some((String::from_utf8_lossy(&text[start..end]).into(), end))
-}
-
-fn dependencies(compiler: &CCompiler, file: &Path) -> Result<Dependencies> {
-    compiler.dependencies(&[file]).context("the compiler does not say where it finds headers")
-}
-
-fn real(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or(path.into())
-}
-
-fn read(file: &Path) -> Result<Vec<u8>> {
-    fs::read(file).with_context(unusable(file))
+    [&replaced, &text[done..]].concat()
 }

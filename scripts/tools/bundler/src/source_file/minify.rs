@@ -1,26 +1,30 @@
 //! Makes a C or C++ file smaller by its comments and its indentation.
 
+use super::directives::is_continued;
 use crate::crates::notice;
-use itertools::Itertools;
 use workspace::build::source::lexing::{self, LexemeKind};
 
 /// No literal changes, and a comment that gives a licence stays.
 pub fn c_family(text: &[u8]) -> Vec<u8> {
     let mut minified = Vec::new();
     let mut done = 0;
-    // Comments with only blanks between them count as one.
-    let pieces = lexing::non_code(text).into_iter().coalesce(|(kind, span), (next_kind, next)| {
-        let are_one = [kind, next_kind] == [LexemeKind::Comment; 2]
-            && text[span.end..next.start].trim_ascii().is_empty();
-        if are_one { Ok((kind, span.start..next.end)) } else { Err(((kind, span), (next_kind, next))) }
+    let pieces = lexing::non_code(text);
+    // Comments with only blanks between them may be one licence.
+    let groups = pieces.chunk_by(|(kind, span), (next_kind, next)| {
+        [*kind, *next_kind] == [LexemeKind::Comment; 2] && text[span.end..next.start].trim_ascii().is_empty()
     });
-    for (kind, span) in pieces {
-        push_code(&mut minified, &text[done..span.start]);
-        done = span.end;
-        if kind == LexemeKind::Literal || notice::is_in(&String::from_utf8_lossy(&text[span.clone()])) {
-            minified.extend(&text[span]);
-        } else {
-            push_code(&mut minified, b" ");
+    for group in groups {
+        let is_kept = group.iter().any(|(kind, span)| {
+            *kind == LexemeKind::Literal || notice::is_in(&String::from_utf8_lossy(&text[span.clone()]))
+        });
+        for (_, span) in group {
+            push_code(&mut minified, &text[done..span.start]);
+            done = span.end;
+            if is_kept {
+                minified.extend(&text[span.clone()]);
+            } else {
+                push_code(&mut minified, b" ");
+            }
         }
     }
     push_code(&mut minified, &text[done..]);
@@ -30,7 +34,7 @@ pub fn c_family(text: &[u8]) -> Vec<u8> {
 /// Of each run of blanks and line ends, one is enough.
 fn push_code(minified: &mut Vec<u8>, code: &[u8]) {
     for &byte in code.iter().filter(|&&byte| byte != b'\r') {
-        let starts_line = minified.is_empty() || minified.ends_with(b"\n") && !minified.ends_with(b"\\\n");
+        let starts_line = minified.is_empty() || minified.ends_with(b"\n") && !is_continued(minified);
         match byte {
             b' ' | b'\t' | b'\n' if starts_line => {}
             b' ' | b'\t' if minified.ends_with(b" ") => {}

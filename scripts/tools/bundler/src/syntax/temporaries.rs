@@ -95,16 +95,20 @@ impl Finder {
 }
 
 /// The values that an expression makes and does not give away. Its own counts if it `is_borrowed`.
-fn temporaries(expression: &Expr, is_borrowed: bool) -> Vec<Span> {
-    let is_made =
-        match expression {
-            Expr::Call(_) | Expr::MethodCall(_) | Expr::Struct(_) | Expr::Macro(_) => true,
-            // A unit struct, by the usual style of its name.
-            Expr::Path(path) => path.path.get_ident().map(Ident::to_string).is_some_and(|name| {
-                name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
-            }),
-            _ => false,
-        };
+pub fn temporaries(expression: &Expr, is_borrowed: bool) -> Vec<Span> {
+    let is_made = match expression {
+        Expr::Call(_) | Expr::MethodCall(_) | Expr::Struct(_) | Expr::Macro(_) => true,
+        Expr::Try(_) | Expr::Await(_) | Expr::If(_) | Expr::Match(_) | Expr::Block(_) | Expr::Unsafe(_) => {
+            true
+        }
+        // A unit struct, by the usual style of its name.
+        Expr::Path(path) => path
+            .path
+            .get_ident()
+            .map(Ident::to_string)
+            .is_some_and(|name| name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)),
+        _ => false,
+    };
     let is_wrapper = matches!(expression, Expr::Paren(_) | Expr::Tuple(_) | Expr::Array(_));
     // These standard macros keep their arguments' values. Another macro's may be no expressions.
     let arguments = match expression {
@@ -117,7 +121,8 @@ fn temporaries(expression: &Expr, is_borrowed: bool) -> Vec<Span> {
         operands(expression).into_iter().chain(arguments.iter().flatten().map(|argument| (argument, true)));
     let inner =
         inner.flat_map(|(operand, borrows)| temporaries(operand, borrows || is_wrapper && is_borrowed));
-    (is_made && is_borrowed).then(|| span(expression)).into_iter().chain(inner).collect()
+    let own = if is_made && is_borrowed { vec![span(expression)] } else { Vec::new() };
+    own.into_iter().chain(inner).collect()
 }
 
 /// The parts whose temporary values live as long as the expression's own, and whether it may only borrow each.
@@ -134,9 +139,7 @@ fn operands(expression: &Expr) -> Vec<(&Expr, bool)> {
         }
         Expr::Assign(assignment) => (vec![&assignment.left], vec![&assignment.right]),
         Expr::Match(choice) => (vec![&choice.expr], vec![]),
-        Expr::If(branch) => {
-            (vec![], Vec::from_iter(matches!(*branch.cond, Expr::Let(_)).then_some(&*branch.cond)))
-        }
+        Expr::If(branch) if matches!(*branch.cond, Expr::Let(_)) => (vec![], vec![&branch.cond]),
         Expr::Let(condition) => (vec![&condition.expr], vec![]),
         Expr::Paren(inner) => (vec![], vec![&inner.expr]),
         Expr::Try(inner) => (vec![], vec![&inner.expr]),

@@ -160,3 +160,23 @@ fn a_file_over_the_size_limit_is_made_to_fit() {
         assert_holds(&(source + &notes), &[kept, "// Copyright Us", "passes 1 of 1"], &["warning"]);
     }
 }
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn an_input_with_no_output_leaves_the_other_cases_judged() {
+    let trial = with_case("unanswered", "fn main() { print!(\"{}\", 1 + cfg!(ONLINE_JUDGE) as u8) }", "1");
+    trial.write("../../testcases/trial-unanswered/sample/mine.in", "");
+    assert_holds(&trial.refusal("codeforces"), &["sample/1, which the crate passes"], &[]);
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn the_users_cargo_settings_do_not_reach_the_check() {
+    let trial =
+        Trial::new("settings", "2024", "proconio = '0.5'", "fn main() { proconio::input! {} print!(\"1\") }");
+    trial.write_case("sample/1", "1");
+    for setting in ["panic = 'abort'", "lto = true"] {
+        trial.write("../../.cargo/config.toml", &format!("[profile.release]\n{setting}"));
+        assert_holds(&trial.bundle_and_notes("atcoder").1, &["passes 1 of 1"], &["warning"]);
+    }
+}

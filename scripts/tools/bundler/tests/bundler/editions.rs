@@ -79,3 +79,24 @@ fn older_code_whose_destructors_would_change_places_is_refused() {
         assert_holds(&refusal, &["at `fn ", "give that value a name with `let`"], &[]);
     }
 }
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn rewritten_code_is_still_coerced_and_a_value_behind_a_question_mark_counts() {
+    let code = r#"fn input() -> Box<dyn BufRead> {
+            match std::fs::File::open("input.txt") {
+                Ok(file) => Box::new(BufReader::new(file)),
+                Err(_) => Box::new(BufReader::new(stdin())),
+            }
+        }
+        fn shown(cell: &RefCell<Vec<u8>>) -> Box<dyn std::fmt::Debug> {
+            if let Some(&x) = cell.borrow().get(9) { Box::new(x) } else { Box::new(cell.borrow_mut().pop()) }
+        }
+        fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
+            let cell = RefCell::new(vec![]);
+            if let Some(x) = cell.try_borrow()?.last() { println!("{x}"); } else { cell.borrow_mut().push(1); }
+            print!("{:?} {}", shown(&cell), input().lines().count());
+            Ok(())
+        }"#;
+    crossed("coerced", "2024", code, "Some(1) 1");
+}

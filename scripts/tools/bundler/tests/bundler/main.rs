@@ -55,9 +55,16 @@ impl Trial {
     }
 
     fn command(&self, judge: &str) -> Command {
+        let mut command = self.bundler();
+        command.args([&self.name, judge]);
+        command
+    }
+
+    /// As bundle.sh starts it.
+    fn bundler(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_bundler"));
         let root = fs::canonicalize(self.folder.join("../..")).unwrap();
-        command.args(["--workspace", "bundle.sh"]).arg(root).arg(target()).args([&self.name, judge]);
+        command.args(["--workspace", "bundle.sh"]).arg(root).arg(target());
         command.env_remove("CARGO_BUILD_TARGET");
         command
     }

@@ -63,3 +63,16 @@ fn a_full_disk_is_an_error_and_a_closed_pipe_is_not() {
     let (_, writer) = std::io::pipe().unwrap();
     assert!(trial.command("default").stdout(writer).status().unwrap().success());
 }
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn what_only_a_later_proconio_has_is_refused_with_atcoders_version() {
+    let trial = Trial::new("later", "2024", "proconio = '0.6'", "fn main() { proconio::input_once! {} }");
+    for judge in ["atcoder", "kattis"] {
+        assert_holds(
+            &trial.refusal(judge),
+            &["input_once", "atcoder has proconio 0.5.0, not 0.6"],
+            &["has all"],
+        );
+    }
+}

@@ -64,7 +64,9 @@ fn superslice() {
 fn num_integer() {
     let main = r#"use num_integer::{Integer, Roots, gcd};
         fn main() { print!("{} {} {} {}", gcd(12u64, 18), 4i32.lcm(&6), Integer::div_floor(&-7i64, &2), 99usize.sqrt()); }"#;
-    assert_holds(&carried("num-integer = '0.1'", main, "6 12 -4 9", 64), &["from num-traits", MIT], &[]);
+    assert_holds(&carried("num-integer = '0.1'", main, "6 12 -4 9", 75), &["from num-traits", MIT], &[]);
+    let trial = Trial::new("num-integer", "2024", "num-integer = '0.1'", main);
+    assert!(trial.bundle("codeforces").len() <= 65_536);
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! Solutions that are no crate.
 
-use super::{Trial, assert_holds};
+use super::{Trial, assert_holds, succeed};
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::process::Command;
 
 /// A problem whose solution is the file `name`, and must print 1.
 fn lone_file(problem: &str, name: &str, code: &str) -> Trial {
@@ -85,7 +86,7 @@ fn needs_cpp_a_judges_library_stays_a_line_wherever_it_is_found() {
     trial.write("../../lib/own.h", "int own;");
     let bundle = |judge| {
         let mut command = trial.command(judge);
-        super::succeed(command.env("CPATH", "../../lib").current_dir(&trial.folder))
+        succeed(command.env("CPATH", "../../lib").current_dir(&trial.folder))
     };
     assert_holds(&bundle("atcoder"), &["#include <atcoder/dsu>", "int own"], &["int dsu"]);
     assert_holds(&bundle("codeforces"), &["int dsu", "int own"], &["atcoder"]);
@@ -106,7 +107,7 @@ fn needs_cpp_the_file_is_built_with_the_judges_names_and_limits() {
     assert_holds(&passing(&trial, "kattis"), &["// off"], &["// on"]);
     assert_holds(
         &passing(trial.write("offline.h", "#define ONE 1 + debug"), "cses"),
-        &["#if 1\nint debug"],
+        &["(<stddef.h>)\nint debug"],
         &[],
     );
 
@@ -115,8 +116,132 @@ fn needs_cpp_the_file_is_built_with_the_judges_names_and_limits() {
         &format!("// Copyright Us\n// Use it freely.\n#define ONE 1\n/*{}*/", "x".repeat(70_000)),
     );
     assert_holds(&passing(&trial, "codeforces"), &["// Use it freely."], &["xxx"]);
-    trial.write("online.h", "#line 50\n#include \"offline.h\"");
-    assert_holds(&trial.refusal("codeforces"), &["cannot tell where", "online.h includes"], &[]);
+    passing(trial.write("online.h", "#line 50\n#include \"offline.h\""), "codeforces");
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn needs_cpp_a_header_goes_in_wherever_some_judge_would_read_it() {
+    let main = "#if !__INCLUDE_LEVEL__\n#include __FILE__\nint main() { printf(\"%d\", one + width + shared); }\n#else\n\
+        #include <cstdio>\n#if __cplusplus > 202002L\n#include \"one.h\"\n#endif\n#include \"one.h\"\n\
+        #ifdef __AVX2__\n#include \"wide.h\"\n#else\n#include \"plain.h\"\n#endif\n\
+        #if __has_include(\"debug.hpp\")\n#include \"debug.hpp\"\n#endif\n#include \"shared.h\"\n#endif\n";
+    let trial = lone_file("conditions", "main.cpp", main);
+    trial.write("one.h", "#pragma once\nint one = 1;").write("shared.h", "#pragma once\nint shared;");
+    trial.write("wide.h", "int width = 2;").write("plain.h", "int width;");
+    let source = passing(trial.write("debug.hpp", "#include \"shared.h\"\nint debugging;"), "codeforces");
+    assert_holds(&source, &[], &["debugging"]);
+    trial.write("judge/main.cpp", &source);
+    for (flag, printed) in [("-std=c++17", "1"), ("-D__AVX2__", "3")] {
+        succeed(
+            Command::new("g++")
+                .args(["-std=c++2b", flag, "-omain", "main.cpp"])
+                .current_dir(trial.folder.join("judge")),
+        );
+        assert_eq!(trial.run(&trial.submitted(), "").1, printed);
+    }
+
+    trial.write(
+        "main.cpp",
+        "#ifdef __AVX2__\n#define H \"wide.h\"\n#else\n#define H \"plain.h\"\n#endif\n#include H",
+    );
+    assert_holds(&trial.refusal("codeforces"), &["main.cpp:6: ", "write an #include in each branch"], &[]);
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn needs_cpp_the_file_is_built_in_the_users_standard_and_the_judges_dialect() {
+    let main = "#include <cstdio>\nint main() { int requires = ONLINE_JUDGE; typeof(requires) n = requires; printf(\"%d\", n); }";
+    let trial = lone_file("dialect", "main.cpp", main);
+    trial.write("options", "--flags -std=gnu++17");
+    assert_holds(&trial.bundle_and_notes("atcoder").1, &["passes 1 of 1"], &["warning"]);
+    for judge in ["library-checker", "luogu"] {
+        assert_holds(
+            &trial.bundle_and_notes(judge).1,
+            &["warning", "without GNU's extensions", "passes 1 of 1"],
+            &[],
+        );
+    }
+}
+
+#[test]
+fn needs_cpp_a_file_that_a_compiler_lists_is_no_header_for_that() {
+    let trial = lone_file("listed", "main.c", "#include <stdio.h>\nint main() { puts(\"1\"); }");
+    // Apple's Clang lists its SDKSettings.json so.
+    let compiler = r#"gcc "$@" && case " $* " in *' -M '*) echo "x: $SETTINGS"; esac"#;
+    let table = "c = { extensions = ['c'], run = '{build}/p', build = 'sh ./cc.sh -o{build}/p {source}' }";
+    trial.write("../../scripts/languages.toml", table).write("cc.sh", compiler);
+    succeed(trial.command("default").current_dir(&trial.folder).env("SETTINGS", env!("CARGO_MANIFEST_PATH")));
+}
+
+#[test]
+fn the_judge_is_the_one_whose_site_the_problem_came_from() {
+    let trial = lone_file("origin", "main.rs", "fn main() { print!(\"1\") }");
+    trial.write("../../scripts/judges.toml", "tight = { sites = ['example.org'], size-limit = 1 }");
+    let notes = |words: &[&str]| {
+        let output = trial.bundler().args(words).current_dir(&trial.folder).output().unwrap();
+        String::from_utf8(output.stderr).unwrap()
+    };
+    trial.write("options", "# https://www.example.org/1\n--time-limit 20");
+    assert_holds(
+        &notes(&[]),
+        &["for tight, as the problem came from example.org", "size limit of tight"],
+        &[],
+    );
+    assert_holds(&notes(&["default"]), &["passes 1 of 1"], &["tight"]);
+    trial.write("options", "# https://badexample.org/example.org");
+    assert_holds(&notes(&[]), &["passes 1 of 1"], &["tight"]);
+    assert_holds(&notes(&["tight"]), &["size limit of tight"], &[]);
+}
+
+#[test]
+fn a_file_is_bundled_whether_it_is_a_problems_or_not() {
+    let trial = lone_file("named", "main.sh", "echo 2");
+    trial.write("../../scripts/languages.toml", "sh = { extensions = ['sh'], run = 'sh {source}' }");
+    trial.write("other.sh", "echo 1").write("../../lone.sh", "echo 1 # lone").write("../../own/1.in", "");
+    trial.write("../../own/1.out", "1").write("../../own/mine.in", "");
+    for (words, file, note) in [
+        ("trial-named --solution other.sh", "echo 1", "passes 1 of 1"),
+        ("problems/trial-named/other.sh", "echo 1", "passes 1 of 1"),
+        ("lone.sh kattis", "echo 1 # lone", "name some with --cases"),
+        (
+            "lone.sh --cases own",
+            "echo 1 # lone",
+            "skipped mine.in: it has no expected output\nbundle.sh: the file passes 1 of 1",
+        ),
+    ] {
+        let output =
+            trial.bundler().args(words.split(' ')).current_dir(trial.folder.join("../..")).output().unwrap();
+        assert_holds(&String::from_utf8_lossy(&output.stderr), &[note], &[]);
+        assert_eq!(output.stdout, file.as_bytes());
+    }
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn a_rust_file_brings_the_templates_crates() {
+    let trial = lone_file("with-crates", "main.rs", "fn main() { proconio::input! {} print!(\"1\") }");
+    trial.write("../../scripts/template/Cargo.toml", "dependencies.proconio = '0.5'");
+    assert_holds(&passing(&trial, "codeforces"), &["mod proconio"], &[]);
+    assert_holds(&passing(&trial, "atcoder"), &["proconio::input"], &["mod proconio"]);
+}
+
+#[test]
+fn needs_python_a_module_from_outside_the_standard_library_is_named_unless_the_judge_has_it() {
+    let code = "import sys, heapq\nif len(sys.argv) > 5:\n    import sortedcontainers\nprint(1)";
+    let trial = lone_file("modules", "main.py", code);
+    assert_holds(
+        &trial.bundle_and_notes("codeforces").1,
+        &["warning: main.py imports sortedcontainers"],
+        &["heapq"],
+    );
+    assert_holds(&trial.bundle_and_notes("atcoder").1, &["passes 1 of 1"], &["warning"]);
+    trial.write("main.py", &code.replace("sortedcontainers", "lib")).write("lib.py", "");
+    assert_holds(&trial.refusal("atcoder"), &["lib.py, which the judge lacks"], &[]);
+    passing(
+        trial.write("main.py", "from atcoder.dsu import N\nprint(N)").write("atcoder/dsu.py", "N = 1"),
+        "atcoder",
+    );
 }
 
 #[test]
@@ -128,7 +253,8 @@ fn needs_python_a_module_that_the_judge_would_lack_is_refused() {
     passing(&trial, "default");
 
     trial.write("lib/far.py", "print(1)");
-    for (code, complaint) in [("from far import *", "far.py, which"), ("if 1:\n  import far", "named 'far'")]
+    for (code, complaint) in
+        [("from far import *", "far.py, which"), ("if 0:\n  import far", "far.py, which")]
     {
         let mut command = trial.write("main.py", code).command("default");
         let output = command.env("PYTHONPATH", trial.folder.join("lib")).output().unwrap();
@@ -138,7 +264,7 @@ fn needs_python_a_module_that_the_judge_would_lack_is_refused() {
 }
 
 #[test]
-fn a_file_with_a_run_bit_is_checked_by_its_first_line() {
+fn an_executable_file_is_checked_by_its_first_line() {
     let trial = lone_file("shebang", "main.py", "#!/bin/sh\necho 1 || fi=\n");
     fs::set_permissions(trial.folder.join("main.py"), fs::Permissions::from_mode(0o755)).unwrap();
     passing(&trial, "default");
@@ -152,11 +278,13 @@ fn needs_java_its_class_must_suit_the_judges_name_for_the_file() {
     let trial = lone_file("java", "Main.java", code);
     for visibility in ["", "public "] {
         passing(trial.write("Main.java", &format!("{visibility}{code}")), "codeforces");
-        assert_holds(
-            &trial.refusal("atcoder"),
-            &["as Main.java, so the class Solution must be named Main"],
-            &[],
-        );
+        for judge in ["atcoder", "luogu"] {
+            assert_holds(
+                &trial.refusal(judge),
+                &["as Main.java, so the class Solution must be named Main"],
+                &[],
+            );
+        }
     }
     passing(trial.write("Main.java", &code.replace("Solution", "Main")), "atcoder");
     assert_holds(&trial.refusal("kattis"), &["only when it stands alone"], &[]);

@@ -199,3 +199,33 @@ fn stock_fields_may_stand_beside_judge_ios() {
     assert_eq!(trial.run(&trial.original(), "2 a"), refusal);
     assert_eq!(trial.run(&trial.submitted(), "2 a").0, Some(101));
 }
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn fastout_drops_a_last_expressions_values_when_proconio_does() {
+    let main = r#"use std::cell::RefCell;
+        struct Loud;
+        impl Drop for Loud { fn drop(&mut self) { println!("dropped") } }
+        impl Loud { fn unit(&self) {} }
+        #[proconio::fastout] fn loud() { println!("buffered"); Loud.unit() }
+        #[proconio::fastout] fn main() { loud(); let cell = RefCell::new(1); println!("{}", cell.borrow()) }"#;
+    let trial = Trial::new("fastout-tail", "2018", PROCONIO, main);
+    submit_anywhere(&trial);
+    trial.both_print("", "dropped\nbuffered\n1\n");
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn a_once_source_reads_everything_and_lets_its_reader_go() {
+    let main = r#"use proconio::source::auto::AutoSource;
+        fn main() {
+            let stdin = std::io::stdin();
+            let mut source = AutoSource::new(stdin.lock());
+            proconio::input! { from &mut source, a: u8 }
+            let rest = stdin.read_line(&mut String::new()).unwrap();
+            print!("{} {} {}", a, rest, proconio::read_value!(from &mut source, u8));
+        }"#;
+    let trial = Trial::new("once", "2018", PROCONIO, main);
+    submit_anywhere(&trial);
+    trial.both_print("1\n2\n", "1 0 2");
+}

@@ -31,6 +31,8 @@ pub struct Dependencies {
     pub files: Vec<PathBuf>,
     /// The folders that are searched for headers, in order, and then those that would be if they existed.
     pub search_path: Vec<PathBuf>,
+    /// How many of the first of those are searched only for a name in quotes.
+    pub quote_folders: usize,
     /// The compiler proper, behind its driver.
     pub programs: Vec<PathBuf>,
 }
@@ -103,6 +105,9 @@ impl CCompiler {
             if let Some(quoted) = line.strip_prefix("ignoring nonexistent directory ") {
                 missing.push(PathBuf::from(quoted.trim_matches('"')));
             }
+            if line.starts_with("#include <...>") {
+                dependencies.quote_folders = dependencies.search_path.len();
+            }
             match line.strip_prefix(' ') {
                 Some(folder) if is_in_list => dependencies.search_path.push(self.folder.join(folder)),
                 Some(command) => {
@@ -121,4 +126,19 @@ impl CCompiler {
         dependencies.search_path.extend(missing.into_iter().filter(|folder| folder.is_absolute()));
         Some(dependencies)
     }
+}
+
+/// The file of a preprocessor's line such as `# 1 "a.h" 1 3`, and whether that is entered there.
+pub fn linemarker(line: &str) -> Option<(&Path, bool)> {
+    let (_, rest) = line.strip_prefix("# ")?.split_once('"')?;
+    let (file, flags) = rest.rsplit_once('"')?;
+    Some((Path::new(file), flags.starts_with(" 1")))
+}
+
+/// The name in what follows `#define`.
+pub fn macro_name(definition: &str) -> &str {
+    definition
+        .split(|character: char| character.is_whitespace() || character == '(')
+        .next()
+        .unwrap_or_default()
 }

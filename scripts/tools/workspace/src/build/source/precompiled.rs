@@ -3,7 +3,7 @@
 //! The precompiled header goes before the source, which is then read whole. That must change nothing, so the
 //! preprocessor is asked whether it gives the same code either way.
 
-use super::gcc::{CCompiler, Dependencies, PREPROCESS};
+use super::gcc::{CCompiler, Dependencies, PREPROCESS, linemarker, macro_name};
 use super::standard_header::{self, NAME};
 use super::watch;
 use crate::build::cache::{Cache, CacheEntry, CacheKind};
@@ -156,7 +156,8 @@ fn precompile(compiler: &CCompiler, entry: &CacheEntry, text: &str) -> Result<()
         "{}",
         String::from_utf8_lossy(&made.stderr).lines().next().unwrap_or_default()
     );
-    let files = dependencies.files.iter().skip(1).map(|file| file.display()).join("\n");
+    let files =
+        dependencies.files.iter().filter(|&file| *file != header).map(|file| file.display()).join("\n");
     fs::write(&list, files).with_context(unusable(&list))?;
     fs::write(&corrections, macro_corrections(compiler, &header)?).with_context(unusable(&corrections))?;
     fingerprint.add(By::Status, [product, corrections]);
@@ -177,17 +178,6 @@ fn macro_corrections(compiler: &CCompiler, header: &Path) -> Result<String> {
         precompiled.difference(&plain).map(|definition| format!("#undef {}\n", macro_name(definition)));
     let additions = plain.difference(&precompiled).map(|definition| format!("#define {definition}\n"));
     Ok(["#pragma GCC system_header\n".into()].into_iter().chain(removals).chain(additions).collect())
-}
-
-fn macro_name(definition: &str) -> &str {
-    definition.split([' ', '(']).next().unwrap_or_default()
-}
-
-/// The file of a line such as `# 1 "a.h" 1 3`, and whether that is entered there.
-fn linemarker(line: &str) -> Option<(&Path, bool)> {
-    let (_, rest) = line.strip_prefix("# ")?.split_once('"')?;
-    let (file, flags) = rest.rsplit_once('"')?;
-    Some((Path::new(file), flags.starts_with(" 1")))
 }
 
 /// Whether a definition is of a macro that configures the standard library. Any other that does is noticed later.

@@ -1,0 +1,99 @@
+//! What is known of the macros at one place in a source, for every compiler, standard and system that a judge may have.
+
+use std::collections::{HashMap, HashSet};
+use workspace::build::source::gcc::macro_name;
+
+/// The names that some compiler defines, though the language does not reserve them.
+const UNRESERVED: [&str; 5] = ["WIN32", "WIN64", "i386", "linux", "unix"];
+/// A reserved name with one of these in it, such as `_DEBUG`, is a user's own switch all the same.
+const SWITCHES: [&str; 2] = ["DEBUG", "LOCAL"];
+
+#[derive(Clone, PartialEq)]
+pub enum Macro {
+    Undefined,
+    /// All that follows its `#define`.
+    Defined(String),
+    /// It is defined, but how depends on the judge.
+    DefinedSomehow,
+    /// Whether it is defined depends on the judge.
+    Unknown,
+}
+
+#[derive(Clone)]
+pub struct Macros<'a> {
+    /// Those that the source or the table of judges has a say in.
+    own: HashMap<String, Macro>,
+    /// The names that this machine's compiler and its headers define.
+    systems: &'a HashSet<String>,
+}
+
+impl Macro {
+    pub fn is_defined(&self) -> Option<bool> {
+        match self {
+            Macro::Undefined => Some(false),
+            Macro::Defined(_) | Macro::DefinedSomehow => Some(true),
+            Macro::Unknown => None,
+        }
+    }
+}
+
+impl<'a> Macros<'a> {
+    /// `defines` are the judge's, each as `NAME` or `NAME=VALUE`.
+    pub fn new(defines: &[String], systems: &'a HashSet<String>) -> Macros<'a> {
+        let mut macros = Macros { own: HashMap::new(), systems };
+        for define in defines {
+            let (name, value) = define.split_once('=').unwrap_or((define, "1"));
+            macros.define(&format!("{name} {value}"));
+        }
+        macros
+    }
+
+    /// Any name that neither the source nor a compiler defines is one that only the user would.
+    pub fn get(&self, name: &str) -> &Macro {
+        let is_reserved =
+            name.starts_with("__") || name.starts_with('_') && name[1..].starts_with(char::is_uppercase);
+        let is_switch = || SWITCHES.iter().any(|switch| name.to_uppercase().contains(switch));
+        match self.own.get(name) {
+            Some(own) => own,
+            None if self.systems.contains(name) || UNRESERVED.contains(&name) => &Macro::Unknown,
+            None if is_reserved && !is_switch() => &Macro::Unknown,
+            None => &Macro::Undefined,
+        }
+    }
+
+    /// Whether the source or the table of judges may have defined it.
+    pub fn may_be_sources(&self, name: &str) -> bool {
+        self.own.get(name).is_some_and(|own| *own != Macro::Undefined)
+    }
+
+    pub fn set(&mut self, name: &str, state: Macro) {
+        self.own.insert(name.into(), state);
+    }
+
+    pub fn define(&mut self, definition: &str) {
+        self.set(macro_name(definition), Macro::Defined(definition.into()));
+    }
+
+    /// A header's guard is the source's own name, even if it is a reserved one.
+    pub fn claim_guard(&mut self, name: &str) {
+        if !self.own.contains_key(name) && !self.systems.contains(name) {
+            self.set(name, Macro::Undefined);
+        }
+    }
+
+    /// What holds after either of two branches, when the judge decides which.
+    pub fn either(mut self, other: Macros<'a>) -> Macros<'a> {
+        let names: HashSet<String> = self.own.keys().chain(other.own.keys()).cloned().collect();
+        for name in names {
+            let merged = match (self.get(&name), other.get(&name)) {
+                (one, another) if one == another => one.clone(),
+                (one, another) if [one, another].map(Macro::is_defined) == [Some(true); 2] => {
+                    Macro::DefinedSomehow
+                }
+                _ => Macro::Unknown,
+            };
+            self.set(&name, merged);
+        }
+        self
+    }
+}
