@@ -1,8 +1,8 @@
 //! Judges a solution on stored cases.
 
-use crate::answering::Answerer;
 use crate::faults::Faults;
 use crate::problems;
+use crate::reference::Reference;
 use crate::request::CheckRequest;
 use crate::rerun::Rerun;
 use crate::time_limit::TimeLimit;
@@ -27,7 +27,7 @@ struct ProblemRun<'a> {
     selection: Selection<'a>,
     cases: Vec<Case>,
     /// For the cases that have no expected file.
-    answerer: Option<Answerer<'a>>,
+    reference: Option<Reference<'a>>,
     time_limit: TimeLimit<'a>,
     has_failed: AtomicBool,
     /// Whether a fault has ended it.
@@ -170,7 +170,7 @@ fn find_cases<'a>(
     programs: &Programs,
     selection: &Selection,
     show: bool,
-) -> Result<(CaseSet, Option<Answerer<'a>>)> {
+) -> Result<(CaseSet, Option<Reference<'a>>)> {
     let mut complaint = None;
     if !show && !plan.helpers.decide() {
         match selection.cases(false) {
@@ -179,19 +179,19 @@ fn find_cases<'a>(
         }
     }
     let found = selection.cases(true)?;
-    let mut answerer = None;
+    let mut reference = None;
     if !plan.helpers.has(Role::Interactor) && found.cases.iter().any(|case| is_for_reference(selection, case))
     {
-        answerer = Answerer::of(&plan.problem, &programs.helpers)?;
+        reference = Reference::of(&plan.problem, &programs.helpers)?;
     }
     let has_answer =
-        |case: &Case| case.expected.is_some() || answerer.is_some() && is_for_reference(selection, case);
+        |case: &Case| case.expected.is_some() || reference.is_some() && is_for_reference(selection, case);
     if let Some(complaint) = complaint
         && !found.cases.iter().all(has_answer)
     {
         bail!("{complaint}; to run it all the same, add --show");
     }
-    Ok((found, answerer))
+    Ok((found, reference))
 }
 
 fn is_for_reference(selection: &Selection, case: &Case) -> bool {
@@ -203,7 +203,7 @@ impl<'a> ProblemRun<'a> {
         let problem = &plan.problem;
         let programs = plan.build()?;
         let selection = Selection::new(plan, request.cases.as_deref())?;
-        let (found, answerer) = find_cases(plan, &programs, &selection, request.show)?;
+        let (found, reference) = find_cases(plan, &programs, &selection, request.show)?;
         notes.extend(found.notes());
         let mut time_limit = TimeLimit::Stated(problem.settings.seconds);
         if let Some(package) = &problem.package
@@ -217,7 +217,7 @@ impl<'a> ProblemRun<'a> {
             programs,
             selection,
             cases: found.cases,
-            answerer,
+            reference,
             time_limit,
             has_failed: AtomicBool::new(false),
             is_dropped: AtomicBool::new(false),
@@ -230,17 +230,17 @@ impl<'a> ProblemRun<'a> {
 
     /// The case with the reference's answer, if it needs that.
     fn answered(&self, runner: &Runner, case: &Case, name: &str, show: bool) -> Result<Option<Case>> {
-        let Some(answerer) = &self.answerer else { return Ok(None) };
+        let Some(reference) = &self.reference else { return Ok(None) };
         if !is_for_reference(&self.selection, case) {
             return Ok(None);
         }
         let settings = &self.plan.problem.settings;
         if !show {
-            return answerer.complete(runner, case, name, settings.helper_limits()).map(Some);
+            return reference.complete(runner, case, name, settings.helper_limits()).map(Some);
         }
         // An input that is too large for a brute force can still be shown, and soon.
         let limits = settings.helper_limits().within(settings.seconds);
-        Ok(answerer
+        Ok(reference
             .complete(runner, case, name, limits)
             .inspect_err(|error| console::note(&error.to_string()))
             .ok())

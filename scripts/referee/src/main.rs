@@ -3,12 +3,12 @@
 //! The words become a `Request`, which names a mode. That mode loads its `problems`, makes a `Plan` of the
 //! programs that it needs of each, builds those, judges cases with them, and prints the report.
 
-mod answering;
 mod check;
 mod faults;
 mod generate;
 mod keeping;
 mod problems;
+mod reference;
 mod request;
 mod rerun;
 mod slowest;

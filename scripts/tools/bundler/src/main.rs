@@ -26,7 +26,7 @@ use itertools::Itertools;
 use judge::process::command::{CommandLine, Runnable};
 use judge::verdict::role::Role;
 use judges::{OnlineJudge, OnlineJudges};
-use request::{BundleRequest, Request};
+use request::{BundleRequest, Mode};
 use std::env;
 use std::path::Path;
 use support::{console, files, shutdown};
@@ -55,10 +55,10 @@ fn main() {
 
 fn dispatch(invocation: &Invocation) -> Result<()> {
     let workspace = invocation.workspace.as_ref().context("this is the tool behind scripts/bundle.sh")?;
-    match Request::parse(&invocation.arguments, workspace)? {
-        Request::List => list(workspace),
-        Request::Warm(problem) => warm(workspace, &problem),
-        Request::Bundle(request) => console::print_bytes(&bundle(workspace, &request)?),
+    match Mode::parse(&invocation.arguments, workspace)? {
+        Mode::List => list(workspace),
+        Mode::Warm(problem) => warm(workspace, &problem),
+        Mode::Bundle(request) => console::print_bytes(&bundle(workspace, &request)?),
     }
 }
 

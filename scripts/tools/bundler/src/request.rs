@@ -29,7 +29,7 @@ const SHARED_OPTIONS: [&str; 12] = [
     "--output-file",
 ];
 
-pub enum Request {
+pub enum Mode {
     List,
     Warm(Box<Problem>),
     Bundle(Box<BundleRequest>),
@@ -45,8 +45,8 @@ pub struct BundleRequest {
     pub must_check: bool,
 }
 
-impl Request {
-    pub fn parse(arguments: &[OsString], workspace: &Workspace) -> Result<Request> {
+impl Mode {
+    pub fn parse(arguments: &[OsString], workspace: &Workspace) -> Result<Mode> {
         let mut request = BundleRequest {
             selector: None,
             overrides: Overrides::default(),
@@ -63,7 +63,7 @@ impl Request {
             let mut option = OptionValue::new(&word, &mut parser);
             match &*word {
                 _ if is_operand && operands.len() < 2 => operands.push(word.clone()),
-                "--list" if arguments.len() == 1 => return Ok(Request::List),
+                "--list" if arguments.len() == 1 => return Ok(Mode::List),
                 "--warm" if arguments.len() <= 2 => warms = true,
                 "--no-check" => request.must_check = false,
                 "--cases" => request.cases = Some(option.value()?.into()),
@@ -87,10 +87,10 @@ impl Request {
         request.judge = operands.get(1).cloned();
         match request.selector {
             Some(selector) if warms => {
-                Ok(Request::Warm(Problem::load(workspace, selector, &request.overrides)?.into()))
+                Ok(Mode::Warm(Problem::load(workspace, selector, &request.overrides)?.into()))
             }
             None if warms => bail!("--warm needs a PROBLEM"),
-            _ => Ok(Request::Bundle(request.into())),
+            _ => Ok(Mode::Bundle(request.into())),
         }
     }
 }

@@ -68,7 +68,7 @@ pub struct Programs {
     /// If the solution is built with a sanitizer, the same with fewer and fewer checks. The last has none.
     pub with_fewer_checks: Vec<LazyRunnable>,
     /// The files that the solution runs from, unless it runs from copies.
-    pub in_use: Vec<Version>,
+    pub in_use: Vec<FileVersion>,
     pub helpers: Helpers<Runnable>,
 }
 
@@ -81,20 +81,20 @@ impl Programs {
 
 /// A file as it was at some time.
 #[derive(PartialEq)]
-pub struct Version {
+pub struct FileVersion {
     path: PathBuf,
     size: u64,
     date: SystemTime,
 }
 
-impl Version {
-    pub fn of(path: PathBuf) -> Result<Version> {
+impl FileVersion {
+    pub fn of(path: PathBuf) -> Result<FileVersion> {
         let about = fs::metadata(&path).with_context(unusable(&path))?;
-        Ok(Version { size: about.len(), date: about.modified()?, path })
+        Ok(FileVersion { size: about.len(), date: about.modified()?, path })
     }
 
     fn ensure_unchanged(&self) -> Result<()> {
-        let is_unchanged = Version::of(self.path.clone()).is_ok_and(|now| now == *self);
+        let is_unchanged = FileVersion::of(self.path.clone()).is_ok_and(|now| now == *self);
         ensure!(is_unchanged, "{:?} changed while the command ran", self.path);
         Ok(())
     }
@@ -170,7 +170,7 @@ fn run_once(
     case: &Case,
     case_name: &str,
 ) -> Result<Judgement> {
-    let expected = case.expected.clone().map(Version::of).transpose()?;
+    let expected = case.expected.clone().map(FileVersion::of).transpose()?;
     let limits = settings.limits(expected.as_ref().map_or(0, |file| file.size));
     let helpers = &programs.helpers;
     let judgement = CaseRun { solution, helpers, settings, runner, case, limits, case_name }.run();

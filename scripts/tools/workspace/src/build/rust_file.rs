@@ -21,8 +21,8 @@ use toml::{Table, Value};
 const TEMPLATE: &str = "scripts/template";
 const PACKAGE: &str = "rust-file";
 
-/// The manifest that lends its dependencies.
-struct Lender {
+/// The manifest whose dependencies a file may use.
+struct HostManifest {
     /// From the root.
     manifest: PathBuf,
     /// Where its relative paths start. The template's are written for a problem's folder.
@@ -57,10 +57,10 @@ impl Source {
                 "{error}; the installed referee has no crates, such as {first}, so use the workspace's scripts"
             );
         };
-        let lender = Lender::for_file(workspace, &self.path)?;
-        if !missing.iter().any(|name| lender.has(name)) {
+        let host = HostManifest::for_file(workspace, &self.path)?;
+        if !missing.iter().any(|name| host.has(name)) {
             console::detail(output);
-            bail!("{error}; if {first} is a crate, add it to {}", lender.manifest.display());
+            bail!("{error}; if {first} is a crate, add it to {}", host.manifest.display());
         }
         if !self.flags.is_empty() {
             console::note_once(&format!(
@@ -70,7 +70,7 @@ impl Source {
         }
 
         let entry = env.cache.entry(CacheKind::Sources, (&self.path, PACKAGE))?;
-        let manifest = self.manifest(workspace, lender)?.to_string();
+        let manifest = self.manifest(workspace, host)?.to_string();
         let lock = fs::read(workspace.root.join("Cargo.lock")).unwrap_or_default();
         write_atomically(&entry.path.join("Cargo.toml"), manifest.as_bytes())?;
         write_atomically(&entry.path.join("Cargo.lock"), &lock)?;
@@ -78,14 +78,14 @@ impl Source {
     }
 
     /// The root's manifest, with its profiles and its versions of crates, for a package of this file alone.
-    fn manifest(&self, workspace: &Workspace, lender: Lender) -> Result<Table> {
+    fn manifest(&self, workspace: &Workspace, host: HostManifest) -> Result<Table> {
         let mut manifest = read_manifest(workspace, "Cargo.toml".as_ref())?;
         anchor_paths(&mut manifest, &workspace.root);
         if let Some(Value::Table(members)) = manifest.get_mut("workspace") {
             members.retain(|key, _| !["members", "default-members", "exclude"].contains(&key));
         }
-        let mut dependencies = lender.dependencies;
-        anchor_paths(&mut dependencies, &lender.base);
+        let mut dependencies = host.dependencies;
+        anchor_paths(&mut dependencies, &host.base);
         for (_, dependency) in dependencies.iter_mut() {
             if let Value::Table(dependency) = dependency {
                 dependency.remove("optional");
@@ -109,8 +109,8 @@ impl Source {
     }
 }
 
-impl Lender {
-    fn for_file(workspace: &Workspace, file: &Path) -> Result<Lender> {
+impl HostManifest {
+    fn for_file(workspace: &Workspace, file: &Path) -> Result<HostManifest> {
         let problems = workspace.root.join("problems");
         let real = fs::canonicalize(file)?;
         let own_folder = real.ancestors().find(|folder| folder.parent() == Some(&problems));
@@ -125,7 +125,7 @@ impl Lender {
             Some(Value::Table(dependencies)) => dependencies,
             _ => Table::new(),
         };
-        Ok(Lender { manifest, base, dependencies })
+        Ok(HostManifest { manifest, base, dependencies })
     }
 
     /// Whether it has the crate that Rust knows by that `name`.

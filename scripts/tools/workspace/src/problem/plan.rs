@@ -6,7 +6,7 @@ use crate::build::program::Program;
 use anyhow::{Context, Result, ensure};
 use judge::process::command::Runnable;
 use judge::verdict::role::{Helpers, Role};
-use judge::verdict::{LazyRunnable, Programs, Version};
+use judge::verdict::{FileVersion, LazyRunnable, Programs};
 use std::iter::successors;
 use std::sync::LazyLock;
 
@@ -49,7 +49,7 @@ impl Plan {
             in_use: solution
                 .files_in_use(&env.languages)
                 .into_iter()
-                .map(Version::of)
+                .map(FileVersion::of)
                 .collect::<Result<_>>()?,
             helpers: self.build_helpers()?,
         })

@@ -11,26 +11,26 @@ use judge::verdict::settings::Settings;
 use stress::reference;
 use workspace::problem::load::Problem;
 
-pub struct Answerer<'a> {
-    reference: Runnable,
+pub struct Reference<'a> {
+    program: Runnable,
     settings: &'a Settings,
 }
 
-impl<'a> Answerer<'a> {
+impl<'a> Reference<'a> {
     /// Builds the problem's reference, if it has one, and tries it on the samples with the `judging` helpers.
-    pub fn of(problem: &'a Problem, judging: &Helpers<Runnable>) -> Result<Option<Answerer<'a>>> {
+    pub fn of(problem: &'a Problem, judging: &Helpers<Runnable>) -> Result<Option<Reference<'a>>> {
         let settings = &problem.settings;
         let Some(program) = problem.helper(Role::Reference)? else { return Ok(None) };
         let reference = program.build(&problem.env, settings.helper_limits())?;
         let mut helpers = judging.clone();
         helpers.0.insert(Role::Reference, reference.clone());
         reference::try_on_samples(&helpers, settings, problem.samples()?)?;
-        Ok(Some(Answerer { reference, settings }))
+        Ok(Some(Reference { program: reference, settings }))
     }
 
     /// The same input, with an expected file in the runner's scratch folder.
     pub fn complete(&self, runner: &Runner, case: &Case, case_name: &str, limits: Limits) -> Result<Case> {
-        let outcome = reference::run(runner, &self.reference, self.settings, &case.input, limits)?;
+        let outcome = reference::run(runner, &self.program, self.settings, &case.input, limits)?;
         if outcome.exit() != Exit::Status(0) {
             bail!(helper_error::failure(Role::Reference, &outcome, limits, case_name));
         }
