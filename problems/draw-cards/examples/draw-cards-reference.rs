@@ -3,7 +3,9 @@
 use proconio::input;
 
 pub fn score(a: &[f64], p: u8, q: u8) -> f64 {
-    let (n, p, q) = (a.len(), f64::from(p) / 100.0, f64::from(q) / 100.0);
+    let n = a.len();
+    let p = f64::from(p) / 100.0;
+    let q = f64::from(q) / 100.0;
     let mut f = vec![vec![0.0; n]; n];
     for b in (0..n).rev() {
         for e in b..n {

@@ -6,7 +6,8 @@ const MOST_FLOORS: u64 = 10_000;
 
 /// The most floors below `limit` that some number of drops just settles with `eggs`, by the recurrence.
 fn reach_below(eggs: usize, limit: u64) -> u64 {
-    let (mut by_eggs, mut reach) = (vec![0; eggs + 1], 0);
+    let mut by_eggs = vec![0; eggs + 1];
+    let mut reach = 0;
     while by_eggs[eggs] < limit {
         reach = by_eggs[eggs];
         for e in (1..=eggs).rev() {

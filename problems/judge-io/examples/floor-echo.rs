@@ -3,7 +3,8 @@
 use std::io::{stdin, stdout, Read, Result, Write};
 
 fn main() -> Result<()> {
-    let (mut buffer, mut number) = ([0; 1 << 16], 0u64);
+    let mut buffer = [0; 1 << 16];
+    let mut number = 0u64;
     while let count @ 1..=0x10000 = stdin().read(&mut buffer)? {
         let mut output = Vec::new();
         for &byte in &buffer[..count] {

@@ -3,7 +3,9 @@
 use std::io::{stdin, Read, Result};
 
 fn main() -> Result<()> {
-    let (mut buffer, mut sum, mut number) = ([0; 1 << 16], 0, 0);
+    let mut buffer = [0; 1 << 16];
+    let mut sum = 0;
+    let mut number = 0;
     while let count @ 1..=0x10000 = stdin().read(&mut buffer)? {
         for byte in &buffer[..count] {
             if byte.is_ascii_digit() {

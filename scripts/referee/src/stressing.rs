@@ -63,7 +63,9 @@ pub fn run(invocation: &Invocation, request: &StressRequest) -> Result<bool> {
 
     let Arguments { seed: generators_seed, size } = failure.arguments;
     console::print(&format!("    first failed on the generator's SEED SIZE: {generators_seed} {size}\n"))?;
-    if let (Some(dir), true) = (&problem.dir, request.save) {
+    if request.save
+        && let Some(dir) = &problem.dir
+    {
         console::print(&keeping::save(dir, &failure.pair)?)?;
     }
 
@@ -75,7 +77,9 @@ pub fn run(invocation: &Invocation, request: &StressRequest) -> Result<bool> {
         ));
         return Ok(false);
     }
-    if let (Some(dir), false) = (&problem.dir, request.save) {
+    if !request.save
+        && let Some(dir) = &problem.dir
+    {
         console::print(&keeping::command_line(dir, &files.input, &failure.pair))?;
     }
     console::print(&Rerun::new(invocation, &request.overrides).line(&selection(problem, &files.input)))?;

@@ -108,14 +108,14 @@ fn telling_failure<'a>(run: &'a SubmissionRun) -> Option<&'a CaseResult> {
     forbidden.or(run.results().find(is_required)).filter(is_failure).or(run.results().find(is_failure))
 }
 
-/// What may still change whether a submission keeps its promises.
+/// What may still change whether a submission meets its expectations.
 struct Pending<'a> {
     submission: &'a Submission,
     is_legacy: bool,
-    /// The promises whose required verdict has not come, and those whose message has not.
+    /// The expectations whose required verdict has not come, and those whose message has not.
     verdicts: Vec<&'a Expectation>,
     messages: Vec<&'a Expectation>,
-    /// The cases that could break a promise, and have not been run.
+    /// The cases that could violate an expectation, and have not been run.
     risks: HashSet<&'a str>,
 }
 

@@ -249,6 +249,9 @@ fn lacks_main_for_answer(source: &str) -> Result<bool> {
 fn harness(source: &str) -> Result<String> {
     let items = syntax::parse(source)?.items;
     let is_solution = |name: &Type| matches!(name, Type::Path(name) if name.path.is_ident("Solution"));
+    if has_function(&items, "main") {
+        return Ok(String::new());
+    }
     let blocks = items.iter().filter_map(|item| match item {
         Item::Impl(block) if is_solution(&block.self_ty) => Some(&block.items),
         _ => None,
@@ -259,6 +262,6 @@ fn harness(source: &str) -> Result<String> {
         }
         _ => None,
     });
-    let calls: String = calls.filter(|_| !has_function(&items, "main")).collect();
+    let calls: String = calls.collect();
     Ok(if calls.is_empty() { calls } else { format!("struct Solution; fn main() {{ {calls} }}") })
 }

@@ -161,7 +161,7 @@ fn plan_for(
         None => Problem::standalone(workspace.build_env(), &overrides)?,
     };
     let mut plan = Plan::new(problem, &Role::JUDGING)?;
-    if let (Some(problem), true) = (plan.problem.name(), is_in_crate) {
+    if is_in_crate && let Some(problem) = plan.problem.name() {
         let krate = Program::from(CargoTarget::of_problem(workspace, problem));
         plan.solution = Some(krate.into_solution(&plan.problem.settings.files)?);
     }

@@ -17,7 +17,7 @@ use workspace::build::view::CargoOutput;
 
 /// The part of a manifest that makes a crate of nothing but dependencies.
 const MANIFEST: &str = "workspace = {}
-package = { name = 'replica', version = '0.0.0', edition = '2018' }
+package = { name = 'judges-crates', version = '0.0.0', edition = '2018' }
 lib.path = 'lib.rs'
 [dependencies]
 ";
@@ -93,7 +93,7 @@ impl<'a> JudgeToolchain<'a> {
     }
 
     fn version(&self, krate: &Crate) -> Option<&'a Version> {
-        self.judge.crates.get(&krate.package).filter(|_| self.judge.supplies(krate))
+        if self.judge.supplies(krate) { self.judge.crates.get(&krate.package) } else { None }
     }
 
     /// Runs Cargo on a crate with those `dependencies`, and returns what it has printed.

@@ -47,7 +47,10 @@ impl Kattis {
 
     /// For outputs whose tokens agree: where their spacing differs, if that matters.
     pub(super) fn by_spacing(&self, expected: &[u8], found: &[u8]) -> Option<Difference> {
-        let pairs = self.is_space_sensitive.then(|| gaps(expected).zip_longest(gaps(found)))?;
+        if !self.is_space_sensitive {
+            return None;
+        }
+        let pairs = gaps(expected).zip_longest(gaps(found));
         let (token, pair) = pairs.map(|pair| pair.or_default()).find_position(|(a, b)| a != b)?;
         let place = if token == 0 {
             "the spacing at the start".into()

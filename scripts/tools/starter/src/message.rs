@@ -81,7 +81,7 @@ impl Message {
             .file
             .as_deref()?;
         let is_plain = Path::new(name).file_name() == Some(name.as_ref()) && printable(name) == name;
-        (is_plain && !name.trim().is_empty() && name != "--").then_some(name)
+        if is_plain && !name.trim().is_empty() && name != "--" { Some(name) } else { None }
     }
 
     /// What the user must see to, for the problem `name`.

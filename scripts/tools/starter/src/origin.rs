@@ -52,9 +52,14 @@ impl Origin {
     /// The comments that keep it in an `options` file.
     pub fn lines(&self) -> String {
         let is_enough = Origin { title: None, ..self.clone() }.has_task();
-        let address = (!self.address.is_empty()).then(|| format!("# {}\n", self.address));
-        let title = self.title.iter().filter(|_| !is_enough).map(|title| format!("{TITLE}{title}\n"));
-        address.into_iter().chain(title).collect()
+        let mut lines = String::new();
+        if !self.address.is_empty() {
+            lines += &format!("# {}\n", self.address);
+        }
+        if !is_enough && let Some(title) = &self.title {
+            lines += &format!("{TITLE}{title}\n");
+        }
+        lines
     }
 
     /// Whether a `stored` problem is this one. One page may show several, so an address is not enough.
@@ -111,7 +116,7 @@ impl Origin {
         let letter = self.title.as_ref()?.split(['-', '.']).next()?.trim();
         let is_letter =
             (1..=3).contains(&letter.len()) && letter.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        is_letter.then(|| letter.to_lowercase())
+        if is_letter { Some(letter.to_lowercase()) } else { None }
     }
 
     /// The judge's name in the address, and all that follows the host, in lower case.

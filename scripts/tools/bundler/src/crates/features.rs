@@ -35,7 +35,7 @@ pub fn on_a_judge<'a>(
                 let passed = passed
                     .filter(|(to, _)| to.trim_end_matches('?') == name)
                     .map(|(_, feature)| feature.into());
-                let default = dependency.uses_default_features.then(|| "default".into());
+                let default = if dependency.uses_default_features { Some("default".into()) } else { None };
                 turn_on(&mut wider, library, passed.chain(default).chain(dependency.features.clone()));
             }
         }

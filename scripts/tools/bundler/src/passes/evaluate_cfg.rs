@@ -35,9 +35,10 @@ pub fn evaluate_exported(texts: &mut Texts, crates: &[Crate]) -> Result<()> {
     let mut inner = HashMap::<String, Vec<String>>::new();
     for (&index, text) in &*texts {
         syntax::each_token(text, |cursor| {
-            let Some(name) = cursor.name().filter(|_| cursor.is_call() || cursor.reads(1, "as")) else {
+            let Some(name) = cursor.name() else { return };
+            if !cursor.is_call() && !cursor.reads(1, "as") {
                 return;
-            };
+            }
             match cursor.exporter() {
                 Some(exporter) => inner.entry(exporter).or_default().push(name),
                 None => direct.push((index, name)),
@@ -97,7 +98,9 @@ fn evaluate_by<'a>(source: &str, builders: &dyn Fn(Option<String>) -> Vec<&'a Cr
             // What a macro is given, or defines, may have any shape. So there only the condition changes.
             let is_condition = cursor.around().any(|brackets| is_attribute(brackets) || is_call(brackets))
                 && !cursor.is_member();
-            if let Some(arguments) = cursor.group(1).filter(|_| is_condition) {
+            if let Some(arguments) = cursor.group(1)
+                && is_condition
+            {
                 evaluate_first(arguments.stream(), crates, &mut edits);
             }
         } else if let Some(attribute) = Attribute::at(cursor) {
@@ -129,18 +132,24 @@ fn evaluate_condition(condition: &[TokenTree], crates: &[&Crate], edits: &mut Ed
         [TokenTree::Ident(name)] => is_set(name.to_string())?,
         [TokenTree::Ident(name), TokenTree::Punct(_), TokenTree::Literal(value)] => {
             let value = syn::parse_str::<syn::LitStr>(&value.to_string()).ok()?.value();
-            match name == "feature" {
-                true => agreed(&|krate| krate.features.contains(&value))?,
-                false => is_set(format!("{name}={value:?}"))?,
+            if name == "feature" {
+                agreed(&|krate| krate.features.contains(&value))?
+            } else {
+                is_set(format!("{name}={value:?}"))?
             }
         }
         [TokenTree::Ident(name), TokenTree::Group(list)] => {
             let parts =
                 split(list.stream()).iter().map(|part| evaluate_condition(part, crates, edits)).collect_vec();
             // One part can settle the whole; otherwise all must be known.
-            let settled_by = |decisive| match parts.contains(&Some(decisive)) {
-                true => Some(decisive),
-                false => (!parts.contains(&None)).then_some(!decisive),
+            let settled_by = |decisive: bool| {
+                if parts.contains(&Some(decisive)) {
+                    Some(decisive)
+                } else if parts.contains(&None) {
+                    None
+                } else {
+                    Some(!decisive)
+                }
             };
             match &*name.to_string() {
                 _ if list.to_string().contains('$') => None,
@@ -180,9 +189,10 @@ impl<'a> Attribute<'a> {
     fn at(cursor: Cursor<'a>) -> Option<Attribute<'a>> {
         let is_inner = cursor.reads(1, "!");
         let last = 1 + isize::from(is_inner);
-        let brackets = cursor
-            .group(last)
-            .filter(|group| cursor.reads(0, "#") && group.delimiter() == Delimiter::Bracket)?;
+        let brackets = cursor.group(last)?;
+        if !cursor.reads(0, "#") || brackets.delimiter() != Delimiter::Bracket {
+            return None;
+        }
         Some(Attribute {
             cursor,
             span: cursor.span(0, last),
@@ -198,21 +208,27 @@ impl<'a> Attribute<'a> {
         let is_test = self.tokens.len() == 1 && (name.reads(0, "test") || name.reads(0, "bench"));
         let is_off = is_test || name.reads(0, "cfg") && holds() == Some(false);
         if self.cursor.around().any(|brackets| is_call(brackets) || is_rules(brackets)) {
-            self.item_in_rules().filter(|_| is_off).into_iter().for_each(|item| edits.remove_code(item));
+            if is_off && let Some(item) = self.item_in_rules() {
+                edits.remove_code(item);
+            }
         } else if is_off && self.is_inner {
             let rest = &self.cursor.tokens[self.cursor.at..];
             edits.remove(span_of(rest));
         } else if is_off {
             let start = self.first_of_its_kind();
-            extents.0.get(&start).into_iter().for_each(|&end| edits.remove_code(start..end));
+            if let Some(&end) = extents.0.get(&start) {
+                edits.remove_code(start..end);
+            }
         } else if name.reads(0, "cfg") && holds() == Some(true) {
             edits.remove(self.span);
-        } else if let Some(holds) = holds().filter(|_| name.reads(0, "cfg_attr")) {
+        } else if name.reads(0, "cfg_attr")
+            && let Some(holds) = holds()
+        {
             let opening = if self.is_inner { "#!" } else { "#" };
-            let kept = arguments[1..].iter().filter(|_| holds);
+            let kept = if holds { &arguments[1..] } else { &[] };
             edits.replace(
                 self.span,
-                kept.map(|part| format!("{opening}[{}]", &source[span_of(part)])).join(" "),
+                kept.iter().map(|part| format!("{opening}[{}]", &source[span_of(part)])).join(" "),
             );
         } else if name.reads(0, "doc =") && self.tokens.len() > 3 {
             // Docs from another file are for readers of the crate, and hold its doctests.
@@ -230,25 +246,39 @@ impl<'a> Attribute<'a> {
     /// expands to. In a repetition, it might hold the last variable.
     fn item_in_rules(&self) -> Option<Span> {
         let cursor = self.cursor;
-        let is_expansion =
-            |brackets: &Cursor| brackets.reads(-2, "= >") && brackets.parent.is_some_and(is_rules);
-        let is_plain =
-            |brackets: &Cursor| brackets.is_braces(0) && !is_call(brackets) || is_expansion(brackets);
-        let mut inside_rules = cursor.around().take_while(|brackets| !is_rules(brackets));
         let opens_item =
             cursor.at == 0 || cursor.reads(-1, ";") || cursor.is_braces(-1) || cursor.reads(-2, "#");
-        if !cursor.around().any(is_expansion) || !inside_rules.all(is_plain) || !opens_item {
+        if !opens_item || !is_plainly_in_expansion(cursor) {
             return None;
         }
-        let keyword = (0..).step_by(2).find(|&offset| !cursor.reads(offset, "#"))?;
-        let end = (keyword..)
-            .take_while(|&offset| cursor.get(offset).is_some())
-            .find(|&offset| cursor.is_braces(offset) || cursor.reads(offset, ";"))?;
-        let has_variable_body =
-            (keyword..end).any(|offset| cursor.reads(offset, "$") && offset > keyword + 1);
-        let is_item = cursor.reads(keyword, "mod") || cursor.reads(keyword, "fn");
-        (is_item && !has_variable_body).then(|| self.first_of_its_kind()..cursor.span(0, end).end)
+        // Each attribute is two tokens: `#` and its brackets.
+        let mut keyword = 0;
+        while cursor.reads(keyword, "#") {
+            keyword += 2;
+        }
+        if !cursor.reads(keyword, "mod") && !cursor.reads(keyword, "fn") {
+            return None;
+        }
+        let mut end = keyword;
+        while !cursor.is_braces(end) && !cursor.reads(end, ";") {
+            cursor.get(end)?;
+            // Only the name may be a variable. Any other might be the body.
+            if cursor.reads(end, "$") && end > keyword + 1 {
+                return None;
+            }
+            end += 1;
+        }
+        Some(self.first_of_its_kind()..cursor.span(0, end).end)
     }
+}
+
+/// Whether the token is in what a macro's rule expands to, with nothing but blocks around it there.
+fn is_plainly_in_expansion(cursor: Cursor) -> bool {
+    let is_expansion = |brackets: &Cursor| brackets.reads(-2, "= >") && brackets.parent.is_some_and(is_rules);
+    let is_block = |brackets: &Cursor| brackets.is_braces(0) && !is_call(brackets);
+    let mut inside_rules = cursor.around().take_while(|brackets| !is_rules(brackets));
+    cursor.around().any(is_expansion)
+        && inside_rules.all(|brackets| is_block(brackets) || is_expansion(brackets))
 }
 
 fn is_attribute(brackets: &Cursor) -> bool {

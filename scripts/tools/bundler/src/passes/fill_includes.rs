@@ -19,15 +19,15 @@ pub fn fill(source: &str, folder: &Path, krate: &Crate, load: Loader) -> Result<
     let mut calls = Vec::new();
     syntax::each_token(source, |cursor| {
         for name in ["include", "include_str", "include_bytes", "env"] {
-            let with_semicolon = cursor.reads(3, ";").then(|| cursor.span(0, 3).end);
-            calls.extend(
-                cursor.standard_call(name).map(|(span, arguments)| (name, span, with_semicolon, arguments)),
-            );
+            if let Some((span, arguments)) = cursor.standard_call(name) {
+                let statements_end = if cursor.reads(3, ";") { cursor.span(0, 3).end } else { span.end };
+                calls.push((name, span, statements_end, arguments));
+            }
         }
     })?;
 
     let mut edits = Edits::new(source);
-    for (name, span, with_semicolon, arguments) in calls {
+    for (name, span, statements_end, arguments) in calls {
         // Anything less plain is left to fail when the submission is compiled.
         let Some(argument) = strings(arguments, krate).and_then(|strings| strings.into_iter().next()) else {
             continue;
@@ -35,11 +35,11 @@ pub fn fill(source: &str, folder: &Path, krate: &Crate, load: Loader) -> Result<
         let path = folder.join(&argument);
         let unreadable = || format!("cannot read {}", path.display());
         match name {
-            "env" => krate
-                .variables
-                .get(&argument)
-                .into_iter()
-                .for_each(|value| edits.replace(span.clone(), Literal::string(value).to_string())),
+            "env" => {
+                if let Some(value) = krate.variables.get(&argument) {
+                    edits.replace(span, Literal::string(value).to_string());
+                }
+            }
             "include_str" => edits.replace(
                 span,
                 Literal::string(&fs::read_to_string(&path).with_context(unreadable)?).to_string(),
@@ -51,7 +51,7 @@ pub fn fill(source: &str, folder: &Path, krate: &Crate, load: Loader) -> Result<
                     span,
                     format!("({}\n)", fill(&code, path.parent().unwrap_or(folder), krate, load)?.trim_end()),
                 ),
-                _ => edits.replace(span.start..with_semicolon.unwrap_or(span.end), load(&path, krate)?),
+                _ => edits.replace(span.start..statements_end, load(&path, krate)?),
             },
         }
     }

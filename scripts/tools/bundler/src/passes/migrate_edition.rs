@@ -78,7 +78,9 @@ impl Migration<'_> {
         let preface = || format!("the {} edition of {} is built as {file}", krate.edition, krate.package);
         if krate.edition < Edition::E2021 && file >= Edition::E2021 && !lints.is_empty() {
             *text = with_narrow_patterns(text)?;
-            if let Some(name) = exported_with_into_iter(text)?.first().filter(|_| krate.is_own) {
+            if krate.is_own
+                && let Some(name) = exported_with_into_iter(text)?.first()
+            {
                 let cure = "write iter(), or IntoIterator::into_iter(…)";
                 bail!(
                     "{}: {name}! calls into_iter(), whose meaning for arrays has changed; {cure}",
@@ -97,7 +99,9 @@ impl Migration<'_> {
             DROP_ORDER => lint.loud_destructors > 1,
             code => OTHER_MEANING.contains(&code) && (!may_fix || lint.fixes.is_empty()),
         };
-        if let Some(lint) = checked.report.iter().find(differs).filter(|_| krate.is_own) {
+        if krate.is_own
+            && let Some(lint) = checked.report.iter().find(differs)
+        {
             let cure = if lint.code == DROP_ORDER { "give that value a name with `let`, or " } else { "" };
             bail!(
                 "{}: {}; {cure}put edition = \"{file}\" in its Cargo.toml",
@@ -122,9 +126,10 @@ impl Migration<'_> {
         for (name, other) in &krate.dependencies {
             // Cargo has built another author's crate as it is meant, and the user's own perhaps with `local`.
             let differs = crates[*other].is_own || self.plan.has_stand_in(&crates[*other]);
-            let file = match differs && self.texts.contains_key(other) {
-                true => self.compile(*other)?,
-                false => crates[*other].compiled.clone(),
+            let file = if differs && self.texts.contains_key(other) {
+                self.compile(*other)?
+            } else {
+                crates[*other].compiled.clone()
             };
             compiler.options.push(rustc::option(&format!("--extern={name}="), &file));
         }

@@ -5,7 +5,7 @@ use crate::syntax::{self, BEFORE_PATHS, Cursor, find_attribute, span};
 use crate::syntax::{Span, edit::Edits};
 use anyhow::{Result, bail};
 use std::collections::{BTreeMap, BTreeSet};
-use syn::{File, Item, ItemMacro};
+use syn::{File, Item, ItemExternCrate, ItemMacro};
 
 /// What only a whole crate may say of itself, and the lint levels that would now reach other crates.
 const CRATE_ATTRIBUTES: [&str; 9] = [
@@ -55,6 +55,10 @@ impl Library {
             macros: exports(&file).map(|(name, _)| name.to_string()).collect(),
             inner_modules,
         })
+    }
+
+    fn exports_macro(&self, name: &str) -> bool {
+        self.macros.iter().any(|own| own == name)
     }
 
     pub fn has_module(&self, name: &str) -> bool {
@@ -122,8 +126,11 @@ impl<'a> Move<'a> {
             {
                 edits.replace(here, "std");
             } else if opens_path(cursor) && cursor.is_call() {
-                let home = self.macro_home(&name, here.start, &scopes, &externs, &mut doubts);
-                home.iter().for_each(|home| edits.insert(here.start, format!("crate::{}::", home.module)));
+                match self.library_of_macro(&name, here.start, &scopes, &externs) {
+                    Ok(Some(library)) => edits.insert(here.start, format!("crate::{}::", library.module)),
+                    Ok(None) => {}
+                    Err(doubt) => doubts.push(doubt),
+                }
             } else if let Some((span, path)) = self.library_path(cursor, &name, &scopes, &externs) {
                 edits.replace(span, path);
             }
@@ -135,45 +142,47 @@ impl<'a> Move<'a> {
     }
 
     /// The library whose exported macro is meant by a call of that bare `name`, unless an import says so.
-    fn macro_home(
+    /// Fails if that is in doubt.
+    fn library_of_macro(
         &self,
         name: &str,
         at: usize,
         scopes: &Scopes,
         externs: &Externs<'a>,
-        doubts: &mut Vec<String>,
-    ) -> Option<&'a Library> {
-        let namesakes =
+    ) -> Result<Option<&'a Library>> {
+        let own = self.own.filter(|own| own.exports_macro(name));
+        let imported = externs.with_macros.iter().copied().find(|library| library.exports_macro(name));
+        if own.is_none() && imported.is_none() {
+            return Ok(None);
+        }
+        let is_exported = |item: &ItemMacro| find_attribute(&item.attrs, "macro_export").is_some();
+        let mut namesakes =
             scopes.macros.iter().filter(|other| other.item.ident.as_ref().is_some_and(|own| own == name));
-        let is_exported = |item| find_attribute(item, "macro_export").is_some();
-        let own = self.own.filter(|own| own.macros.iter().any(|other| other == name));
-        let imported =
-            externs.with_macros.iter().copied().find(|home| home.macros.iter().any(|other| other == name));
-        own.or(imported)?;
 
         // In a macro's rules, a name means what it does where that macro is called.
         if let Some(caller) =
             scopes.macros.iter().map(|other| other.item).find(|item| span(item).contains(&at))
         {
-            let attribute = find_attribute(&caller.attrs, "macro_export");
-            let is_local = attribute.is_some_and(|attribute| attribute.meta.require_list().is_ok());
-            if is_local && own.is_some() {
-                return own;
-            } else if !STANDARD_MACROS.split(' ').any(|standard| standard == name) {
-                return own
-                    .or(imported)
-                    .filter(|_| namesakes.clone().all(|other| is_exported(&other.item.attrs)));
-            } else if own.is_some() {
-                let caller = caller.ident.as_ref()?;
-                doubts.push(format!(
-                    "{caller}! calls {name}!; say whose, with $crate::{name}! or std::{name}!"
-                ));
+            let export = find_attribute(&caller.attrs, "macro_export");
+            let has_local_inner_macros = export.is_some_and(|export| export.meta.require_list().is_ok());
+            if has_local_inner_macros && own.is_some() {
+                return Ok(own);
+            }
+            if !STANDARD_MACROS.split(' ').any(|standard| standard == name) {
+                let may_be_private_one = namesakes.any(|other| !is_exported(other.item));
+                return Ok(if may_be_private_one { None } else { own.or(imported) });
+            }
+            if own.is_some() {
+                let Some(caller) = &caller.ident else { return Ok(None) };
+                bail!("{caller}! calls {name}!; say whose, with $crate::{name}! or std::{name}!");
             }
         }
-        match namesakes.rev().find(|other| other.reach.contains(&at)) {
-            Some(latest) => own.filter(|_| is_exported(&latest.item.attrs)),
-            None => imported.filter(|_| !scopes.at(at).names.contains(name)),
-        }
+        // Elsewhere it means the latest definition that is in scope.
+        Ok(match namesakes.rfind(|other| other.scope.contains(&at)) {
+            Some(latest) if is_exported(latest.item) => own,
+            None if !scopes.at(at).names.contains(name) => imported,
+            _ => None,
+        })
     }
 
     /// The new path for the name at `cursor`, if that is a crate's and needs one.
@@ -198,59 +207,19 @@ impl<'a> Move<'a> {
         let here = cursor.span(0, 0);
         let scope = scopes.at(here.start);
         let is_beside_module = self.own.is_none() && scope.is_top && name == module;
-        (opens_path(cursor) && !scope.names.contains(name) && !is_beside_module).then_some((here, path))
+        if opens_path(cursor) && !scope.names.contains(name) && !is_beside_module {
+            Some((here, path))
+        } else {
+            None
+        }
     }
 
     /// Replaces each `extern crate` of a library, and learns what all of them bring.
     fn take_extern_crates(&mut self, file: &File, edits: &mut Edits) -> Externs<'a> {
         let mut externs = Externs::default();
-        let prefix = self.own.map_or(String::new(), |own| format!("{}::", own.module));
-        let mut keep_alias = |item: &syn::ItemExternCrate| {
-            externs
-                .aliases
-                .extend(item.rename.iter().map(|(_, name)| (name.to_string(), format!("{prefix}{name}"))))
-        };
         for item in &file.items {
             match item {
-                Item::ExternCrate(item)
-                    if item.ident == "alloc" || item.ident == "std" && self.own.is_some() =>
-                {
-                    externs.has_alloc |= item.ident == "alloc";
-                    keep_alias(item);
-                    let name = item.rename.as_ref().map_or(&item.ident, |(_, alias)| alias);
-                    // The library's macros may say `$crate::alloc`.
-                    match &item.vis {
-                        syn::Visibility::Inherited if item.rename.is_none() => edits.remove_code(span(item)),
-                        _ => edits.replace(span(item), format!("pub use ::std as {name};")),
-                    }
-                }
-                Item::ExternCrate(item) => {
-                    let named = self.libraries.get(&item.ident.to_string()).copied();
-                    let Some(library) = named.or(self.own.filter(|_| item.ident == "self")) else {
-                        // Only at the very top does a name reach every module, or `#[macro_use]` work.
-                        if self.own.is_some() {
-                            keep_alias(item);
-                            let macro_use =
-                                find_attribute(&item.attrs, "macro_use").filter(|_| item.ident == "core");
-                            macro_use.into_iter().for_each(|attribute| edits.remove(span(attribute)));
-                        }
-                        continue;
-                    };
-                    self.libraries.extend(item.rename.iter().map(|(_, alias)| (alias.to_string(), library)));
-                    externs.with_macros.extend(find_attribute(&item.attrs, "macro_use").map(|_| library));
-                    // Its name is an item too, to which a path such as `crate::name` may lead.
-                    let name = item.rename.as_ref().map_or(&item.ident, |(_, alias)| alias);
-                    if self.own.is_none() && *name == library.module {
-                        edits.remove_code(span(item));
-                    } else {
-                        let visibility =
-                            if matches!(item.vis, syn::Visibility::Inherited) { "" } else { "pub(crate) " };
-                        edits.replace(
-                            span(item),
-                            format!("{visibility}use crate::{} as {name};", library.module),
-                        );
-                    }
-                }
+                Item::ExternCrate(item) => self.take_extern_crate(item, &mut externs, edits),
                 // At the top of the file, `use library;` would clash with the module.
                 Item::Use(item) if self.own.is_none() => syntax::remove_imports(edits, item, &|import| {
                     import.path == [&*import.name] && self.libraries.contains_key(&import.name)
@@ -261,15 +230,66 @@ impl<'a> Move<'a> {
         externs
     }
 
+    fn take_extern_crate(&mut self, item: &ItemExternCrate, externs: &mut Externs<'a>, edits: &mut Edits) {
+        let alias = item.rename.as_ref().map(|(_, alias)| alias);
+        let name = alias.unwrap_or(&item.ident);
+        let is_private = matches!(item.vis, syn::Visibility::Inherited);
+        let macro_use = find_attribute(&item.attrs, "macro_use");
+        let library = if item.ident == "self" {
+            self.own
+        } else {
+            self.libraries.get(&item.ident.to_string()).copied()
+        };
+
+        if item.ident == "alloc" || item.ident == "std" && self.own.is_some() {
+            externs.has_alloc |= item.ident == "alloc";
+            self.keep_alias(item, externs);
+            if is_private && alias.is_none() {
+                edits.remove_code(span(item));
+            } else {
+                // The library's macros may say `$crate::alloc`.
+                edits.replace(span(item), format!("pub use ::std as {name};"));
+            }
+        } else if let Some(library) = library {
+            self.libraries.insert(name.to_string(), library);
+            if macro_use.is_some() {
+                externs.with_macros.push(library);
+            }
+            if self.own.is_none() && *name == library.module {
+                edits.remove_code(span(item));
+            } else {
+                // Its name is an item too, to which a path such as `crate::name` may lead.
+                let visibility = if is_private { "" } else { "pub(crate) " };
+                edits.replace(span(item), format!("{visibility}use crate::{} as {name};", library.module));
+            }
+        } else if self.own.is_some() {
+            // Only at the very top does a name reach every module, or `#[macro_use]` work.
+            self.keep_alias(item, externs);
+            if let Some(attribute) = macro_use
+                && item.ident == "core"
+            {
+                edits.remove(span(attribute));
+            }
+        }
+    }
+
+    /// Notes the other name, if the item gives one to a crate that is not in the file.
+    fn keep_alias(&self, item: &ItemExternCrate, externs: &mut Externs) {
+        if let Some((_, alias)) = &item.rename {
+            let path = self.own.map_or(alias.to_string(), |own| format!("{}::{alias}", own.module));
+            externs.aliases.insert(alias.to_string(), path);
+        }
+    }
+
     /// An exported macro lands at the top of the file, where its name may be taken. So it gets the
     /// library's as a prefix, and the lines returned give it its own again in the library's module.
     fn rename_exports(&self, file: &File, edits: &mut Edits) -> String {
         let Some(Library { module, .. }) = self.own else { return String::new() };
         let mut reexports = BTreeSet::new();
         for (name, item) in exports(file) {
-            find_attribute(&item.attrs, "macro_export")
-                .into_iter()
-                .for_each(|attribute| edits.replace(span(attribute), "#[macro_export]"));
+            if let Some(attribute) = find_attribute(&item.attrs, "macro_export") {
+                edits.replace(span(attribute), "#[macro_export]");
+            }
             edits.insert(span(name).start, format!("{module}_"));
             reexports.insert(format!("pub use crate::{module}_{name} as {name};\n"));
         }

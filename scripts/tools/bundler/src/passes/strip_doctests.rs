@@ -18,7 +18,7 @@ pub fn remove(source: &str) -> Result<String> {
         let is_rust = |info: &str| info.is_empty() || RUST.iter().any(|word| info.starts_with(word));
         let in_rust = open_block.or(fence.map(is_rust)) == Some(true);
         if fence.is_some() {
-            open_block = open_block.is_none().then_some(in_rust);
+            open_block = if open_block.is_none() { Some(in_rust) } else { None };
         }
         if in_rust {
             lead.drain(..).chain([line]).for_each(|line| edits.remove(line));

@@ -22,8 +22,10 @@ pub fn remove(source: &str, compiler: &Rustc) -> Result<String> {
 
     let is_unused = |import: &syntax::Import| {
         // For a glob that brings traits, rustc points at the path before the star.
-        let path = source[..import.span.start].strip_suffix("::").filter(|_| import.name == "*");
-        let at = path.map_or(import.span.start, |path| path.len() - 1);
+        let at = match source[..import.span.start].strip_suffix("::") {
+            Some(path) if import.name == "*" => path.len() - 1,
+            _ => import.span.start,
+        };
         report.iter().flat_map(|diagnostic| &diagnostic.spans).any(|span| span.contains(&at))
     };
     let file = syntax::parse(source)?;

@@ -95,7 +95,7 @@ impl<'a> Joiner<'a> {
         for line in preprocessed.lines() {
             if let Some((file, _)) = linemarker(line) {
                 is_in_pasted_file = *known.entry(file).or_insert_with(|| is_pasted(file));
-            } else if let (Some(definition), false) = (line.strip_prefix("#define "), is_in_pasted_file) {
+            } else if !is_in_pasted_file && let Some(definition) = line.strip_prefix("#define ") {
                 systems_macros.insert(macro_name(definition).to_string());
             }
         }

@@ -73,7 +73,8 @@ fn ensure_classes_suit(file: &Path, name: &Path, judge: &OnlineJudge) -> Result<
     let Classes { namesake, starter } = Classes::of(file);
     let wanted = name.with_extension("");
     if let Some(class) = [namesake, starter].iter().find(|class| wanted != Path::new(class)) {
-        let (name, wanted) = (name.display(), wanted.display());
+        let name = name.display();
+        let wanted = wanted.display();
         bail!("{} saves the file as {name}, so the class {class} must be named {wanted}", judge.name);
     }
     Ok(())

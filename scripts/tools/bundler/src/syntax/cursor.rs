@@ -43,7 +43,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn name(&self) -> Option<String> {
-        matches!(self.get(0), Some(TokenTree::Ident(_))).then(|| self.tokens[self.at].to_string())
+        if let Some(TokenTree::Ident(name)) = self.get(0) { Some(name.to_string()) } else { None }
     }
 
     pub fn group(&self, offset: isize) -> Option<&'a Group> {
@@ -87,7 +87,8 @@ impl<'a> Cursor<'a> {
     pub fn exporter(&self) -> Option<String> {
         let is_exported = |rules: &&Cursor| {
             let offsets = (2..).map(|count| -2 * count);
-            let mut attributes = offsets.map_while(|at| rules.group(at).filter(|_| rules.reads(at - 1, "#")));
+            let mut attributes =
+                offsets.take_while(|at| rules.reads(at - 1, "#")).map_while(|at| rules.group(at));
             rules.reads(-3, "macro_rules !")
                 && attributes.any(|attribute| attribute.to_string().contains("macro_export"))
         };
@@ -97,7 +98,7 @@ impl<'a> Cursor<'a> {
     /// What stands before the `::` that leads to it.
     pub fn previous_segment(&self) -> Option<Cursor<'a>> {
         let joined = if self.is_branch() { self.parent? } else { self };
-        joined.shifted(-3).filter(|_| joined.follows_colons())
+        if joined.follows_colons() { joined.shifted(-3) } else { None }
     }
 
     /// The bytes from the token at `first` through the one at `last`.
@@ -108,7 +109,10 @@ impl<'a> Cursor<'a> {
 
     /// If this is the name in a call of one of the standard macros, the call's bytes and arguments.
     pub fn standard_call(&self, name: &str) -> Option<(Span, TokenStream)> {
-        let arguments = self.group(2).filter(|_| self.reads(0, name) && self.reads(1, "!"))?.stream();
+        if !self.reads(0, name) || !self.reads(1, "!") {
+            return None;
+        }
+        let arguments = self.group(2)?.stream();
         let has_path = self.reads(-3, "std : :") || self.reads(-3, "core : :");
         let first = if !has_path {
             0

@@ -17,7 +17,8 @@ pub fn between_tokens(tokens: TokenStream, source: &str, docs: Docs) -> Vec<Span
             // Every token of a doc comment has the whole comment's span.
             let is_doc = span.len() > 1 && source[span.clone()].starts_with('/');
             match token {
-                _ if is_doc => spans.extend((docs == Docs::AreTokens).then_some(span)),
+                _ if is_doc && docs == Docs::AreTokens => spans.push(span),
+                _ if is_doc => {}
                 TokenTree::Group(group) => {
                     spans.push(span.start..span.start + 1);
                     gather(group.stream(), source, docs, spans);

@@ -96,7 +96,9 @@ fn lines_of_code(source: &str) -> Result<Vec<usize>> {
             let bytes = literal.span().byte_range();
             let is_doc = source[bytes.clone()].starts_with('/');
             let has_lines = source[bytes.clone()].contains('\n');
-            strings.extend((has_lines && !is_doc).then_some(bytes));
+            if has_lines && !is_doc {
+                strings.push(bytes);
+            }
         }
     })?;
     let starts = [0].into_iter().chain(source.match_indices('\n').map(|(at, _)| at + 1));

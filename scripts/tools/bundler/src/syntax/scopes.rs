@@ -18,7 +18,7 @@ pub struct Scope {
 /// A macro, and the bytes in which its bare name means it.
 pub struct Definition<'a> {
     pub item: &'a ItemMacro,
-    pub reach: Span,
+    pub scope: Span,
 }
 
 pub struct Scopes<'a> {
@@ -109,7 +109,7 @@ impl<'a> Visit<'a> for Scopes<'a> {
             names: BTreeSet::new(),
         });
         if item.ident.is_some() {
-            self.macros.push(Definition { item, reach: span(item).start..self.macros_end });
+            self.macros.push(Definition { item, scope: span(item).start..self.macros_end });
         }
     }
 }

@@ -43,30 +43,38 @@ impl Anchor<'_> {
         let mut anchored = String::new();
         while let Some(first) = rest.chars().next() {
             let (token, after) = rest.split_at(word_length(rest).max(first.len_utf8()));
-            let is_written = anchored.trim_end().ends_with('>');
-            let word = shlex::split(token).and_then(|mut words| words.pop()).filter(|_| !is_written);
-            let is_program = anchored.trim_end().chars().last().is_none_or(|mark| "|&;(".contains(mark));
-            let path = word.and_then(|word| match is_program {
-                true => self.existing(word.as_ref()).filter(|_| word.contains('/')),
-                false => {
-                    self.path(word.as_ref()).filter(|_| !is_on_path(word.as_ref()) || word.contains('/'))
-                }
-            });
+            let path = self.path_in_line(token, anchored.trim_end());
             anchored += &path.map_or(token.into(), |path| quote([path]));
             rest = after;
         }
         anchored.into()
     }
 
+    /// The path that one `token` of a line means, after the text `before` it.
+    fn path_in_line(&self, token: &str, before: &str) -> Option<PathBuf> {
+        let word = shlex::split(token)?.pop()?;
+        let is_program = before.chars().last().is_none_or(|mark| "|&;(".contains(mark));
+        let may_be_command = !word.contains('/') && (is_program || is_on_path(word.as_ref()));
+        if before.ends_with('>') || may_be_command {
+            None
+        } else if is_program {
+            self.existing(word.as_ref())
+        } else {
+            self.path(word.as_ref())
+        }
+    }
+
     fn path(&self, word: &OsStr) -> Option<PathBuf> {
         let name = Path::new(word).strip_prefix(".").unwrap_or(word.as_ref());
         // Some file systems ignore letter case.
-        self.existing(word).filter(|_| !self.except.iter().any(|own| own.eq_ignore_ascii_case(name)))
+        if self.except.iter().any(|own| own.eq_ignore_ascii_case(name)) { None } else { self.existing(word) }
     }
 
     fn existing(&self, word: &OsStr) -> Option<PathBuf> {
-        let is_relative = !word.is_empty() && Path::new(word).is_relative();
-        path::absolute(self.folder.join(word)).ok().filter(|path| is_relative && path.exists())
+        if word.is_empty() || Path::new(word).is_absolute() {
+            return None;
+        }
+        path::absolute(self.folder.join(word)).ok().filter(|path| path.exists())
     }
 }
 

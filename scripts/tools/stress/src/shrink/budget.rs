@@ -36,8 +36,10 @@ impl<'a> Budget<'a> {
             Some(format!("{} s", LONGEST.as_secs()))
         } else if now - self.improved.get() > PATIENCE {
             Some(format!("{} s without progress", PATIENCE.as_secs()))
+        } else if self.timeouts.get() >= TIMEOUTS {
+            Some(format!("{TIMEOUTS} runs that reached the time limit"))
         } else {
-            (self.timeouts.get() >= TIMEOUTS).then(|| format!("{TIMEOUTS} runs that reached the time limit"))
+            None
         }
     }
 }

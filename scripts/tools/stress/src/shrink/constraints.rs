@@ -27,7 +27,9 @@ impl Constraints {
         for token in &reading.tokens {
             let seen = self.fields.entry(token.field).or_default();
             seen.has_words |= token.number.is_none();
-            for number in token.number.into_iter().chain(format.is_tally(token.field).then_some(1)) {
+            // A count may always go down to 1.
+            let least_count = if format.is_tally(token.field) { Some(1) } else { None };
+            for number in token.number.into_iter().chain(least_count) {
                 let (low, high) = seen.range.unwrap_or((number, number));
                 seen.range = Some((low.min(number), high.max(number)));
             }
@@ -63,7 +65,7 @@ impl Constraints {
 
     /// The token's value, unless its field also holds words, as a field of digit strings does.
     pub fn number(&self, token: &Token) -> Option<i128> {
-        token.number.filter(|_| !self.fields.get(&token.field).is_some_and(|seen| seen.has_words))
+        if self.fields.get(&token.field).is_some_and(|seen| seen.has_words) { None } else { token.number }
     }
 
     /// The number nearest to zero that the field is known to take.

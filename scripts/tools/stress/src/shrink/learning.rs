@@ -3,7 +3,7 @@
 use crate::shrink::budget::Budget;
 use crate::shrink::format::{Count, FIRST_NUMBER, Field, Format, KEYWORDS, Length, ONCE, Section};
 use crate::shrink::reading::Reader;
-use crate::shrink::text::{LARGE, Text};
+use crate::shrink::text::{LARGE, Span, Text};
 use itertools::{Itertools, iproduct};
 use std::collections::HashSet;
 
@@ -12,6 +12,10 @@ const MOST_SECTIONS: usize = 9;
 const MOST_LAYOUTS: usize = 400;
 /// The same, if a sample is large.
 const FEW_LAYOUTS: usize = 10;
+/// A counted list follows at most so many fields on its line.
+const MOST_FIELDS_BEFORE_LIST: usize = 3;
+/// A line of constant length with more tokens than this is more likely a list.
+const MOST_FIELDS: usize = 8;
 /// How a number can count things: `(scale, offset)`, the likeliest first.
 const FORMULAS: [(i128, i128); 4] = [(1, 0), (1, -1), (2, 0), (1, 1)];
 
@@ -74,7 +78,9 @@ impl FormatSearch<'_> {
             let mut last_lines =
                 samples.iter().map(|sample| sample.lines.last().map(|line| sample.get(&line.span)));
             let has_terminator = last_lines.all_equal();
-            lengths.extend(has_terminator.then_some(Length::AllBut(1)));
+            if has_terminator {
+                lengths.push(Length::AllBut(1));
+            }
             lengths.push(Length::AllBut(0));
         }
         let longer = lengths.into_iter().chain([ONCE]).filter_map(|lines| format.extended(samples, lines));
@@ -88,6 +94,27 @@ impl FormatSearch<'_> {
             }
         }
         None
+    }
+}
+
+/// A line of a sample, with the reader that has come up to it.
+struct Row<'r, 't> {
+    reader: &'r Reader<'t>,
+    line: usize,
+}
+
+impl<'t> Row<'_, 't> {
+    fn tokens(&self) -> &'t [Span] {
+        &self.reader.text.lines[self.line].tokens
+    }
+
+    fn words(&self) -> Vec<&'t [u8]> {
+        self.tokens().iter().map(|token| self.reader.text.get(token)).collect()
+    }
+
+    /// How many characters that token has.
+    fn width_at(&self, position: usize) -> usize {
+        self.reader.text.characters(&self.tokens()[position]).len()
     }
 }
 
@@ -107,67 +134,70 @@ impl Format {
 
     /// This layout and one more section, of the shape that the next `lines` of every sample share.
     fn extended<'t>(&'t self, samples: &[&'t Text], lines: Length) -> Option<Format> {
-        let mut rows = Vec::new();
+        let mut readers = Vec::new();
         for sample in samples {
             let mut reader = Reader::new(self, sample);
             if reader.read_first_block()? {
-                rows.push((reader.next_lines(lines)?, reader));
+                readers.push((reader.next_lines(lines)?, reader));
             }
         }
-        let all_rows =
-            || rows.iter().flat_map(|(lines, reader)| lines.clone().map(move |line| (line, reader)));
-        // What counts `length` on every row, after `fields` fields. A small constant is no evidence.
-        let count_of =
-            |fields: usize, formulas: &[(i128, i128)], length: &dyn Fn(usize, &Reader) -> Option<usize>| {
-                let lengths =
-                    all_rows().map(|(line, reader)| length(line, reader)).collect::<Option<Vec<_>>>()?;
-                let is_telling = !lengths.iter().all_equal() || lengths.first() > Some(&3);
-                let mut counts = self
-                    .counts(fields)
-                    .into_iter()
-                    .filter(|count| is_telling && formulas.contains(&(count.scale, count.offset)));
-                counts.find(|&count| {
-                    all_rows()
-                        .zip(&lengths)
-                        .all(|((line, reader), &length)| reader.value(count, line) == Some(length))
-                })
-            };
+        let rows =
+            readers.iter().flat_map(|(lines, reader)| lines.clone().map(move |line| Row { reader, line }));
+        let rows = rows.collect_vec();
 
-        let tokens = |line: usize, reader: &Reader| reader.text.lines[line].tokens.len();
-        let counted_list = iproduct!(FORMULAS, 0..4).find_map(|(formula, fields)| {
-            Some((
-                fields,
-                Length::Counted(count_of(fields, &[formula], &|line, reader| {
-                    tokens(line, reader).checked_sub(fields)
-                })?),
-            ))
-        });
-        let (fewest, most) = all_rows().map(|(line, reader)| tokens(line, reader)).minmax().into_option()?;
-        let (fields, list) = counted_list.unwrap_or(if fewest == most {
-            (most, Length::Fixed(0))
-        } else {
-            (0, Length::AllBut(0))
-        });
-        // Beyond a few fields, a line of constant length is more likely a list.
-        let (fields, list) = if fields > 8 { (0, Length::Fixed(fields)) } else { (fields, list) };
-
-        let width = |position: usize| {
-            count_of(position, &FORMULAS, &|line, reader| {
-                Some(reader.text.characters(&reader.text.lines[line].tokens[position]).len())
-            })
-        };
-        let words = |(line, reader): (usize, &Reader<'t>)| {
-            reader.text.lines[line].tokens.iter().map(|token| reader.text.get(token)).collect_vec()
-        };
-        let widths = (0..fields).map(width).collect_vec();
+        let (fields, list) = self.fields_and_list(&rows)?;
+        let width_at =
+            |position| self.count_of(&rows, position, &FORMULAS, |row| Some(row.width_at(position)));
+        let widths = (0..fields).map(width_at).collect_vec();
         let may_be_commands = lines != ONCE
             && matches!(list, Length::Fixed(0) | Length::AllBut(_))
             && widths.first().is_none_or(Option::is_none);
         let keywords =
-            if may_be_commands { keywords(&all_rows().map(words).collect_vec()) } else { Vec::new() };
+            if may_be_commands { keywords(&rows.iter().map(Row::words).collect_vec()) } else { Vec::new() };
         let mut longer = self.clone();
         longer.sections.push(Section { lines, widths, list, keywords });
         Some(longer)
+    }
+
+    /// How many fields open each of the `rows`, and how long the list after them is.
+    fn fields_and_list(&self, rows: &[Row]) -> Option<(usize, Length)> {
+        let (fewest, most) = rows.iter().map(|row| row.tokens().len()).minmax().into_option()?;
+        for (formula, fields) in iproduct!(FORMULAS, 0..=MOST_FIELDS_BEFORE_LIST) {
+            if let Some(count) =
+                self.count_of(rows, fields, &[formula], |row| row.tokens().len().checked_sub(fields))
+            {
+                return Some((fields, Length::Counted(count)));
+            }
+        }
+        Some(if fewest != most {
+            (0, Length::AllBut(0))
+        } else if most > MOST_FIELDS {
+            (0, Length::Fixed(most))
+        } else {
+            (most, Length::Fixed(0))
+        })
+    }
+
+    /// What gives the `length` on every row by one of the `formulas`. It may be among the row's first `fields`.
+    fn count_of(
+        &self,
+        rows: &[Row],
+        fields: usize,
+        formulas: &[(i128, i128)],
+        length: impl Fn(&Row) -> Option<usize>,
+    ) -> Option<Count> {
+        let lengths: Vec<_> = rows.iter().map(length).collect::<Option<_>>()?;
+        // A small constant is no evidence.
+        if lengths.iter().all_equal() && lengths.first() <= Some(&3) {
+            return None;
+        }
+        let fits = |&count: &Count| {
+            rows.iter().zip(&lengths).all(|(row, &length)| row.reader.value(count, row.line) == Some(length))
+        };
+        self.counts(fields)
+            .into_iter()
+            .filter(|count| formulas.contains(&(count.scale, count.offset)))
+            .find(fits)
     }
 
     /// What could count something in the next section, whose line opens with `own_fields` fields.
@@ -194,7 +224,5 @@ fn keywords(lines: &[Vec<&[u8]>]) -> Vec<Vec<u8>> {
     let tell_the_length = shapes.len() == openings.len() && !lines.iter().map(Vec::len).all_equal();
     let are_few = 2 * openings.len() <= most_varied.max(6) || has_letters || tell_the_length;
     let are_keywords = are_few && (2..=KEYWORDS).contains(&openings.len()) && most_varied > 0;
-    let mut keywords = openings.into_iter().filter(|_| are_keywords).map(Vec::from).collect_vec();
-    keywords.sort_unstable();
-    keywords
+    if are_keywords { openings.into_iter().map(Vec::from).sorted_unstable().collect() } else { Vec::new() }
 }

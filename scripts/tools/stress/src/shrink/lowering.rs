@@ -56,8 +56,8 @@ fn flatten(editor: &mut Editor, group: &[usize]) -> Kept {
             .map(|floor| text::set(&token.span, floor)),
         None => {
             let simplest = constraints.simplest(token.field)?;
-            ((simplest.len(), simplest) < (token.span.len(), text.get(&token.span)))
-                .then(|| (token.span.clone(), simplest.into()))
+            let is_simpler = (simplest.len(), simplest) < (token.span.len(), text.get(&token.span));
+            if is_simpler { Some((token.span.clone(), simplest.into())) } else { None }
         }
     };
     editor.attempt(group.iter().filter_map(|&at| lowest(&reading.tokens[at])).collect())

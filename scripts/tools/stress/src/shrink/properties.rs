@@ -55,7 +55,9 @@ pub fn of(format: &Format, text: &Text, reading: &Reading) -> HashSet<Property> 
                 .filter_map(|line| line.iter().filter_map(|token| token.number).next_tuple())
                 .collect_vec();
             let joins = count_joins(&edges);
-            properties.extend((joins < edges.len()).then_some(Property::Cycle(section)));
+            if joins < edges.len() {
+                properties.insert(Property::Cycle(section));
+            }
             let too_many =
                 heads.iter().filter(|&(head, &things)| head.section < section && things > joins as i128 + 1);
             properties.extend(too_many.map(|(&head, _)| Property::Apart(section, head)));
@@ -77,10 +79,12 @@ fn add_comparisons(lines: &[&[Token]], heads: &HashMap<Field, i128>, properties:
         for token in *line {
             properties.extend(previous.insert(token.field, token).map(|before| order(before, token)));
             for (&head, &bound) in heads.iter().filter(|&(&head, _)| head < token.field) {
-                properties
-                    .extend((token.number >= Some(bound)).then_some(Property::Reaches(token.field, head)));
-                properties
-                    .extend((token.number > Some(bound)).then_some(Property::Exceeds(token.field, head)));
+                if token.number >= Some(bound) {
+                    properties.insert(Property::Reaches(token.field, head));
+                }
+                if token.number > Some(bound) {
+                    properties.insert(Property::Exceeds(token.field, head));
+                }
             }
         }
     }
@@ -94,7 +98,8 @@ fn add_repeats(lines: &[&[Token]], text: &Text, properties: &mut HashSet<Propert
     let hasher = RandomState::new();
     for &line in lines {
         let pairs = line.windows(2).filter(|pair| pair[0].field != pair[1].field);
-        for run in line.chunks(1).chain(pairs).chain((line.len() > 2).then_some(line)) {
+        let whole = if line.len() > 2 { Some(line) } else { None };
+        for run in line.chunks(1).chain(pairs).chain(whole) {
             let first = run[0].field;
             let last = run[run.len() - 1].field;
             let words = run.iter().map(|token| text.get(&token.span)).collect_vec();

@@ -72,7 +72,8 @@ impl<'a> Reader<'a> {
         } else {
             self.read_sections(0..sections)?;
         }
-        self.text.lines[self.at..].iter().all(|line| line.tokens.is_empty()).then_some(self.reading)
+        let is_all_read = self.text.lines[self.at..].iter().all(|line| line.tokens.is_empty());
+        if is_all_read { Some(self.reading) } else { None }
     }
 
     /// Reads each section once. Returns whether the text has a first block to read them in.
@@ -108,7 +109,7 @@ impl<'a> Reader<'a> {
             Length::Counted(count) => self.value(count, line)?,
             Length::AllBut(spared) => left.checked_sub(spared)?,
         };
-        (length <= left).then_some(length)
+        if length <= left { Some(length) } else { None }
     }
 
     fn read_sections(&mut self, sections: Range<usize>) -> Option<()> {
@@ -146,7 +147,7 @@ impl<'a> Reader<'a> {
                     kind: if is_keyword { 0 } else { kind },
                     position: position.min(last_field),
                 },
-                number: self.text.number(span).filter(|_| !has_counted_width && !is_keyword),
+                number: if has_counted_width || is_keyword { None } else { self.text.number(span) },
                 line,
                 block: self.block,
                 counts_something: false,
@@ -157,11 +158,15 @@ impl<'a> Reader<'a> {
         for (span, width) in fields.iter().zip(&shape.widths) {
             if let &Some(width) = width {
                 let characters = self.text.characters(span);
-                (self.value(width, line)? == characters.len()).then_some(())?;
+                if self.value(width, line)? != characters.len() {
+                    return None;
+                }
                 self.add_list(characters, Length::Counted(width));
             }
         }
-        (self.length(shape.list, items.len(), line)? == items.len()).then_some(())?;
+        if self.length(shape.list, items.len(), line)? != items.len() {
+            return None;
+        }
         if !is_command {
             self.add_list(items.into(), shape.list);
         }

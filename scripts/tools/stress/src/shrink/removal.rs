@@ -80,7 +80,9 @@ fn dimensions(editor: &Editor) -> Vec<Dimension> {
         reading.tokens.iter().filter(is_free_word).map(|token| text.characters(&token.span)).collect_vec();
     // Words of one length may have to stay so.
     let equally_long = words.len() > 1 && words.iter().map(Vec::len).all_equal();
-    all.extend(equally_long.then(|| uncounted(words.clone())));
+    if equally_long {
+        all.push(uncounted(words.clone()));
+    }
     if editor.validated || !equally_long {
         all.extend(words.into_iter().map(|word| uncounted(vec![word])));
     }
@@ -132,7 +134,9 @@ impl Dimension {
         for things in neighbours.filter(|token| !token.counts_something && token.field < count.field) {
             let labels = Labels::of(editor, things);
             let orphans = labels.named_only_in(&plain);
-            if let Some(number) = things.number.filter(|_| !orphans.is_empty()) {
+            if let Some(number) = things.number
+                && !orphans.is_empty()
+            {
                 let mut others = labels.renumbered(&orphans);
                 others.push(text::set(&things.span, number - orphans.len() as i128));
                 removals.push(finish(&plain, others));

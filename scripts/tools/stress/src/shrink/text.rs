@@ -29,7 +29,9 @@ impl Text {
             let start = at;
             let mut tokens = Vec::new();
             for run in line.chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace()) {
-                tokens.extend((!run[0].is_ascii_whitespace()).then_some(at..at + run.len()));
+                if !run[0].is_ascii_whitespace() {
+                    tokens.push(at..at + run.len());
+                }
                 at += run.len();
             }
             tokens.shrink_to_fit();
@@ -46,7 +48,7 @@ impl Text {
     pub fn number(&self, token: &Span) -> Option<i128> {
         let text = str::from_utf8(self.get(token)).ok().filter(|text| text.len() <= 30)?;
         let is_usual = text == "0" || !text.trim_start_matches('-').starts_with(['0', '+']);
-        text.parse().ok().filter(|_| is_usual)
+        if is_usual { text.parse().ok() } else { None }
     }
 
     pub fn characters(&self, token: &Span) -> Vec<Span> {

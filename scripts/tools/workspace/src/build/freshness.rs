@@ -1,7 +1,7 @@
 //! Whether a build may be used again.
 //!
 //! Dates cannot tell, as an older file may be moved in, and two checkouts may share a target folder.
-//! So each build gets a record, with a stamp for each file that it read or wrote.
+//! So each build gets a fingerprint, with a stamp for each file that it read or wrote.
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
@@ -36,7 +36,7 @@ impl Fingerprint {
         self.0.iter().filter(move |(old, path)| stamp(by(old), path) != *old).map(|(_, path)| &**path)
     }
 
-    /// The record in that folder, if it is whole and was saved with the same `context`.
+    /// The fingerprint in that folder, if it is whole and was saved with the same `context`.
     pub fn load(folder: &Path, context: &str) -> Option<Fingerprint> {
         let bytes = fs::read(folder.join("record")).ok()?;
         let fields = bytes.strip_suffix(format!("end {context}").as_bytes())?.split(|&byte| byte == 0);
@@ -44,7 +44,7 @@ impl Fingerprint {
         Some(Fingerprint(fields.tuples().map(entry).collect()))
     }
 
-    /// Whether that folder has such a record, and none of its paths has changed.
+    /// Whether that folder has such a fingerprint, and none of its paths has changed.
     pub fn is_fresh(folder: &Path, context: &str) -> bool {
         Fingerprint::load(folder, context).is_some_and(|fingerprint| fingerprint.changed().next().is_none())
     }

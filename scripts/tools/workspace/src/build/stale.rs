@@ -1,6 +1,6 @@
 //! Finds stale builds that Cargo reused.
 //!
-//! Cargo notices a source that is newer than its build. A record notices one that has changed without that.
+//! Cargo notices a source that is newer than its build. A fingerprint notices one that has changed without that.
 
 use super::cache::CacheKind;
 use super::freshness::{self, By, Fingerprint};
@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use support::files::unusable;
 
-/// Records the artifacts that were built since `began`. Returns the packages to build again.
+/// Fingerprints the artifacts that were built since `began`. Returns the packages to build again.
 pub fn packages(view: &View, artifacts: &[Artifact], began: SystemTime) -> Result<Vec<String>> {
     let programs = artifacts.iter().filter_map(|artifact| artifact.executable.as_ref());
     let lists: Vec<_> = programs.map(|program| sources_of(view, program.as_ref())).try_collect()?;

@@ -150,7 +150,9 @@ fn fragment(kind: &str, input: ParseStream) -> syn::Result<TokenStream> {
         _ => drop(input.parse::<syn::Expr>()?),
     }
     let mut tokens = TokenStream::new();
-    while let Some((token, next)) = cursor.token_tree().filter(|_| cursor < input.cursor()) {
+    while cursor < input.cursor()
+        && let Some((token, next)) = cursor.token_tree()
+    {
         tokens.extend([token]);
         cursor = next;
     }
@@ -162,10 +164,10 @@ fn fragment(kind: &str, input: ParseStream) -> syn::Result<TokenStream> {
 fn token_tree(input: ParseStream) -> syn::Result<()> {
     const PAIRS: [&str; 12] = ["::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "<<", ">>", ".."];
     let TokenTree::Punct(first) = input.parse()? else { return Ok(()) };
-    let second =
-        input.cursor().punct().map(|(second, _)| second).filter(|_| first.spacing() == Spacing::Joint);
-    let is_pair =
-        second.is_some_and(|second| second.as_char() == '=' || PAIRS.contains(&&*format!("{first}{second}")));
+    let second = input.cursor().punct().map(|(second, _)| second);
+    let is_pair = first.spacing() == Spacing::Joint
+        && second
+            .is_some_and(|second| second.as_char() == '=' || PAIRS.contains(&&*format!("{first}{second}")));
     if is_pair || first.as_char() == '\'' {
         input.parse::<TokenTree>()?;
     }
@@ -187,10 +189,13 @@ fn transcribe(pieces: &[Piece], bindings: &Bindings) -> Option<TokenStream> {
                     Binding::Many(values) => Some((name, values)),
                     Binding::One(_) => None,
                 });
-                let (lists, mut round): (Vec<_>, _) = (lists.collect(), bindings.clone());
+                let lists: Vec<_> = lists.collect();
+                let mut round = bindings.clone();
                 for at in 0..lists.iter().map(|(_, values)| values.len()).min()? {
                     round.extend(lists.iter().map(|&(name, values)| (name.clone(), values[at].clone())));
-                    tokens.extend(separator.iter().filter(|_| at > 0).cloned());
+                    if at > 0 {
+                        tokens.extend(separator.iter().cloned());
+                    }
                     tokens.extend(transcribe(pieces, &round)?);
                 }
             }

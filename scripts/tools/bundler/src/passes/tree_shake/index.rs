@@ -308,7 +308,9 @@ fn paths_in(generics: &Generics, of_type: &syn::Type, of_trait: Option<&syn::Pat
     }
     let mut paths = Paths(Vec::new());
     paths.visit_type(of_type);
-    of_trait.into_iter().for_each(|path| paths.visit_path(path));
+    if let Some(path) = of_trait {
+        paths.visit_path(path);
+    }
     paths.0.retain(|path| !generics.type_params().any(|parameter| plain(&parameter.ident) == path[0]));
     paths.0
 }

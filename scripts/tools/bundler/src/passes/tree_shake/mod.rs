@@ -235,7 +235,9 @@ impl<'a> Walk<'a> {
 
     fn follow(&mut self, module: Id, path: ItemPath, is_call: bool) {
         let mut key = path.clone();
-        key.extend(is_call.then(|| "!".into()));
+        if is_call {
+            key.push("!".into());
+        }
         if !self.followed.insert((module, key)) {
             return;
         }

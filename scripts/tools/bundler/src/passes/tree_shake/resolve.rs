@@ -79,10 +79,10 @@ impl Index<'_> {
             NodeKind::Macro { rules, .. } if self.nodes.len() < MOST_NODES => expand(rules, arguments),
             _ => None,
         });
-        let Some(tokens) = expansions.collect::<Option<TokenStream>>().filter(|_| !found.targets.is_empty())
-        else {
+        let Some(tokens) = expansions.collect::<Option<TokenStream>>() else { return false };
+        if found.targets.is_empty() {
             return false;
-        };
+        }
         let first = self.nodes.len();
         let added = match self.nodes[location.parent].kind {
             NodeKind::Trait => parse_all(tokens)
@@ -268,9 +268,11 @@ impl Index<'_> {
 
     /// The top of the crate that `krate` knows by that name, if it is at hand.
     fn crate_named(&self, krate: usize, name: &str) -> Vec<Id> {
+        if name == "self" {
+            return Vec::from_iter(self.tops.get(&krate).copied());
+        }
         let named = self.graph.crates[krate].dependencies.iter().filter(|(other, _)| other == name);
-        let crates = named.map(|&(_, index)| index).chain((name == "self").then_some(krate));
-        crates.filter_map(|index| self.tops.get(&index).copied()).collect()
+        named.map(|&(_, index)| index).filter_map(|index| self.tops.get(&index).copied()).collect()
     }
 
     /// The module, and those around it.
@@ -285,7 +287,12 @@ fn is_from_same_text(one: &TokenStream, other: &TokenStream) -> bool {
 }
 
 fn parse_all<T: Parse>(tokens: TokenStream) -> Option<Vec<T>> {
-    let all =
-        |input: ParseStream| std::iter::from_fn(|| (!input.is_empty()).then(|| input.parse())).collect();
+    let all = |input: ParseStream| {
+        let mut parsed = Vec::new();
+        while !input.is_empty() {
+            parsed.push(input.parse()?);
+        }
+        Ok(parsed)
+    };
     all.parse2(tokens).ok()
 }

@@ -44,7 +44,7 @@ fn report(kind: libc::idtype_t, id: i32, flags: i32) -> Option<(i32, i32)> {
     unsafe {
         let mut info: libc::siginfo_t = std::mem::zeroed();
         let failed = libc::waitid(kind, id as libc::id_t, &mut info, flags | libc::WNOHANG) != 0;
-        (!failed).then(|| (info.si_pid(), info.si_code))
+        if failed { None } else { Some((info.si_pid(), info.si_code)) }
     }
 }
 

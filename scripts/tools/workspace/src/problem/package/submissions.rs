@@ -87,7 +87,7 @@ impl Package {
 }
 
 impl Submission {
-    /// The first of its promises that does not permit that verdict on that case.
+    /// The first of its expectations that does not permit that verdict on that case.
     pub fn forbidding(&self, case: &str, verdict: Verdict) -> Option<&Expectation> {
         self.expectations
             .iter()

@@ -49,10 +49,10 @@ impl Document {
     /// Each key whose value is a map, with that map.
     pub fn children(&self) -> Vec<(String, Document)> {
         let child = |(key, map): (String, &Yaml)| {
-            let child = Document { name: format!("{}: {key}", self.name), map: map.clone() };
-            map.is_hash().then_some((key, child))
+            let name = format!("{}: {key}", self.name);
+            (key, Document { name, map: map.clone() })
         };
-        entries(&self.map).filter_map(child).collect()
+        entries(&self.map).filter(|(_, value)| value.is_hash()).map(child).collect()
     }
 
     pub fn text(&self, key: &str) -> Option<String> {
