@@ -60,7 +60,8 @@ build() {
     shift
     messages=$(cargo_in "$manifest" build --message-format json-render-diagnostics "$@") || die 'the build failed'
     mkdir -p "${bin:?}"
-    printf '%s\n' "$messages" | sed -n 's|.*"executable":"\([^"]*\)".*|\1|p' | while read -r file; do
+    # Each path is a string of JSON, in which a backslash escapes a quote or another backslash.
+    printf '%s\n' "$messages" | sed -En 's/.*"executable":"(([^"\\]|\\.)*)".*/\1/p' | sed -E 's/\\(.)/\1/g' | while read -r file; do
         ln -sf "$file" "$bin"
     done
 }

@@ -2,6 +2,8 @@
 # What the files in scripts/tests share. Each works in a folder of its own, with spaces in its path.
 
 . "$(dirname -- "$0")/../lib/common.sh"
+# What a test saves must not replace the user's. test.sh has chosen such a target folder already.
+[ -n "${BUILT-}" ] || target=$target/tested/alone
 make_scratch "${TMPDIR:-/tmp}"
 mkdir "$scratch/it's here" "$scratch/temporary files"
 cd "$scratch/it's here" || exit 2

@@ -7,7 +7,7 @@ set -eu
 build_problems
 for problem in $(tested_problems); do
     expect 0 '* passed, 0 failed' script check "$problem" --jobs 2 --time-limit 120 -- "$bin/$problem-reference"
-    expect 0 'seed 1?30 passed, 0 failed' script stress "$problem" --runs 30 --seed 1 --jobs 2
+    expect 0 'seed 1*30 passed, 0 failed' script stress "$problem" --runs 30 --seed 1 --jobs 2
     for bad in "$root/problems/$problem/examples/$problem"-bad-*.rs; do
         grep -q '^//! Verdict: WA\.' "$bad" || continue
         expect 1 '*?WA  *' script stress "$problem" --seed 1 --jobs 2 -- "$bin/$(basename "$bad" .rs)"

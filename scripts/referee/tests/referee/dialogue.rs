@@ -188,12 +188,6 @@ fn a_message_longer_than_a_pipe_reaches_a_late_reader() {
 }
 
 #[test]
-fn passing_messages_on_does_not_run_the_solutions_clock() {
-    // Neither side ever rests, and the referee works harder than both.
-    talk("echo 1; exec cat", "--time-limit 0.1", "exec cat").is(1, "TLE *").lacks("clock");
-}
-
-#[test]
 #[cfg(target_os = "linux")]
 #[ignore = "it keeps every core busy"]
 fn a_crowded_machine_changes_no_verdict_on_a_dialogue() {

@@ -16,12 +16,15 @@ fn a_crash_is_re_whatever_was_printed() {
 
 #[test]
 fn processor_time_counts_every_process() {
-    for code in ["while :; do :; done", "(while :; do :; done) & wait", "while :; do (/bin/echo >&2); done"] {
+    // Each of these children ends once it has had a second.
+    let in_turn = "for child in 1 2; do sh -c 'ulimit -t 1; while :; do :; done'; done; wait";
+    for (code, limit) in [("while :; do :; done", 0.3), ("(while :; do :; done) & wait", 0.3), (in_turn, 1.2)]
+    {
         // The sleeper uses no time, so it gets to its end only if nothing is stopped.
         let desk = Desk::new();
-        let ran = desk.judge("--time-limit 0.3", &format!("sleep 60 && touch late & {code}"));
-        ran.is(1, "TLE *over the limit of 0.3 s of processor time*");
-        assert!(ran.figure(" s  ") >= 0.3 && !desk.path("late").exists(), "{code}");
+        let ran = desk.judge(&format!("--time-limit {limit}"), &format!("sleep 60 && touch late & {code}"));
+        ran.is(1, &format!("TLE *over the limit of {limit} s of processor time*"));
+        assert!(ran.figure(" s  ") >= limit && !desk.path("late").exists(), "{code}");
     }
 }
 
@@ -44,7 +47,7 @@ fn a_program_that_ends_just_over_the_limit_is_tle() {
 }
 
 #[test]
-fn the_clock_allows_three_times_the_limit() {
+fn the_wall_time_may_be_three_times_the_limit() {
     let desk = Desk::new();
     desk.judge("--time-limit 0.1", "cat; exec sleep 60 >&- 2>&-")
         .is(1, "TLE *stopped by the clock at 3 times the limit of 0.1 s*");

@@ -160,8 +160,9 @@ fn a_compiler_of_c_that_does_not_name_its_headers_builds_each_time() {
 
 #[test]
 fn a_folder_that_is_swapped_during_a_build_is_not_taken_for_built() {
-    let swap =
-        "cd \"$DESK\"; cp lib/one \"$1/answer\"; [ ! -d next ] || { sleep 0.1; mv lib old; mv next lib; }";
+    // It waits until the file system's time has moved on.
+    let swap = "cd \"$DESK\"; cp lib/one \"$1/answer\"; : >began; \
+        [ ! -d next ] || { until echo >now && [ now -nt began ]; do :; done; mv lib old; mv next lib; }";
     let rule = r#"echo "$DESK/lib/one" | sed 's/ /\\ /g; s/^/answer: /' >"$2""#;
     let desk = with_compiler("x", "{build} {includes}", &format!("{swap}; {rule}"));
     desk.write("lib/one", "1").write("next/one", "2");
@@ -304,7 +305,8 @@ mod needs_python {
         // It widens the pipe, and ends while the worker that reads it is stopped.
         let code = "import fcntl, os, signal; F_SETPIPE_SZ = 1031; fcntl.fcntl(1, F_SETPIPE_SZ, 1 << 20)\n\
             worker = os.getppid(); os.kill(worker, signal.SIGSTOP); os.write(1, b' ' * 900000 + b'1')\n\
-            os.system(f'(sleep 0.2; kill -CONT {worker}) &')";
+            ended, alive = os.pipe()\n\
+            if os.fork() == 0: os.close(alive); os.read(ended, 1); os.kill(worker, signal.SIGCONT)";
         judge(Desk::new().write("main.py", code), "--ignore-space", "main.py").is(0, "AC *");
     }
 }

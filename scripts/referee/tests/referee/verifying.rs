@@ -192,7 +192,6 @@ fn included_code_stops_only_a_solution_in_its_language() {
 fn a_shim_for_an_interpreter_that_is_not_active_is_passed_over() {
     let desk = three_cases("");
     desk.script("bin/pypy3", "exit 127").script("bin/python3", RIGHT).write("a.py", "");
-    let path = format!("{}:{}", desk.path("bin").display(), std::env::var("PATH").unwrap());
     let mut referee = desk.command(super::REFEREE, &["--package", "p", "--", "a.py"]);
-    desk.finished(referee.env("PATH", path).output().unwrap()).is(0, "AC *");
+    desk.finished(referee.env("PATH", desk.search_path()).output().unwrap()).is(0, "AC *");
 }

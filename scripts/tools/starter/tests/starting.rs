@@ -1,12 +1,15 @@
 //! The real tool, in a small workspace, with messages over a real socket.
 
+#[path = "../../../tests/desk.rs"]
+mod desk;
+
+use desk::{Desk, Ran, eventually};
 use serde_json::{Value, json};
 use std::fs::{self, Permissions};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
@@ -14,11 +17,9 @@ use std::time::Duration;
 const MANIFEST: &str = "[package]\nname = 'PROBLEM_NAME'\nedition = '2024'\n";
 const JSON: &str = "Content-Type: application/json\r\n";
 
-struct Project(tempfile::TempDir);
-
-impl Project {
-    fn new() -> Project {
-        let project = Project(tempfile::Builder::new().prefix("it's here").tempdir().unwrap());
+impl Desk {
+    fn new() -> Desk {
+        let project = Desk::temporary("it's here");
         project.write(
             "Cargo.toml",
             "[workspace]\nmembers = ['problems/*']\nresolver = '2'\n[profile.checked]\ninherits = 'release'",
@@ -33,37 +34,19 @@ impl Project {
         project
     }
 
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Project {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), bytes).unwrap();
-        self
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
     /// Every path outside the target folder, and the lock file.
     fn contents(&self) -> Vec<u8> {
         let line = "find . ! -path './target*' | sort; cat Cargo.lock";
-        Command::new("sh").args(["-c", line]).current_dir(self.0.path()).output().unwrap().stdout
+        self.start("sh").args(["-c", line]).output().unwrap().stdout
     }
 
-    fn start(&self, arguments: &[&str]) -> Child {
+    fn spawn(&self, arguments: &[&str]) -> Child {
         self.command(arguments).spawn().unwrap()
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_problem-starter"));
-        command
-            .args(["--workspace", "new.sh"])
-            .arg(fs::canonicalize(self.0.path()).unwrap())
-            .arg(self.path("target"));
-        command.args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut command = self.start(env!("CARGO_BIN_EXE_problem-starter"));
+        command.args(self.as_workspace("new.sh", self.path("target"))).args(arguments);
         command
     }
 
@@ -71,7 +54,7 @@ impl Project {
     #[track_caller]
     fn refuses(&self, arguments: &[&str], cause: &str) {
         let before = self.contents();
-        let (status, printed) = finish(self.start(arguments));
+        let (status, printed) = finish(self.spawn(arguments));
         assert!(
             status == 2 && printed.contains(cause) && printed.lines().count() == 1,
             "{status}: {printed}"
@@ -85,7 +68,7 @@ impl Project {
     }
 
     fn listen_with(&self, options: &[&str]) -> (Child, u16) {
-        let mut listener = self.start(&[&["--listen"], options].concat());
+        let mut listener = self.spawn(&[&["--listen"], options].concat());
         let mut line = String::new();
         BufReader::new(listener.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         (
@@ -115,7 +98,8 @@ fn finish(child: Child) -> (i32, String) {
         signal("KILL", id);
         panic!("it has not ended");
     };
-    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    let Ran(printed, status) = output.into();
+    (status, printed)
 }
 
 fn signal(name: &str, id: u32) {
@@ -155,7 +139,7 @@ fn problem(letter: &str, batch_size: usize) -> Value {
 
 #[test]
 fn the_template_is_copied_whatever_it_holds() {
-    let project = Project::new();
+    let project = Desk::new();
     project.write("scripts/template/Cargo.toml", format!("{MANIFEST}[dependencies]\nown.path = '../own'"));
     project.write("scripts/template/.deep/PROBLEM_NAME-gen", b"\xffPROBLEM_NAME\r\n");
     fs::set_permissions(
@@ -163,7 +147,7 @@ fn the_template_is_copied_whatever_it_holds() {
         Permissions::from_mode(0o755),
     )
     .unwrap();
-    assert_eq!(finish(project.start(&["a", "b-2"])).0, 0);
+    assert_eq!(finish(project.spawn(&["a", "b-2"])).0, 0);
     let copy = project.path("problems/b-2/.deep/b-2-gen");
     assert_eq!(fs::read(&copy).unwrap(), b"\xffb-2\r\n");
     assert_eq!(copy.metadata().unwrap().permissions().mode() & 0o777, 0o755);
@@ -172,7 +156,7 @@ fn the_template_is_copied_whatever_it_holds() {
 
 #[test]
 fn problems_are_made_all_or_none() {
-    let project = Project::new();
+    let project = Desk::new();
     project.refuses(&["a", "1st"], "a NAME is a letter");
     project.refuses(&["a", "OWN"], "the name 'OWN' is taken");
     project.refuses(&["a-b", "a_b"], "the name 'a_b' is taken");
@@ -190,7 +174,7 @@ fn a_template_that_would_break_the_workspace_is_refused() {
         (format!("{MANIFEST}[dependencies]\nx.path = '../absent'"), "absent"),
         (format!("{MANIFEST}[dependencies]\nown = {{ path = '../own', features = ['absent'] }}"), "absent"),
     ] {
-        let project = Project::new();
+        let project = Desk::new();
         project.write("scripts/template/Cargo.toml", manifest).refuses(&["a"], cause);
         project.refuses(&["--listen", "--port", "0"], cause);
     }
@@ -198,7 +182,7 @@ fn a_template_that_would_break_the_workspace_is_refused() {
 
 #[test]
 fn one_click_gives_a_whole_contest() {
-    let project = Project::new();
+    let project = Desk::new();
     let printed = project
         .write("scripts/template/options", "--time-limit 1 # mine")
         .click(&[problem("a", 2), problem("b", 2)]);
@@ -214,7 +198,7 @@ fn one_click_gives_a_whole_contest() {
 
 #[test]
 fn nothing_is_overwritten() {
-    let project = Project::new();
+    let project = Desk::new();
     let sum = |url: &str| json!({ "name": "Sum", "url": url, "tests": [{ "input": url, "output": "" }] });
     project.write("testcases/sum/sample/1.in", "mine").click(&[sum("a")]);
     let before = project.write("problems/sum-2/src/main.rs", "mine").contents();
@@ -229,7 +213,7 @@ fn nothing_is_overwritten() {
 
 #[test]
 fn interaction_and_named_files_are_told_of() {
-    let project = Project::new();
+    let project = Desk::new();
     let mut talking = problem("a", 2);
     let mut filing = problem("b", 2);
     talking["interactive"] = true.into();
@@ -244,13 +228,13 @@ fn interaction_and_named_files_are_told_of() {
 
 #[test]
 fn a_template_need_not_be_a_crate() {
-    let project = Project::new();
+    let project = Desk::new();
     project.write("scripts/languages.toml", "shell = { extensions = ['sh'], run = 'sh {source}' }");
     project.write("mine/main.sh", "# PROBLEM_NAME").write("notes/ideas.md", "");
     let [mine, notes] = ["mine", "notes"].map(|name| project.path(name).display().to_string());
     project.refuses(&["--template", &notes, "a"], "has no Cargo.toml, and no main.EXT");
     project.refuses(&["--template", "absent", "a"], "--template: no such folder 'absent'");
-    let (status, printed) = finish(project.start(&["--template", &mine, "a"]));
+    let (status, printed) = finish(project.spawn(&["--template", &mine, "a"]));
     assert!(status == 0 && printed.contains("problems/a/main.sh"), "{printed}");
 
     let (listener, port) = project.listen_with(&["--port", "0", "--template", &mine]);
@@ -261,7 +245,7 @@ fn a_template_need_not_be_a_crate() {
 
 #[test]
 fn a_messages_text_stays_text() {
-    let project = Project::new();
+    let project = Desk::new();
     let printed = project.click(&[
         json!({ "name": "../Odd\u{1b}[2J\nline", "url": "x\n--checker 'a\r--jobs", "timeLimit": 0 }),
     ]);
@@ -274,7 +258,7 @@ fn a_messages_text_stays_text() {
 
 #[test]
 fn no_refusal_ends_the_wait() {
-    let project = Project::new();
+    let project = Desk::new();
     let message = problem("a", 1).to_string();
     let (listener, port) = project.listen();
     let _stalled = send(port, JSON, 5000, "{");
@@ -294,7 +278,7 @@ fn no_refusal_ends_the_wait() {
 
 #[test]
 fn ctrl_c_keeps_what_has_arrived() {
-    let project = Project::new();
+    let project = Desk::new();
     let (listener, port) = project.listen();
     post(port, JSON, &problem("a", 6).to_string());
     assert_eq!(interrupt(listener).0, 130);
@@ -306,7 +290,7 @@ fn ctrl_c_keeps_what_has_arrived() {
 
 #[test]
 fn a_wrong_call_or_a_port_in_use_is_named() {
-    let project = Project::new();
+    let project = Desk::new();
     let busy = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = busy.local_addr().unwrap().port().to_string();
     project.refuses(
@@ -332,7 +316,7 @@ fn named(printed: &str) -> Vec<&str> {
 
 #[test]
 fn a_problem_is_known_by_its_task_or_else_by_both_address_and_title() {
-    let project = Project::new();
+    let project = Desk::new();
     let page = ["One", "Two", "Three"].map(|title| titled(title, "https://example.org/all", 3));
     assert_eq!(named(&project.click(&page)), ["one", "two", "three"]);
     assert_eq!(project.click(&page).matches("was left as it is").count(), 3);
@@ -350,9 +334,9 @@ fn a_problem_is_known_by_its_task_or_else_by_both_address_and_title() {
 
 #[test]
 fn a_problem_that_is_there_gets_only_what_it_lacks() {
-    let project = Project::new();
+    let project = Desk::new();
     project.write("scripts/template/options", "--time-limit 1\n");
-    assert_eq!(finish(project.start(&["abc1-a", "sum"])).0, 0);
+    assert_eq!(finish(project.spawn(&["abc1-a", "sum"])).0, 0);
     project
         .write("problems/abc1-a/src/main.rs", "mine")
         .write("problems/abc1-a/options", "--time-limit 1\n--memory-limit=64");
@@ -372,13 +356,13 @@ fn a_problem_that_is_there_gets_only_what_it_lacks() {
 #[test]
 fn neither_a_repeat_nor_another_click_ends_a_batch() {
     let other = titled("Other", "https://example.org/1", 1);
-    let printed = Project::new().click(&[problem("a", 2), problem("a", 2), other, problem("b", 2)]);
+    let printed = Desk::new().click(&[problem("a", 2), problem("a", 2), other, problem("b", 2)]);
     assert_eq!(named(&printed), ["abc1-a", "abc1-a", "other", "abc1-b"]);
 }
 
 #[test]
 fn with_keep_only_ctrl_c_ends_the_wait() {
-    let project = Project::new();
+    let project = Desk::new();
     let (listener, port) = project.listen_with(&["--keep", "--port", "0"]);
     for letter in ["a", "b", "c"] {
         assert_eq!(post(port, JSON, &problem(letter, 1).to_string()), "200");
@@ -392,7 +376,7 @@ fn the_other_address_of_localhost_is_served_or_its_holder_is_told_of() {
     let Ok(holder) = TcpListener::bind("[::1]:0") else {
         return eprintln!("skipped: this machine has no ::1");
     };
-    let project = Project::new();
+    let project = Desk::new();
     let port = holder.local_addr().unwrap().port().to_string();
     let (listener, _) = project.listen_with(&["--port", &port]);
     assert!(interrupt(listener).1.contains(&format!("another program holds port {port} on ::1")));
@@ -404,7 +388,7 @@ fn the_other_address_of_localhost_is_served_or_its_holder_is_told_of() {
 
 #[test]
 fn a_corrected_sample_is_saved_and_the_old_one_is_kept_out_of_the_cases() {
-    let project = Project::new();
+    let project = Desk::new();
     let sent = |outputs: &[&str]| {
         let mut message = problem("a", 1);
         message["tests"] = outputs.iter().map(|output| json!({ "input": "q", "output": output })).collect();
@@ -429,34 +413,29 @@ fn a_corrected_sample_is_saved_and_the_old_one_is_kept_out_of_the_cases() {
 
 #[test]
 fn ctrl_c_stops_a_start_that_waits_for_cargo_and_leaves_nothing() {
-    let project = Project::new();
-    let cargo = "printf '#!/bin/sh\\n: >target/asked; sleep 600' >bin/cargo; chmod +x bin/cargo";
-    project.write("bin/cargo", "").write("testcases/.keep", "");
-    Command::new("sh").args(["-c", cargo]).current_dir(project.path("")).status().unwrap();
+    let project = Desk::new();
+    project.script("bin/cargo", ": >target/asked; sleep 600").write("testcases/.keep", "");
     let before = project.contents();
-    let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
-    let starter = project.command(&["a", "b"]).env("PATH", path).spawn().unwrap();
-    while !project.path("target/asked").exists() {
-        thread::sleep(Duration::from_millis(5));
-    }
+    let starter = project.command(&["a", "b"]).env("PATH", project.search_path()).spawn().unwrap();
+    eventually(|| project.path("target/asked").metadata().ok());
     assert_eq!(interrupt(starter).0, 130);
     assert_eq!(project.contents(), before);
 }
 
 #[test]
 fn a_template_may_be_one_file() {
-    let project = Project::new();
+    let project = Desk::new();
     project.write("scripts/languages.toml", "c = { extensions = ['c'], run = '{source}' }");
     project.write("my template.c", "// PROBLEM_NAME").write("notes.txt", "");
     let template = |name: &str| project.path(name).display().to_string();
-    assert_eq!(finish(project.start(&["--template", &template("my template.c"), "a"])).0, 0);
+    assert_eq!(finish(project.spawn(&["--template", &template("my template.c"), "a"])).0, 0);
     assert_eq!(project.read("problems/a/main.c"), "// a");
     project.refuses(&["--template", &template("notes.txt"), "b"], "is no source in a language");
 }
 
 #[test]
 fn a_sample_is_corrected_in_its_lines_and_one_that_is_no_longer_sent_is_named() {
-    let project = Project::new();
+    let project = Desk::new();
     let mut message = problem("a", 1);
     project.click(&[message.clone()]);
     message["tests"] = json!([{ "input": "1\n2\n", "output": "3\n" }]);

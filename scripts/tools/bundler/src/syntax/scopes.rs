@@ -25,7 +25,7 @@ pub struct Scopes<'a> {
     /// An inner one comes after those around it.
     scopes: Vec<Scope>,
     pub macros: Vec<Definition<'a>>,
-    /// Where the reach of a macro that is defined now would end.
+    /// Where the scope of a macro that is defined now would end.
     macros_end: usize,
     /// Whether `use name::name` brings in a module, and so hides the crate.
     has_namesake: &'a dyn Fn(&str) -> bool,

@@ -2,7 +2,6 @@
 
 use super::{Trial, assert_holds, succeed};
 use std::fs;
-use std::process::Command;
 
 fn with_case(name: &str, main: &str, expected: &str) -> Trial {
     let trial = Trial::new(name, "2024", "[lints.rust]\nunexpected_cfgs = 'allow'", main);
@@ -129,10 +128,9 @@ fn newer_syntax_is_named_unless_the_judges_rust_can_be_asked() {
 
     // This stands for a rustup with Rust 1.2, which has no 2024 edition.
     let list = format!("echo 1.20.0-x /absent; echo \"1.2.0-x (default) {}\"", trial.folder.display());
-    trial.write("bin/rustup", &format!("#!/bin/sh\n{list}"));
-    trial.write("bin/rustc-1.2", "#!/bin/sh\nexec rustc $(echo \"$@\" | sed s/2024/2021/)");
-    succeed(Command::new("sh").args(["-c", INSTALL]).current_dir(trial.folder.join("bin")));
-    let path = format!("{}:{}", trial.folder.join("path").display(), std::env::var("PATH").unwrap());
+    trial.desk.script("bin/rustup", &list);
+    trial.desk.script("problems/trial-syntax/bin/rustc", "exec rustc $(echo \"$@\" | sed s/2024/2021/)");
+    let path = trial.desk.search_path();
     let notes = String::from_utf8(trial.command("old").env("PATH", path).output().unwrap().stderr).unwrap();
     assert_holds(
         &notes,
@@ -140,9 +138,6 @@ fn newer_syntax_is_named_unless_the_judges_rust_can_be_asked() {
         &["needs"],
     );
 }
-
-/// A child makes the programs, since a file that is open for writing in any thread cannot be run.
-const INSTALL: &str = "mkdir ../path && install rustup ../path && install rustc-1.2 rustc";
 
 #[test]
 #[ignore = "slow; .ci/run runs it"]

@@ -2,6 +2,8 @@
 
 mod checking;
 mod crates;
+#[path = "../../../../tests/desk.rs"]
+mod desk;
 mod editions;
 mod refusing;
 mod registry;
@@ -9,6 +11,7 @@ mod same;
 mod source_files;
 mod stand_ins;
 
+use desk::Desk;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -18,6 +21,7 @@ const PROCONIO: &str = r#"proconio = { version = "0.5", features = ["derive"] }"
 
 /// A workspace with one problem, in `folder`.
 struct Trial {
+    desk: Desk,
     name: String,
     folder: PathBuf,
 }
@@ -30,9 +34,8 @@ fn target() -> PathBuf {
 impl Trial {
     fn new(name: &str, edition: &str, dependencies: &str, main: &str) -> Trial {
         let name = format!("trial-{name}");
-        let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("it's here").join(&name);
-        let _ = fs::remove_dir_all(&root);
-        let trial = Trial { folder: root.join("problems").join(&name), name };
+        let desk = Desk::at(Path::new(env!("CARGO_TARGET_TMPDIR")).join("it's here").join(&name));
+        let trial = Trial { folder: desk.path("problems").join(&name), desk, name };
         trial.write("Cargo.toml", &manifest(&trial.name, edition, dependencies)).write("src/main.rs", main);
         trial.write("../../Cargo.toml", "[workspace]\nmembers = ['problems/*']\nresolver = '2'");
         trial.write("../../Cargo.lock", include_str!("../../../../../Cargo.lock"));
@@ -43,8 +46,7 @@ impl Trial {
     }
 
     fn write(&self, name: &str, text: &str) -> &Trial {
-        fs::create_dir_all(self.folder.join(name).parent().unwrap()).unwrap();
-        fs::write(self.folder.join(name), text).unwrap();
+        self.desk.write(&format!("problems/{}/{name}", self.name), text);
         self
     }
 
@@ -63,8 +65,7 @@ impl Trial {
     /// As bundle.sh starts it.
     fn bundler(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_bundler"));
-        let root = fs::canonicalize(self.folder.join("../..")).unwrap();
-        command.args(["--workspace", "bundle.sh"]).arg(root).arg(target());
+        command.args(self.desk.as_workspace("bundle.sh", target()));
         command.env_remove("CARGO_BUILD_TARGET");
         command
     }
