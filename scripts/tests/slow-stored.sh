@@ -55,4 +55,10 @@ expect 0 '*1 passed, 0 failed' script check files --debug
 for problem in files in-awk; do
     expect 0 '*the file passes 1 of 1 cases*' script bundle $problem school
 done
+
+cp -R "$stored/version-5/." copy
+expect 0 '*skipped *1-input.old*3 passed, 0 failed' script check with-flags --debug
+expect 0 '*kept with-flags/generated/02,*wrote 19 cases' script generate with-flags
+expect 0 '' cmp "$stored/version-5/testcases/with-flags/generated/01.in" copy/testcases/with-flags/generated/01.in
+expect 0 '*the file passes 21 of 21 cases*FACTOR = TWO*' script bundle with-flags school
 finish

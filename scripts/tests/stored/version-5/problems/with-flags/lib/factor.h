@@ -1,0 +1,5 @@
+#pragma once
+#ifndef TWO
+#define TWO 2
+#endif
+const int FACTOR = TWO;
