@@ -3,7 +3,8 @@
 #
 # Judges the workspace's programs on their cases, or any COMMAND. Given only a
 # PROBLEM, a COMMAND gets its sample, edge and generated groups. A path in a
-# problem or its cases chooses that, and abc415 chooses every abc415-*.
+# problem or its cases chooses that, and abc415 chooses every abc415-*. With
+# no PROBLEM, it is the one in the current folder, or else all.
 #
 #   --cases DIR           judge the cases under DIR, or one input file; needs one
 #                         PROBLEM or a COMMAND

@@ -1,13 +1,13 @@
 #!/bin/sh
-# Usage: new.sh [--template DIR] NAME...
-#        new.sh [--template DIR] --listen [--keep] [--port N]
-#        new.sh [--template DIR] --warm
+# Usage: new.sh [--template PATH] NAME...
+#        new.sh [--template PATH] --listen [--keep] [--port N]
+#        new.sh [--template PATH] --warm
 #
 # Starts problems of your own, all or none. Each gets problems/NAME, a
 # copy of scripts/template, and the folder testcases/NAME/sample for its cases.
 # NAME is a letter, then letters, digits, `-` and `_`, as in abc300-a.
 #
-#   --template DIR  copy this folder instead; it may hold a main.cpp or the like
+#   --template PATH copy this folder instead, or this source file as main.EXT
 #   --listen        take a problem or a whole contest, with samples and limits,
 #                   from the browser extension Competitive Companion
 #   --keep          go on listening until Ctrl-C

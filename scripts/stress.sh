@@ -3,13 +3,16 @@
 #
 # Judges a PROBLEM's program, or any COMMAND, on random inputs, small ones first.
 # Shrinks the first failure, and saves it in the folder `stress` under Cargo's
-# target folder. A PROBLEM brings its own helpers; these options replace them.
+# target folder. In a problem's folder, that is the PROBLEM. It brings its own
+# helpers, such as gen.py and brute.cpp; these options replace them.
 #
 #   --generator CMD       prints an input for the arguments SEED SIZE
 #   --reference CMD       prints the right output; optional with a checker or an
 #                         interactor
 #   --validator CMD       exits with 0 or 42 for a valid input; optional
 #   --runs N              how many inputs (200)
+#   --max-size N          the largest SIZE (100)
+#   --save                keep the shrunk failure as a case of the PROBLEM
 #   --seed S              the same S and N give the same inputs (the time now)
 #   --slowest             look for the slowest of 20 inputs of SIZE 100 instead;
 #                         needs no reference

@@ -168,10 +168,10 @@ fn needs_cpp_the_file_is_built_in_the_users_standard_and_the_judges_dialect() {
 fn needs_cpp_a_file_that_a_compiler_lists_is_no_header_for_that() {
     let trial = lone_file("listed", "main.c", "#include <stdio.h>\nint main() { puts(\"1\"); }");
     // Apple's Clang lists its SDKSettings.json so.
-    let compiler = r#"gcc "$@" && case " $* " in *' -M '*) echo "x: $SETTINGS"; esac"#;
+    let compiler = r#"gcc "$@" && case " $* " in *' -M '*) echo x: /bin/sh; esac"#;
     let table = "c = { extensions = ['c'], run = '{build}/p', build = 'sh ./cc.sh -o{build}/p {source}' }";
     trial.write("../../scripts/languages.toml", table).write("cc.sh", compiler);
-    succeed(trial.command("default").current_dir(&trial.folder).env("SETTINGS", env!("CARGO_MANIFEST_PATH")));
+    succeed(trial.command("default").current_dir(&trial.folder));
 }
 
 #[test]

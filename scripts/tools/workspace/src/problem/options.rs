@@ -259,7 +259,7 @@ fn the_defaults_are_the_manuals() {
         assert!(row.ends_with(&format!("| {default} |")), "{default} is not in {row}");
     }
     for phrase in [
-        format!("the clock allows {} times as much", limits.wall_seconds / limits.seconds),
+        format!("the wall time may be {} times as much", limits.wall_seconds / limits.seconds),
         format!("over {} MB on either stream", limits.output as f64 / 1048576.0),
         format!("take {} GB of memory and print {} GB", helper.memory / 2f64.powi(30), helper.output >> 30),
     ] {
