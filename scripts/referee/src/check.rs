@@ -182,7 +182,11 @@ fn find_cases<'a>(
     let mut reference = None;
     if !plan.helpers.has(Role::Interactor) && found.cases.iter().any(|case| is_for_reference(selection, case))
     {
-        reference = Reference::of(&plan.problem, &programs.helpers)?;
+        match Reference::of(&plan.problem, &programs.helpers) {
+            // Nothing depends on it.
+            Err(fault) if complaint.is_none() => console::note(&format!("{fault:#}")),
+            built => reference = built?,
+        }
     }
     let has_answer =
         |case: &Case| case.expected.is_some() || reference.is_some() && is_for_reference(selection, case);
@@ -235,10 +239,10 @@ impl<'a> ProblemRun<'a> {
             return Ok(None);
         }
         let settings = &self.plan.problem.settings;
-        if !show {
+        if !show && !self.plan.helpers.decide() {
             return reference.complete(runner, case, name, settings.helper_limits()).map(Some);
         }
-        // An input that is too large for a brute force can still be shown, and soon.
+        // An input that is too large for a brute force can still be shown, or go to a checker, and soon.
         let limits = settings.helper_limits().within(settings.seconds);
         Ok(reference
             .complete(runner, case, name, limits)

@@ -64,6 +64,10 @@ fn an_input_with_no_expected_file_is_judged_by_the_reference() {
     assert_eq!(desk.path("testcases/p/edge").read_dir().unwrap().count(), 2);
     in_workspace(desk.write("problems/p/r.sh", "read n; [ $n = 7 ] && echo 7"), "check p/edge/b --show")
         .is(0, "--  p/edge/b *the reference crashed*");
+    in_workspace(&desk, "check p --checker true").is(0, "*3 passed*the reference crashed*");
+    in_workspace(desk.write("problems/p/r.sh", "if"), "check p/edge/b --show")
+        .is(0, "--  p/edge/b *does not build");
+    in_workspace(&desk, "check p/edge/b").is(2, "*r.sh does not build");
     in_workspace(desk.write("problems/p/options", ""), "check p")
         .is(2, "*a.in has no expected output *add --show");
 }
