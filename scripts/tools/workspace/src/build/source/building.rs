@@ -2,7 +2,7 @@
 
 use super::checks::{self, Checks};
 use super::gcc::CCompiler;
-use super::precompiled::Preamble;
+use super::precompiled::{FirstHeaders, Preamble};
 use super::running::with_shell_if_needed;
 use super::{Placeholders, Purpose, Source, folder, standard_header, watch, with_constants};
 use crate::build::cache::{Cache, CacheKind};
@@ -193,7 +193,7 @@ impl Build<'_> {
         Ok(())
     }
 
-    /// Asks the compiler what it will read, stamps that, and compiles. Returns those files, if they are known.
+    /// Compiles C or C++. Returns the files that were read, if they are known, and adds them to the `fingerprint`.
     fn compile_c(&self, fingerprint: &mut Fingerprint) -> Result<Option<Vec<PathBuf>>> {
         let Build { source, cache, places, .. } = self;
         let mut command = self.command.clone();
@@ -205,52 +205,56 @@ impl Build<'_> {
             |command: &[OsString]| CCompiler::of(source, command, &places.units, &self.empty_folder());
         checks::adapt(&mut command, &compiler_of(&self.command), cache)?;
         command.push(standard_header::fallback(cache)?);
-        let compiler = compiler_of(&command);
-        let own_folders = compiler.bare().search_path();
-        let unit = &places.units[0];
-        let answer = if places.units.len() == 1 && compiler.is_cpp && source.purpose != Purpose::Submission {
-            compiler.preprocess(unit)
-        } else {
-            compiler.dependencies(&places.units).map(|dependencies| (dependencies, String::new()))
-        };
-        let (Some(answer), Ok(own_folders)) = (answer, own_folders) else {
-            self.compile(command)?;
-            return Ok(None);
-        };
-        watch::add_to(fingerprint, &answer.0, &own_folders, self.home);
-        self.compile_after(Preamble::of(&compiler, unit, &answer, &own_folders), &command)?;
-
-        let (dependencies, _) = answer;
-        let is_users = |file: &&PathBuf| !own_folders.iter().any(|folder| file.starts_with(folder));
-        if freshness::may_embed_files(dependencies.files.iter().filter(is_users)) {
-            return Ok(None);
-        }
-        Ok(Some(dependencies.files))
-    }
-
-    /// Compiles with the `preamble` precompiled, where that changes nothing.
-    fn compile_after(&self, preamble: Option<Preamble>, command: &[OsString]) -> Result<()> {
-        // A compiler takes a precompiled form, however stale, only of the first header. So that one is ours.
-        let compile_with = |headers: &[PathBuf]| {
+        let compile_after = |headers: &FirstHeaders| {
             let first_option =
                 command.iter().position(|word| starts_with(word, "-")).unwrap_or(command.len());
             let (program, options) = command.split_at(first_option);
-            let includes = headers.iter().flat_map(|header| ["-include".into(), header.into()]).collect_vec();
-            self.compile([program, &includes, options].concat())
+            self.compile([program, &headers.options(), options].concat())
         };
-        if let Some(preamble) = preamble
-            && let Some(headers) = preamble.headers(self.cache)?
-        {
-            let (compiled, is_the_same) = thread::scope(|scope| {
-                let compiling = scope.spawn(|| compile_with(&headers));
-                let is_the_same = preamble.changes_nothing();
-                (compiling.join().unwrap_or_else(|panic| panic::resume_unwind(panic)), is_the_same)
-            });
-            if is_the_same? {
-                return compiled;
-            }
+
+        // An edit seldom changes which headers go first, so the compiler starts with the last ones while we find out.
+        let guess = FirstHeaders::load(self.home);
+        let (surveyed, early_outcome) = thread::scope(|scope| {
+            let compiling = guess.as_ref().map(|guess| scope.spawn(|| compile_after(guess)));
+            let surveyed = self.survey(&compiler_of(&command), fingerprint);
+            (
+                surveyed,
+                compiling.map(|thread| thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic))),
+            )
+        });
+        let (headers, read) = surveyed?;
+        headers.save(self.home)?;
+        match early_outcome {
+            Some(outcome) if guess.as_ref() == Some(&headers) => outcome?,
+            _ => compile_after(&headers)?,
         }
-        compile_with(&["/dev/null".into()])
+        Ok(read)
+    }
+
+    /// Stamps what the `compiler` will read. Returns the headers that go first, and those files if all are known.
+    fn survey(
+        &self,
+        compiler: &CCompiler,
+        fingerprint: &mut Fingerprint,
+    ) -> Result<(FirstHeaders, Option<Vec<PathBuf>>)> {
+        let units = &self.places.units;
+        let may_precompile =
+            units.len() == 1 && compiler.is_cpp && self.source.purpose != Purpose::Submission;
+        let answer = if may_precompile {
+            compiler.preprocess(&units[0])
+        } else {
+            compiler.dependencies(units).map(|dependencies| (dependencies, String::new()))
+        };
+        let Some((dependencies, preprocessed)) = answer else { return Ok((FirstHeaders::none(), None)) };
+        let own_folders = compiler.bare().search_path()?;
+        watch::add_to(fingerprint, &dependencies, &own_folders, self.home);
+        let headers = match Preamble::of(compiler, &units[0], &dependencies, &preprocessed, &own_folders) {
+            Some(preamble) => preamble.headers(self.cache)?,
+            None => FirstHeaders::none(),
+        };
+        let is_users = |file: &&PathBuf| !own_folders.iter().any(|folder| file.starts_with(folder));
+        let may_embed_files = freshness::may_embed_files(dependencies.files.iter().filter(is_users));
+        Ok((headers, if may_embed_files { None } else { Some(dependencies.files) }))
     }
 
     /// What a compiler of another language has read, if that can be known.

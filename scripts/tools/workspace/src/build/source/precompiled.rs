@@ -7,14 +7,16 @@ use super::gcc::{CCompiler, Dependencies, PREPROCESS, linemarker, macro_name};
 use super::standard_header::{self, NAME};
 use super::watch;
 use crate::build::cache::{Cache, CacheEntry, CacheKind};
-use crate::build::freshness::{By, Fingerprint};
+use crate::build::freshness::{By, Fingerprint, stamp};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use std::collections::HashSet;
+use std::ffi::OsString;
 use std::fs;
+use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 use support::console;
-use support::files::unusable;
+use support::files::{unusable, write_atomically};
 
 const HEADER: &str = "standard.h";
 const CORRECTIONS: &str = "corrections.h";
@@ -25,6 +27,49 @@ const KEPT_PRAGMAS: [&str; 2] = ["GCC optimize", "GCC target"];
 /// Those that bear on no code.
 const IDLE_PRAGMAS: [&str; 6] =
     ["GCC diagnostic", "clang diagnostic", "comment", "warning", "region", "endregion"];
+
+/// The headers that go before a source.
+#[derive(PartialEq)]
+pub struct FirstHeaders {
+    /// The cache's entry that has them precompiled. Empty if there is none.
+    folder: PathBuf,
+    /// It changes when they are precompiled again.
+    stamp: String,
+}
+
+impl FirstHeaders {
+    /// The file in a source's own entry that says which went before its last build.
+    const FILE: &str = "first-headers";
+
+    pub fn none() -> FirstHeaders {
+        FirstHeaders { folder: PathBuf::new(), stamp: String::new() }
+    }
+
+    fn in_folder(folder: PathBuf) -> FirstHeaders {
+        FirstHeaders { stamp: stamp(By::Status, &folder.join(CORRECTIONS)), folder }
+    }
+
+    pub fn load(home: &Path) -> Option<FirstHeaders> {
+        let folder = PathBuf::from(OsString::from_vec(fs::read(home.join(FirstHeaders::FILE)).ok()?));
+        Some(if folder.is_dir() { FirstHeaders::in_folder(folder) } else { FirstHeaders::none() })
+    }
+
+    pub fn save(&self, home: &Path) -> Result<()> {
+        write_atomically(&home.join(FirstHeaders::FILE), self.folder.as_os_str().as_encoded_bytes())
+    }
+
+    /// A compiler takes a precompiled form, however stale, only of the first header. So even with none of ours, an
+    /// empty one goes first.
+    pub fn options(&self) -> Vec<OsString> {
+        if *self == FirstHeaders::none() {
+            return vec!["-include".into(), "/dev/null".into()];
+        }
+        [HEADER, CORRECTIONS]
+            .iter()
+            .flat_map(|name| ["-include".into(), self.folder.join(name).into()])
+            .collect()
+    }
+}
 
 /// The directives that open a source, up to its `<bits/stdc++.h>`.
 pub struct Preamble<'a> {
@@ -44,7 +89,8 @@ impl<'a> Preamble<'a> {
     pub fn of(
         compiler: &'a CCompiler,
         source: &'a Path,
-        (dependencies, preprocessed): &'a (Dependencies, String),
+        dependencies: &'a Dependencies,
+        preprocessed: &'a str,
         standard_folders: &[PathBuf],
     ) -> Option<Preamble<'a>> {
         // A flag that names another source would give the header to that one too.
@@ -100,7 +146,7 @@ impl<'a> Preamble<'a> {
     }
 
     /// Whether the source has the same code with the header before it.
-    pub fn changes_nothing(&self) -> Result<bool> {
+    fn changes_nothing(&self) -> Result<bool> {
         let header = self.compiler.folder.join("preamble.h");
         fs::write(&header, self.lines.join("\n") + "\n").with_context(unusable(&header))?;
         let options = PREPROCESS.iter().chain(&["-include"]).map(Path::new);
@@ -109,31 +155,29 @@ impl<'a> Preamble<'a> {
             && code_of(&String::from_utf8_lossy(&answer.stdout)) == code_of(self.preprocessed))
     }
 
-    /// The files for `-include`. The first has a precompiled form beside it, which is made only if it will be used.
-    pub fn headers(&self, cache: &Cache) -> Result<Option<[PathBuf; 2]>> {
+    /// The precompiled headers, if they change nothing. They are made when they are first needed.
+    pub fn headers(&self, cache: &Cache) -> Result<FirstHeaders> {
+        if !self.changes_nothing()? {
+            return Ok(FirstHeaders::none());
+        }
         let mut bare = self.compiler.bare();
         bare.words.push(standard_header::fallback(cache)?);
         let entry =
             cache.entry(CacheKind::Headers, (&bare.words, &self.dependencies.programs, self.text()))?;
         if !Fingerprint::is_fresh(&entry.path, "") {
-            if !self.changes_nothing()? {
-                // An empty entry would take the place of one that is of use.
-                let _ = fs::remove_dir_all(&entry.path);
-                return Ok(None);
-            }
             cache.prune(CacheKind::Headers, MOST_KEPT);
             console::note(&format!("precompiling <{NAME}>, once for this compiler and these flags"));
             if let Err(error) = precompile(&bare.with(bare.words.clone(), &entry.path), &entry, &self.text())
             {
                 console::note(&format!("building without that: {error:#}"));
-                return Ok(None);
+                return Ok(FirstHeaders::none());
             }
         }
         // A header of the user's may take a standard one's place.
         let listed = fs::read_to_string(entry.path.join("files")).unwrap_or_default();
         let read = self.dependencies.files.iter().filter(|file| !self.own_files.contains(file.as_path()));
         let reads_the_same = listed.lines().map(Path::new).eq(read.take(listed.lines().count()));
-        Ok(if reads_the_same { Some([HEADER, CORRECTIONS].map(|name| entry.path.join(name))) } else { None })
+        Ok(if reads_the_same { FirstHeaders::in_folder(entry.path) } else { FirstHeaders::none() })
     }
 }
 
