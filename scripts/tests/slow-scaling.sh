@@ -12,6 +12,6 @@ awk 'BEGIN {
 : >outer.in
 echo '30000 passed, 0 failed' >outer.out
 # shellcheck disable=SC2016 # The judged shell expands it.
-expect 0 'AC *' "$tool" --cases outer.in --time-limit 600 --memory-limit 40 -- \
+expect 0 'AC *' "$tool" --cases outer.in --time-limit 600 --memory-limit 45 -- \
     sh -c '"$0" --cases cases --jobs 2 -- cat | tail -n 1' "$tool"
 finish

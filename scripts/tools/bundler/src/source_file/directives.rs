@@ -50,6 +50,22 @@ pub fn parse(text: &[u8]) -> Vec<Directive> {
     directives
 }
 
+impl Directive {
+    /// The macro whose absence is its whole condition, as in `#ifndef NAME` and `#if !defined(NAME)`.
+    pub fn absent_macro(&self) -> Option<&str> {
+        if self.name.ends_with("ifndef") {
+            return Some(&self.argument);
+        }
+        let operand = self.argument.strip_prefix('!')?.trim_start().strip_prefix("defined")?;
+        let name = operand.trim_matches([' ', '\t', '(', ')']);
+        if self.name.ends_with("if") && name != operand && name.chars().all(is_in_word) {
+            Some(name)
+        } else {
+            None
+        }
+    }
+}
+
 /// Whether the text ends in a line end that a backslash escapes. Compilers allow blanks between the two.
 pub fn is_continued(text: &[u8]) -> bool {
     let Some(line) = text.strip_suffix(b"\n") else { return false };

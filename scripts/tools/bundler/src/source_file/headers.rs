@@ -293,7 +293,7 @@ impl<'a> Pass<'a> {
                 self.joiner.evaluator.holds(&String::from_utf8_lossy(&expression), macros, has_header)?
             }
         };
-        self.enter_branch(conditional, truth, if name.ends_with("ndef") { Some(argument) } else { None });
+        self.enter_branch(conditional, truth, directive.absent_macro());
 
         self.joined.has_probes |= !found_probes.is_empty();
         if self.probes == Probes::Succeed && !found_probes.is_empty() {
@@ -369,16 +369,19 @@ impl Inclusion<'_> {
     }
 }
 
-/// The name in the `#ifndef` and the `#define` that open a file, if they do.
+/// The name that a file first tests and then defines, if it opens so.
 fn own_guard(directives: &[Directive]) -> Option<&str> {
     let mut opening = directives.iter().filter(|directive| directive.name != "pragma");
-    let test = opening.next().filter(|directive| directive.name == "ifndef")?;
+    let guard = opening.next()?.absent_macro()?;
     let definition = opening.next().filter(|directive| directive.name == "define")?;
-    if macro_name(&definition.argument) == test.argument { Some(&test.argument) } else { None }
+    if macro_name(&definition.argument) == guard { Some(guard) } else { None }
 }
 
-/// The text with its `level` of inclusion as a number, since the one file has only level 0.
+/// The text with its `level` of inclusion as a number, since the one file has only level 0. A macro's
+/// definition stays as it is, as that takes the level at which it is used.
 fn with_level(text: &[u8], level: usize) -> Vec<u8> {
+    let is_in_definition =
+        |at| directives::parse(text).iter().any(|one| one.name == "define" && one.bytes.contains(&at));
     // Each byte keeps its place.
     let code: String =
         lexing::code_only(text).iter().map(|&byte| if byte.is_ascii() { byte.into() } else { '?' }).collect();
@@ -386,7 +389,7 @@ fn with_level(text: &[u8], level: usize) -> Vec<u8> {
     let mut done = 0;
     let mut previous = "";
     for (at, name) in directives::names(&code) {
-        if name == LEVEL && !["defined", "ifdef", "ifndef"].contains(&previous) {
+        if name == LEVEL && !["defined", "ifdef", "ifndef"].contains(&previous) && !is_in_definition(at) {
             replaced.extend(&text[done..at]);
             replaced.extend(level.to_string().bytes());
             done = at + name.len();

@@ -94,7 +94,7 @@ impl Random {
             1 => format!("#pragma once\n{body}"),
             2 => format!("#ifndef GUARD_{number}\n#define GUARD_{number}\n{body}#endif\n"),
             _ => format!(
-                "#ifndef _GUARD_{number}_H\n#define _GUARD_{number}_H\n{body}#endif\nafter_{number}\n"
+                "#if !defined(_GUARD_{number}_H)\n#define _GUARD_{number}_H\n{body}#endif\nafter_{number}\n"
             ),
         }
     }

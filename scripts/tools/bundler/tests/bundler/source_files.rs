@@ -146,6 +146,18 @@ fn needs_cpp_a_header_goes_in_wherever_some_judge_would_read_it() {
         "#ifdef __AVX2__\n#define H \"wide.h\"\n#else\n#define H \"plain.h\"\n#endif\n#include H",
     );
     assert_holds(&trial.refusal("codeforces"), &["main.cpp:6: ", "write an #include in each branch"], &[]);
+    trial.write("main.cpp", "#include \"one.h\"").write("one.h", "\n#define LEVEL __INCLUDE_LEVEL__");
+    assert_holds(&trial.refusal("codeforces"), &["one.h:2: ", "outside any macro"], &[]);
+}
+
+#[test]
+fn needs_cpp_a_guarded_header_goes_in_once_however_its_guard_is_spelled() {
+    let main = "#include <stdio.h>\n#include \"a.h\"\n#include \"b.h\"\n#include \"a.h\"\n#include \"b.h\"\nint main() { puts(\"1\"); }";
+    let trial = lone_file("guards", "main.c", main);
+    trial.write("a.h", "#if !defined __A_H__\n#define __A_H__\nint a;\n#endif");
+    trial.write("b.h", "#ifndef _B_H\n#define _B_H\n#include \"a.h\"\nint b;\n#endif");
+    let source = passing(&trial, "codeforces");
+    assert_eq!(["int a;", "int b;"].map(|text| source.matches(text).count()), [1, 1]);
 }
 
 #[test]
@@ -265,7 +277,7 @@ fn needs_python_a_module_that_the_judge_would_lack_is_refused() {
 
 #[test]
 fn an_executable_file_is_checked_by_its_first_line() {
-    let trial = lone_file("shebang", "main.py", "#!/bin/sh\necho 1 || fi=\n");
+    let trial = lone_file("shebang", "main.py", "#!/bin/sh\r\necho 1 || fi=\n");
     fs::set_permissions(trial.folder.join("main.py"), fs::Permissions::from_mode(0o755)).unwrap();
     passing(&trial, "default");
 }

@@ -8,7 +8,7 @@ mod walk;
 
 use self::names::{Listings, Style};
 use self::walk::Visits;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use std::collections::HashSet;
 use std::ffi::OsStr;
@@ -104,12 +104,12 @@ impl CaseSet {
 
 /// The cases under `path`, which may be one input. Each needs an expected file unless `lenient`.
 pub fn find(path: &Path, lenient: bool) -> Result<CaseSet> {
-    pair_up(path, &walk::files(path, Visits::Once)?, lenient)
+    pair_up(path, walk::files(path, Visits::Once)?, lenient)
 }
 
 /// The cases that stand in `folder` itself, beside its subfolders.
 pub fn find_loose(folder: &Path, lenient: bool) -> Result<CaseSet> {
-    pair_up(folder, &entries(folder).into_iter().filter(|path| !path.is_dir()).collect_vec(), lenient)
+    pair_up(folder, entries(folder).into_iter().filter(|path| !path.is_dir()).collect_vec(), lenient)
 }
 
 /// Whether the file is named as an input is.
@@ -118,55 +118,67 @@ pub fn is_input(file: &Path) -> bool {
 }
 
 /// Makes cases of the `files` under `top`. Each of them is used, or skipped for a reason.
-fn pair_up(top: &Path, files: &[PathBuf], lenient: bool) -> Result<CaseSet> {
-    let mut found = CaseSet::default();
-    let mut listings = Listings::default();
-    // The inputs, and the outputs that go with them. None needs any further mention.
-    let mut settled = HashSet::new();
-    let mut identities = HashSet::new();
-    let is_candidate = |file: &&PathBuf| exclusion(top, file).is_none();
-    let inputs =
-        files.iter().filter(is_candidate).filter_map(|file| Some((file, Style::of(file)?))).collect_vec();
-    let has_dot_in = inputs.iter().any(|(_, style)| *style == Style::DotIn);
+fn pair_up(top: &Path, mut files: Vec<PathBuf>, lenient: bool) -> Result<CaseSet> {
+    let inputs = files.extract_if(.., |file| is_input(file) && exclusion(top, file).is_none()).collect();
+    let (mut found, duplicates) = pair_inputs(top, inputs, lenient)?;
+    found.cases.sort_by(|a, b| names::natural_order(&a.input, &b.input));
 
-    for (input, style) in inputs {
-        let outputs = listings.expected(input, style);
-        let expected = outputs.first().cloned();
-        settled.insert(input.clone());
-        settled.extend(outputs.iter().cloned());
+    let expected = found.cases.iter().flat_map(|case| &case.expected);
+    let settled: HashSet<_> =
+        expected.chain(&duplicates).chain(found.skipped.iter().map(|(file, _)| file)).collect();
+    let mut unused = Vec::new();
+    for file in files.iter().filter(|file| !file.ends_with(WRITTEN_LIST)) {
+        if let Some((path, reason)) = exclusion(top, file) {
+            unused.push((path, reason.into()));
+        } else if !settled.contains(file) {
+            unused.push((file.clone(), names::why_unused(file).into()));
+        }
+    }
+    found.skipped.append(&mut unused);
+    Ok(found)
+}
+
+/// Finds each input's output. Also returns the outputs that only repeat one that is used.
+fn pair_inputs(top: &Path, inputs: Vec<PathBuf>, lenient: bool) -> Result<(CaseSet, Vec<PathBuf>)> {
+    let mut found = CaseSet::default();
+    let mut duplicates = Vec::new();
+    let mut listings = Listings::default();
+    let mut identities = HashSet::new();
+    let has_dot_in = inputs.iter().any(|input| Style::of(input) == Some(Style::DotIn));
+
+    for input in inputs {
+        let Some(style) = Style::of(&input) else { continue };
+        let outputs = listings.expected(&input, style);
         let mut skip = |reason: &str| {
             found
                 .skipped
-                .extend([input].into_iter().chain(&outputs).map(|file| (file.clone(), reason.into())));
+                .extend([&input].into_iter().chain(&outputs).map(|file| (file.clone(), reason.into())));
         };
         if has_dot_in && !matches!(style, Style::DotIn | Style::Notepad) {
             skip("where there are .in files, only they are cases");
-        } else if expected.is_none() && is_source(top, input) {
+        } else if outputs.is_empty() && is_source(top, &input) {
             skip("it stands among the package's sources, and has no expected output");
-        } else if expected.is_none() && !lenient && style == Style::Notepad {
+        } else if outputs.is_empty() && !lenient && style == Style::Notepad {
             skip("it has no expected output");
         } else {
-            let identity = (identity(input)?, expected.as_deref().map(identity).transpose()?);
-            match &outputs[..] {
-                [] if lenient => {}
-                [] => bail!(NoExpectedFile(input.clone(), style.expected_names())),
-                [used, others @ ..] => {
-                    found.skipped.extend(others.iter().filter_map(|other| disagreement(used, other)))
+            let expected = outputs.first().cloned();
+            let identity = (identity(&input)?, expected.as_deref().map(identity).transpose()?);
+            ensure!(lenient || expected.is_some(), NoExpectedFile(input, style.expected_names()));
+            for other in outputs.iter().skip(1) {
+                match disagreement(&outputs[0], other) {
+                    Some(reason) => found.skipped.push((other.clone(), reason)),
+                    None => duplicates.push(other.clone()),
                 }
             }
             // Links may lead to one case by several paths.
             if identities.insert(identity) {
-                found.cases.push(Case { input: input.clone(), expected });
+                found.cases.push(Case { input, expected });
+            } else {
+                duplicates.extend(expected);
             }
         }
     }
-    found.cases.sort_by(|a, b| names::natural_order(&a.input, &b.input));
-
-    for file in files.iter().filter(|file| !settled.contains(*file) && !file.ends_with(WRITTEN_LIST)) {
-        let (path, reason) = exclusion(top, file).unwrap_or_else(|| (file.clone(), names::why_unused(file)));
-        found.skipped.push((path, reason.into()));
-    }
-    Ok(found)
+    Ok((found, duplicates))
 }
 
 /// What to say when there are no cases at `path`.
@@ -201,12 +213,12 @@ fn is_source(top: &Path, file: &Path) -> bool {
     })
 }
 
-/// A second expected file and why it is skipped, if it says something else than the first.
-fn disagreement(used: &Path, unused: &Path) -> Option<(PathBuf, String)> {
+/// Why a second expected file is skipped, if it says something else than the first.
+fn disagreement(used: &Path, unused: &Path) -> Option<String> {
     if fs::read(used).ok() == fs::read(unused).ok() {
         return None;
     }
-    Some((unused.into(), format!("it differs from {}, which counts", used.display())))
+    Some(format!("it differs from {}, which counts", used.display()))
 }
 
 /// What tells a file from any other, provided that it can be read: the device and the number of the

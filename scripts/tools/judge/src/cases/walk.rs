@@ -26,13 +26,16 @@ pub fn files(top: &Path, visits: Visits) -> Result<Vec<PathBuf>> {
     let mut is_first_visit = |entry: &DirEntry| {
         entry.path().metadata().map_or(true, |folder| visited.insert((folder.dev(), folder.ino())))
     };
+    let by_bytes = |a: &PathBuf, b: &PathBuf| a.as_os_str().cmp(b.as_os_str());
     let mut roots = VecDeque::from([top.to_path_buf()]);
     while let Some(root) = roots.pop_front() {
         if visits == Visits::ByEveryPath && leads_back(top, &root) {
             continue;
         }
+        let first = files.len();
         // With a slash at its end, a link is the folder that it leads to.
-        let mut entries = WalkDir::new(root.join("")).sort_by_file_name().into_iter();
+        let mut entries = WalkDir::new(root.join("")).into_iter();
+        let mut linked_folders = Vec::new();
         while let Some(entry) = entries.next() {
             let entry = match entry {
                 Ok(entry) => entry,
@@ -49,12 +52,16 @@ pub fn files(top: &Path, visits: Visits) -> Result<Vec<PathBuf>> {
             } else if !entry.file_type().is_symlink() {
                 files.push(entry.into_path());
             } else if entry.path().is_dir() && !is_hidden {
-                roots.push_back(entry.into_path());
+                linked_folders.push(entry.into_path());
             } else {
                 linked_files.push(entry.into_path());
             }
         }
+        files[first..].sort_unstable_by(by_bytes);
+        linked_folders.sort_unstable_by(by_bytes);
+        roots.extend(linked_folders);
     }
+    linked_files.sort_unstable_by(by_bytes);
     files.append(&mut linked_files);
     Ok(files)
 }

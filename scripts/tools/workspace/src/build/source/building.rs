@@ -4,7 +4,9 @@ use super::checks::{self, Checks};
 use super::gcc::CCompiler;
 use super::precompiled::{FirstHeaders, Preamble};
 use super::running::with_shell_if_needed;
-use super::{Placeholders, Purpose, Source, folder, standard_header, watch, with_constants};
+use super::{
+    Placeholders, Purpose, Source, folder, standard_header, watch, with_constants, with_plain_shebang,
+};
 use crate::build::cache::{Cache, CacheKind};
 use crate::build::freshness::{self, By, Fingerprint};
 use anyhow::{Context, Result, bail};
@@ -186,7 +188,7 @@ impl Build<'_> {
         }
         if !source.is_built_in_place() {
             for file in &self.files {
-                let text = with_constants(&files::read(file)?, &source.constants);
+                let text = with_plain_shebang(with_constants(&files::read(file)?, &source.constants));
                 files::write_executable(&source.copy_in(&places.build, file), &text)?;
             }
         }

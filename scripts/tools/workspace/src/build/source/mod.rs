@@ -230,6 +230,16 @@ impl Placeholders {
     }
 }
 
+/// A `#!` line loses its carriage return, which the system would take for a part of the interpreter's name.
+fn with_plain_shebang(mut bytes: Vec<u8>) -> Vec<u8> {
+    let first_line = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    if first_line.starts_with(b"#!") && first_line.ends_with(b"\r") {
+        bytes.remove(first_line.len() - 1);
+    }
+    bytes
+}
+
+/// The text with each of the `constants` replaced by its value.
 pub fn with_constants(bytes: &[u8], constants: &[(String, String)]) -> Vec<u8> {
     let replace =
         |text: &str| constants.iter().fold(text.to_string(), |text, (name, value)| text.replace(name, value));

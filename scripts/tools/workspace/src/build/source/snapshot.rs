@@ -3,7 +3,7 @@
 //! The copy stands in a mirror of the disk, where the script finds all that it would find from its own place. A source
 //! or a folder is copied only if a copied text names it. The rest of its folders is linked, so large data costs nothing.
 
-use super::Source;
+use super::{Source, with_plain_shebang};
 use crate::languages::Language;
 use anyhow::{Context, Result};
 use std::collections::HashSet;
@@ -97,17 +97,12 @@ impl Mirror<'_> {
         }
     }
 
-    /// A `#!` line loses its carriage return, which the system would take for a part of the interpreter's name.
     fn copy(&mut self, file: &Path) -> Result<()> {
         let place = self.place_of(file);
         if place.exists() {
             return Ok(());
         }
-        let mut bytes = files::read(file)?;
-        let first_line = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
-        if first_line.starts_with(b"#!") && first_line.ends_with(b"\r") {
-            bytes.remove(first_line.len() - 1);
-        }
+        let bytes = with_plain_shebang(files::read(file)?);
         self.words.extend(words_of(&String::from_utf8_lossy(&bytes)).map(String::from));
         files::write_executable(&place, &bytes)
     }
