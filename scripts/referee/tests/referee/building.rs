@@ -172,6 +172,21 @@ fn a_library_may_stand_outside_the_project_and_messages_name_the_real_files() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_file_that_inline_assembly_reads_is_a_source() {
+    let desk = workspace();
+    add_problem(&desk, "a", "", "");
+    let table = desk.path("table").display().to_string();
+    let code = format!(
+        r#"std::arch::global_asm!(".data\n.globl DIGIT\nDIGIT: .incbin \"{table}\"\n.text");
+        unsafe extern "C" {{ safe static DIGIT: u8; }}"#
+    );
+    desk.write("problems/a/src/main.rs", code + &main_that_prints("DIGIT as char"));
+    check(desk.write("table", "1"), "a").is(0, "AC *");
+    check(desk.write("table", "2"), "a").is(1, "WA *found    \"2\"*");
+}
+
+#[test]
 #[ignore = "slow; .ci/run runs it"]
 fn a_file_that_a_build_script_reads_unannounced_is_a_source() {
     let desk = workspace();

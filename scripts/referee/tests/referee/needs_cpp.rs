@@ -73,6 +73,7 @@ fn flags_come_from_the_table_the_options_and_the_command_line() {
     let desk = Desk::new();
     let table =
         "cpp = { extensions = ['cpp'], build = 'g++ -I base -o {build}/p {sources}', run = '{build}/p' }
+        c = { extensions = ['c'], build = 'gcc -o {build}/p {sources}', run = '{build}/p' }
         shell = { extensions = ['sh'], build = 'sh -n {source}', run = 'sh {source}' }";
     desk.write("scripts/languages.toml", table).write("base/base.h", "#define ONE (OWN + MORE)");
     desk.write("my lib/own.h", "#define OWN 1\n#ifndef MORE\n#define MORE 0\n#endif");
@@ -87,6 +88,8 @@ fn flags_come_from_the_table_the_options_and_the_command_line() {
     check("--flags -DMORE=1").is(1, "WA *found    \"11\"*--flags '-DMORE=1'*");
     desk.write("a.sh", "cat");
     check("-- a.sh").is(0, "AC *");
+    desk.write("a.c", "#include <own.h>\nint main() {}");
+    check("-- a.c").is(2, "*a.c does not build, as a header is missing; *");
     check("--flags -O3 -- cat")
         .is(2, "check.sh: --flags and --debug-flags need a source file that is compiled");
 }

@@ -1,5 +1,6 @@
 //! Problems in the Kattis package format.
 
+use super::sources::{in_workspace, with_a_language_of_its_own};
 use super::{Desk, Ran};
 use std::fs;
 use std::os::unix::fs::symlink;
@@ -42,6 +43,15 @@ fn its_limits_hold_unless_the_command_line_has_others() {
     judge(&desk, "", "echo yes 100").is(1, "MLE *a time limit of 7.5 s, a memory limit of 1 MB*not added up");
     judge(&desk, "--memory-limit 99", "echo yes 100")
         .is(0, "AC *its memory limit of 1 MB gives way to 99 MB*");
+}
+
+#[test]
+fn a_problems_options_do_not_change_how_it_compares() {
+    let desk = with_a_language_of_its_own();
+    desk.write("problems/a/main.sh", "echo 2").write("problems/a/options", "--checker true");
+    desk.write("p/problem.yaml", "").write("p/data/secret/1.in", "").write("p/data/secret/1.ans", "1");
+    in_workspace(&desk, "check a --package p").is(1, "WA *");
+    in_workspace(&desk, "check a --package p --checker true").is(0, "AC *");
 }
 
 #[test]

@@ -102,3 +102,52 @@ fn a_failure_shows_the_arguments_that_make_it() {
         ran.is(1, "*run 5 of 100 failed*").after("    first failed on the generator's SEED SIZE: ");
     assert_eq!(desk.read("calls").lines().nth(4), Some(arguments));
 }
+
+#[test]
+fn the_larger_samples_are_not_tried_once_the_reference_has_run_out_of_time_on_two() {
+    let desk = problem("echo 7", "read n; echo $n >>\"$DESK/tried\"; [ $n = 7 ] || sleep 600; echo $n");
+    for (name, input) in [("2", "1000\n"), ("3", "100\n"), ("4", "10\n")] {
+        desk.write(&format!("testcases/p/sample/{name}.in"), input);
+        desk.write(&format!("testcases/p/sample/{name}.out"), input);
+    }
+    in_workspace(&desk, "stress p --runs 1").is(0, "*1 passed*");
+    assert!(desk.read("tried").starts_with("7\n10\n100\n7\n"), "{}", desk.read("tried"));
+}
+
+#[test]
+fn a_reference_is_not_asked_to_pass_a_sample_as_only_a_solution_could() {
+    let desk = problem("echo $1", "cat");
+    in_workspace(&desk, "stress p --runs 2 --input-file a --output-file b -- cp a b").is(0, "*2 passed*");
+    desk.write("problems/p/r.sh", "echo data for the interactor");
+    let interactor = "--interactor 'read word; [ \"$word\" = hello ]; exit; :'";
+    in_workspace(&desk, &format!("stress p --runs 2 {interactor} -- echo hello")).is(0, "*2 passed*");
+}
+
+#[test]
+fn the_reference_answers_no_input_in_another_judges_format() {
+    let desk = problem("", "cat");
+    desk.write("problems/p/submissions.txt", "other src/judges/other.rs theirs");
+    desk.write("testcases/p/theirs/a.in", "2\n");
+    in_workspace(&desk, "check p").is(2, "*a.in has no expected output *");
+}
+
+#[test]
+fn a_reference_is_built_with_the_flags_of_a_solution_in_its_language() {
+    let desk = problem("echo $1", "cat");
+    let table = desk.read("scripts/languages.toml").replace("sh {source}", "sh {source} {build}");
+    desk.write("scripts/languages.toml", table).script("log", "echo \"$*\" >>\"$DESK/builds\"");
+    in_workspace(&desk, "stress p --runs 1 --flags -DMINE").is(0, "*1 passed*");
+    let builds = desk.read("builds");
+    let has_flags = |file| builds.lines().any(|line| line.contains(file) && line.contains("-DMINE"));
+    assert_eq!(["main.sh", "r.sh", "g.sh"].map(has_flags), [true, true, false]);
+}
+
+#[test]
+fn a_stored_max_size_holds_only_where_the_reference_runs() {
+    let desk = problem("echo $2 $1", "cat");
+    desk.write("problems/p/options", desk.read("problems/p/options") + " --max-size 9");
+    in_workspace(&desk, "generate p").is(0, "p: wrote 20 cases");
+    assert!(desk.read("testcases/p/generated/20.in").starts_with("9 "));
+    in_workspace(&desk, "stress p --slowest --runs 1").is(0, "*SIZE 100\n*");
+    in_workspace(&desk, "stress p --slowest --runs 1 --max-size 8").is(0, "*SIZE 8\n*");
+}

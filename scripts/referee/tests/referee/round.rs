@@ -81,6 +81,9 @@ fn a_rust_file_has_its_problems_crates_or_else_the_templates() {
     desk.write("problems/usual/src/lib.rs", "pub const N: u8 = 3;");
     in_workspace(&desk, "check p -- mine.rs").is(1, "WA *");
     judge(&desk, "", "mine.rs").is(2, "*the installed referee has no crates, such as usual, *");
+    desk.write("pack/problem.yaml", "").write("pack/submissions/accepted/a.rs", printing("usual::N"));
+    desk.write("pack/data/secret/1.in", "").write("pack/data/secret/1.ans", "3");
+    in_workspace(&desk, "check --package pack").is(1, "BROKEN *does not build*");
     in_workspace(desk.write("mine.rs", printing("own::N")), "check p -- mine.rs")
         .is(2, "*if own is a crate, add it to scripts/template/Cargo.toml");
 }

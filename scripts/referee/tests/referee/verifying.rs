@@ -162,7 +162,12 @@ fn a_limit_is_stored_only_if_every_submission_was_timed() {
     let is_stored = || judge(&desk, "", RIGHT).is(0, "AC *").0.contains("the time limit is");
     desk.run("--package p --checker 'exit 43; :' --protocol kattis", &[]).is(1, "*");
     assert!(!is_stored());
-    desk.write("crowded", "").script("p/submissions/accepted/b/more", "").run("--package p", &[]);
+    desk.write("crowded", "").script("p/submissions/accepted/b/more", "");
+    desk.run("--package p", &[]).is(2, "*1 kept their promise, 0 broke it*");
+    assert!(!is_stored());
+    desk.script("p/submissions/accepted/b/build", "");
+    submit(&desk, "accepted/b", [RIGHT, "[ ! -e \"$DESK/crowded\" ] || kill -KILL $$; echo yes 100", RIGHT]);
+    desk.run("--package p", &[]).is(1, "*BROKEN  accepted/b * RE *");
     assert!(!is_stored());
     std::fs::remove_file(desk.path("crowded")).unwrap();
     desk.run("--package p", &[]).is(0, "*");
@@ -177,6 +182,14 @@ fn a_submission_may_be_too_slow_by_printing_without_end_or_open_a_file_of_its_ow
     desk.write("p/submissions/accepted/folder/table.txt", "yes 100");
     desk.run("--package p --time-limit 20", &[]).is(0, "kept *AC *kept *OLE *2 kept*");
     desk.run("--package p --time-limit 20 -- p/submissions/accepted/folder/", &[]).is(0, "AC *");
+}
+
+#[test]
+fn a_submission_whose_name_the_format_does_not_allow_is_absent() {
+    let desk = three_cases(CURRENT);
+    submit(&desk, "accepted/a", [RIGHT; 3]);
+    submit(&desk, "accepted/a copy", ["echo no"; 3]);
+    desk.run("--package p --time-limit 20", &[]).is(0, "*1 kept*accepted/a copy: *does not allow its name*");
 }
 
 #[test]

@@ -210,6 +210,8 @@ fn the_submissions_file_says_which_judge_a_group_uses() {
     run(&desk, "check p/sample p/edge p/secret/1").is(0, "*3 passed, 0 failed");
     run(&desk, "check p/secret --cases cases").is(0, "AC *");
     run(&desk, "check p/secret/2 -- built/p").is(0, "AC *");
+    desk.write("problems/p/Cargo.toml", "package.name = 'p'");
+    run(&desk, "check p/secret/2 -- problems/p/").is(0, "AC *");
 }
 
 #[test]
