@@ -41,6 +41,7 @@ impl Table {
         self.costs[n as usize].into()
     }
 
+    #[inline]
     fn add_cost(&mut self) {
         let next = self.costs.len();
         while self.wider.width <= next && self.cost(next, self.wider) <= self.cost(next, self.tree) {
@@ -51,6 +52,7 @@ impl Table {
     }
 
     /// The cost of `1..=n` when the numbers above the first guess are searched as `tree`.
+    #[inline]
     fn cost(&self, n: usize, tree: Tree) -> u32 {
         let guess = n + 1 - tree.width;
         let higher = tree.guesses * n as i64 - tree.discount;
