@@ -2,6 +2,8 @@
 
 use std::{io, ops::Range, rc::Rc};
 
+/// The most bytes of one read.
+pub const CHUNK: usize = 16 << 10;
 /// A token this long is refused, as it may never end.
 const LONGEST_TOKEN: usize = 16 << 20;
 /// Windows tools put these at the start and the end of a file.
@@ -55,11 +57,13 @@ impl Reader {
     /// Replaces the text, which has been read, with the tokens that arrive next.
     pub fn refill(&mut self) -> io::Result<()> {
         let kept = self.pending.len();
-        self.pending.resize(kept + (1 << 16), 0);
         #[cfg(feature = "local")]
-        let count = self.decoded.read(&mut self.pending[kept..])?;
+        let count = self.decoded.append_to(&mut self.pending)?;
         #[cfg(not(feature = "local"))]
-        let count = io::Read::read(&mut io::stdin(), &mut self.pending[kept..])?;
+        let count = {
+            self.pending.resize(kept + CHUNK, 0);
+            io::Read::read(&mut io::stdin(), &mut self.pending[kept..])?
+        };
         self.pending.truncate(kept + count);
         self.has_ended = count == 0;
         let whole = match self.pending[kept..].iter().rposition(u8::is_ascii_whitespace) {
