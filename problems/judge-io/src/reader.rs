@@ -58,18 +58,18 @@ impl Reader {
     pub fn refill(&mut self) -> io::Result<()> {
         let kept = self.pending.len();
         #[cfg(feature = "local")]
-        let count = self.decoded.append_to(&mut self.pending)?;
+        self.decoded.append_to(&mut self.pending)?;
         #[cfg(not(feature = "local"))]
-        let count = {
+        {
             self.pending.resize(kept + CHUNK, 0);
-            io::Read::read(&mut io::stdin(), &mut self.pending[kept..])?
-        };
-        self.pending.truncate(kept + count);
-        self.has_ended = count == 0;
+            let count = io::Read::read(&mut io::stdin(), &mut self.pending[kept..])?;
+            self.pending.truncate(kept + count);
+        }
+        self.has_ended = self.pending.len() == kept;
         let whole = match self.pending[kept..].iter().rposition(u8::is_ascii_whitespace) {
             Some(last_space) => kept + last_space + 1,
             None if self.has_ended => kept,
-            None if kept + count < LONGEST_TOKEN => 0,
+            None if self.pending.len() < LONGEST_TOKEN => 0,
             None => return Err(io::Error::new(io::ErrorKind::InvalidData, "a token has 16 MiB")),
         };
         let text = String::from_utf8(self.pending.drain(..whole).collect());

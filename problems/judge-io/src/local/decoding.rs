@@ -17,8 +17,8 @@ impl Default for DecodedStdin {
 }
 
 impl DecodedStdin {
-    /// Appends the text that arrives next, and returns its length. That is 0 only at the end of input.
-    pub fn append_to(&mut self, text: &mut Vec<u8>) -> Result<usize> {
+    /// Appends the text that arrives next. That is empty only at the end of input.
+    pub fn append_to(&mut self, text: &mut Vec<u8>) -> Result<()> {
         let start = text.len();
         loop {
             let bytes = self.input.fill_buf()?;
@@ -32,7 +32,7 @@ impl DecodedStdin {
                 self.decoder = UTF_8.new_decoder();
             }
             if written > 0 || is_last {
-                return Ok(written);
+                return Ok(());
             }
         }
     }
