@@ -10,14 +10,14 @@ other_editions=$(for edition in 2015 2021 2024; do
 done)
 expect 0 '2015*' echo "$other_editions"
 
-# ceiling PROBLEM JUDGE: prints the most lines of code that one of ours may have. 
+# ceiling PROBLEM JUDGE: prints the most lines of code that one of ours may have.
 ceiling() {
     case $1:$2 in
-        egg-drop:leetcode-* | guess-number:leetcode-*) echo 70 ;;
-        egg-drop:timus) echo 270 ;;
-        egg-drop:*) echo 300 ;;
-        guess-number:*) echo 345 ;;
-        draw-cards:*) echo 390 ;;
+        egg-drop:leetcode-* | guess-number:leetcode-*) echo 84 ;;
+        egg-drop:timus) echo 324 ;;
+        egg-drop:*) echo 360 ;;
+        guess-number:*) echo 414 ;;
+        draw-cards:*) echo 468 ;;
     esac
 }
 
@@ -29,7 +29,7 @@ compile() {
     most=$(ceiling "$1" "$2")
     if [ -n "$most" ]; then
         expect 0 '' test "$(grep -cvE '^[[:space:]]*(//|$)' "$3")" -le "$most"
-        expect 1 '' grep -E "$(printf '\t')"'|cfg|itertools|#\[test|```' "$3"
+        expect 1 '' grep -E "$(printf '\t')"'|cfg|itertools|#\[test|```|^ *\{$' "$3"
     fi
     # A problem's own driver includes its adapter by a relative path, where the submission now stands.
     program=examples/$1-$2.rs

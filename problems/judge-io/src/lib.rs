@@ -3,10 +3,12 @@
 #![warn(missing_docs)]
 
 mod fields;
+mod integer;
 #[cfg(feature = "local")]
 pub mod local;
 mod reader;
-pub use self::fields::{Integer, Ranged, Stream, Tokens};
+pub use self::fields::{Ranged, Stream, Tokens};
+pub use self::integer::Integer;
 use std::io::{stderr, stdout, ErrorKind, Write};
 use std::{cell::Cell, cell::RefCell, fmt::Display, ops::RangeInclusive, process::exit};
 
@@ -20,12 +22,20 @@ pub struct Io {
     reader: RefCell<reader::Reader>,
     /// The items that the latest stream has left.
     unread: Cell<u32>,
+    /// Whether a new stream is asking whose source it has been lent.
+    has_unclaimed_stream: Cell<bool>,
     output: RefCell<Vec<u8>>,
 }
 
 /// Calls `answer`. Errors and warnings open with `program`.
 pub fn run(program: &'static str, answer: impl FnOnce(&Io)) {
-    let io = Io { program, reader: RefCell::default(), unread: Cell::new(0), output: RefCell::default() };
+    let io = Io {
+        program,
+        reader: RefCell::default(),
+        unread: Cell::new(0),
+        has_unclaimed_stream: Cell::new(false),
+        output: RefCell::default(),
+    };
     #[cfg(feature = "local")]
     let io = local::panics::report_to(io);
     answer(&io);
@@ -34,18 +44,18 @@ pub fn run(program: &'static str, answer: impl FnOnce(&Io)) {
 impl Io {
     /// The source for `input! { from io.source(), .. }`. It reads as input arrives.
     pub fn source(&self) -> Tokens<'_> {
-        Tokens(self, self.reader.borrow().text.clone())
+        Tokens { io: self, text: self.reader.borrow().text.clone() }
     }
 
     /// The field for an integer in `range`.
     pub fn ranged<N, T>(&self, name: N, range: RangeInclusive<T>) -> Ranged<'_, N, T> {
-        Ranged(self, name, range)
+        Ranged { io: self, name, range }
     }
 
     /// The field for `count` integers in `range`, which are read as they are used. No other field may be
     /// read before the last.
     pub fn stream<N, T>(&self, name: N, count: u32, range: RangeInclusive<T>) -> Stream<'_, N, T> {
-        Stream(self.ranged(name, range), count)
+        Stream { item: self.ranged(name, range), count }
     }
 
     /// Whether no token is left. Sends the answers so far before it waits.

@@ -1,13 +1,15 @@
 //! Cuts standard input into tokens, a chunk at a time.
 
-use std::{io, ops::Range, rc::Rc};
+use std::io::{self, Read};
+use std::{ops::Range, rc::Rc};
 
 /// The most bytes of one read.
-pub const CHUNK: usize = 16 << 10;
+const CHUNK: usize = 16 << 10;
 /// A token this long is refused, as it may never end.
 const LONGEST_TOKEN: usize = 16 << 20;
-/// Windows tools put these at the start and the end of a file.
+/// Windows tools put this at the start of a file.
 const BYTE_ORDER_MARK: char = '\u{feff}';
+/// Some put this at the end.
 pub const CTRL_Z: char = '\u{1a}';
 
 #[derive(Default)]
@@ -23,7 +25,7 @@ pub struct Reader {
     previous: u8,
     pub has_ended: bool,
     #[cfg(feature = "local")]
-    decoded: super::local::decoding::DecodedStdin,
+    decoder: super::local::decoding::Decoder,
 }
 
 impl Reader {
@@ -49,36 +51,54 @@ impl Reader {
     #[cfg_attr(feature = "local", inline)]
     pub fn take_token(&mut self) -> Range<usize> {
         let start = self.at;
-        self.at +=
-            self.text.as_bytes()[start..].iter().take_while(|byte| !byte.is_ascii_whitespace()).count();
+        let rest = &self.text.as_bytes()[start..];
+        self.at += rest.iter().take_while(|byte| !byte.is_ascii_whitespace()).count();
         start..self.at
     }
 
     /// Replaces the text, which has been read, with the tokens that arrive next.
     pub fn refill(&mut self) -> io::Result<()> {
         let kept = self.pending.len();
-        #[cfg(feature = "local")]
-        self.decoded.append_to(&mut self.pending)?;
-        #[cfg(not(feature = "local"))]
-        {
-            self.pending.resize(kept + CHUNK, 0);
-            let count = io::Read::read(&mut io::stdin(), &mut self.pending[kept..])?;
-            self.pending.truncate(kept + count);
-        }
-        self.has_ended = self.pending.len() == kept;
-        let whole = match self.pending[kept..].iter().rposition(u8::is_ascii_whitespace) {
-            Some(last_space) => kept + last_space + 1,
-            None if self.has_ended => kept,
-            None if self.pending.len() < LONGEST_TOKEN => 0,
-            None => return Err(io::Error::new(io::ErrorKind::InvalidData, "a token has 16 MiB")),
-        };
-        let text = String::from_utf8(self.pending.drain(..whole).collect());
-        let text = text.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into());
-        // The rarer kinds of white space become blanks.
-        let is_rare = |c: char| c.is_whitespace() && !c.is_ascii_whitespace() || c == BYTE_ORDER_MARK;
-        let is_plain = text.is_ascii() && !text.contains('\x0b');
-        self.text = Rc::new(if is_plain { text } else { text.replace(is_rare, " ") });
+        self.read_chunk()?;
+        let whole = self.end_of_whole_tokens(kept)?;
+        let text = decode(self.pending.drain(..whole).collect());
+        self.text = Rc::new(with_plain_blanks(text));
         self.at = 0;
         Ok(())
     }
+
+    fn read_chunk(&mut self) -> io::Result<()> {
+        let mut chunk = [0; CHUNK];
+        let count = io::stdin().read(&mut chunk)?;
+        self.has_ended = count == 0;
+        #[cfg(feature = "local")]
+        self.decoder.append(&chunk[..count], &mut self.pending);
+        #[cfg(not(feature = "local"))]
+        self.pending.extend(&chunk[..count]);
+        Ok(())
+    }
+
+    /// How many pending bytes hold only whole tokens. The first `kept` are known to have no white space.
+    fn end_of_whole_tokens(&self, kept: usize) -> io::Result<usize> {
+        match self.pending[kept..].iter().rposition(u8::is_ascii_whitespace) {
+            Some(last_space) => Ok(kept + last_space + 1),
+            None if self.has_ended => Ok(self.pending.len()),
+            None if self.pending.len() < LONGEST_TOKEN => Ok(0),
+            None => Err(io::Error::new(io::ErrorKind::InvalidData, "a token has 16 MiB")),
+        }
+    }
+}
+
+/// Bytes that are not UTF-8 become the replacement character, and are refused once their token is read.
+fn decode(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into())
+}
+
+/// Turns the rarer kinds of white space into blanks, so that tokens can be cut a byte at a time.
+fn with_plain_blanks(text: String) -> String {
+    const VERTICAL_TAB: char = '\x0b';
+    if text.is_ascii() && !text.contains(VERTICAL_TAB) {
+        return text;
+    }
+    text.replace(|c: char| c.is_whitespace() && !c.is_ascii_whitespace() || c == BYTE_ORDER_MARK, " ")
 }

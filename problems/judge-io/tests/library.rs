@@ -169,6 +169,34 @@ fn a_streams_plain_items_are_read_and_held_to_the_range() {
     assert_eq!(padded("3 501\n"), "2: p: line 1: term 2 of 2 must be at most 500, found 501");
 }
 
+#[test]
+fn an_item_in_the_middle_of_a_long_line_is_held_to_both_ends_of_the_range() {
+    let run = program(|io| {
+        io.print(read_value!(from io.source(), with io.stream("term", 201, 3..=500)).sum::<i32>())
+    });
+    let around = |item| run(format!("{0}{item} {0}", "10 ".repeat(100)).as_bytes());
+    assert_eq!([around(3), around(500)], ["0: 2003", "0: 2500"]);
+    assert_eq!(around(2), "2: p: line 1: term 101 of 201 must be at least 3, found 2");
+    assert_eq!(around(501), "2: p: line 1: term 101 of 201 must be at most 500, found 501");
+}
+
+#[test]
+fn a_stream_reads_nothing_until_it_is_used() {
+    let run = program(|io| {
+        let terms = read_value!(from io.source(), with io.stream("term", 1, 0..=9));
+        io.print("first");
+        io.print(terms.sum::<i32>());
+    });
+    assert_eq!(run(b"x"), "2: first\np: line 1: term 1 of 1: expected an integer, found \"x\"");
+}
+
+#[test]
+fn a_token_may_have_a_byte_less_than_16_mib() {
+    let run = program(|io| io.print(read_value!(from io.source(), String).len()));
+    assert_eq!(run(&vec![b'x'; (16 << 20) - 1]), "0: 16777215");
+    assert_eq!(run(&vec![b'x'; 16 << 20]), "2: p: cannot read input: a token has 16 MiB");
+}
+
 /// The first token chooses between a stream, which reads ahead in blocks, and one plain field for each item.
 #[test]
 fn reading_ahead_changes_no_item_no_line_and_no_error() {

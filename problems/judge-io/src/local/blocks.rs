@@ -3,7 +3,7 @@
 //! It takes only short numbers in range with single blanks between them, and stops before a token on
 //! the same line. All else is left to the plain reader, so no caller can tell that it has run.
 
-use crate::fields::Integer;
+use crate::integer::Integer;
 use crate::reader::Reader;
 use crate::Io;
 use std::convert::TryInto;

@@ -1,39 +1,25 @@
-//! Standard input as UTF-8, though it may have been saved as UTF-16.
+//! Turns the input into UTF-8, though it may have been saved as UTF-16.
 
-use crate::reader::CHUNK;
-use encoding_rs::{Decoder, UTF_8};
-use std::io::{stdin, BufRead, BufReader, Result, Stdin};
+use encoding_rs::UTF_8;
 
-pub struct DecodedStdin {
-    input: BufReader<Stdin>,
-    /// It goes by a byte order mark, and never waits for more bytes than it needs.
-    decoder: Decoder,
+pub struct Decoder {
+    /// It goes by a byte order mark, and holds back no more bytes than it must.
+    state: encoding_rs::Decoder,
 }
 
-impl Default for DecodedStdin {
+impl Default for Decoder {
     fn default() -> Self {
-        DecodedStdin { input: BufReader::with_capacity(CHUNK, stdin()), decoder: UTF_8.new_decoder() }
+        Decoder { state: UTF_8.new_decoder() }
     }
 }
 
-impl DecodedStdin {
-    /// Appends the text that arrives next. That is empty only at the end of input.
-    pub fn append_to(&mut self, text: &mut Vec<u8>) -> Result<()> {
+impl Decoder {
+    /// Appends what the `chunk` completes to the `text`. An empty chunk is the end of input.
+    pub fn append(&mut self, chunk: &[u8], text: &mut Vec<u8>) {
         let start = text.len();
-        loop {
-            let bytes = self.input.fill_buf()?;
-            let is_last = bytes.is_empty();
-            let room = self.decoder.max_utf8_buffer_length(bytes.len()).expect("a chunk is small");
-            text.resize(start + room, 0);
-            let (_, read, written, _) = self.decoder.decode_to_utf8(bytes, &mut text[start..], is_last);
-            text.truncate(start + written);
-            self.input.consume(read);
-            if is_last {
-                self.decoder = UTF_8.new_decoder();
-            }
-            if written > 0 || is_last {
-                return Ok(());
-            }
-        }
+        let room = self.state.max_utf8_buffer_length(chunk.len()).expect("a chunk is small");
+        text.resize(start + room, 0);
+        let (_, _, written, _) = self.state.decode_to_utf8(chunk, &mut text[start..], chunk.is_empty());
+        text.truncate(start + written);
     }
 }

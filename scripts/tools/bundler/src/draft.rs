@@ -133,10 +133,6 @@ impl<'a> BundlePlan<'a> {
         let load = || inline_modules::load(&krate.root, krate);
         let mut text =
             if krate.is_own { load() } else { cache::get_or_make(&self.graph.cache, krate, load) }?;
-        // Like the stand-in, it is plumbing, and no part of what its user has to say.
-        if krate.name == JUDGE_IO {
-            text = strip_comments::remove(&text)?;
-        }
         if !self.has_real_proconio() && text.contains("fastout") {
             text = expand_fastout::expand(&text)?;
         }
