@@ -226,10 +226,13 @@ impl<'a> Attribute<'a> {
         {
             let opening = if self.is_inner { "#!" } else { "#" };
             let kept = if holds { &arguments[1..] } else { &[] };
-            edits.replace(
-                self.span,
-                kept.iter().map(|part| format!("{opening}[{}]", &source[span_of(part)])).join(" "),
-            );
+            let attributes =
+                kept.iter().map(|part| format!("{opening}[{}]", &source[span_of(part)])).join(" ");
+            if attributes.is_empty() {
+                edits.remove(self.span);
+            } else {
+                edits.replace(self.span, attributes);
+            }
         } else if name.reads(0, "doc =") && self.tokens.len() > 3 {
             // Docs from another file are for readers of the crate, and hold its doctests.
             edits.remove(self.span);
