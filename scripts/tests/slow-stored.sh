@@ -64,4 +64,11 @@ expect 0 '*skipped *1-input.old*3 passed, 0 failed' script check with-flags --de
 expect 0 '*kept with-flags/generated/02,*wrote 19 cases' script generate with-flags
 expect 0 '' cmp "$stored/version-5/testcases/with-flags/generated/01.in" copy/testcases/with-flags/generated/01.in
 expect 0 '*the file passes 21 of 21 cases*FACTOR = TWO*' script bundle with-flags school
+
+cp -R "$stored/version-6/." copy
+expect 1 'WA  by-name/edge/stress-*1 passed, 1 failed' script check by-name
+expect 1 '*input:?40?*this input is by-name/edge/stress-* already*' script stress by-name --save --seed 1
+expect 0 '*the file is for school*the file fails 1 of 2 cases*' script bundle by-name
+expect 0 'bundle.sh: the file is for school, as the problem came from school.example
+bundle.sh: the file passes 1 of 1 cases*' script bundle with-modules
 finish
