@@ -7,13 +7,13 @@ mod check;
 mod faults;
 mod generate;
 mod keeping;
+mod package_run;
 mod problems;
 mod reference;
 mod request;
 mod rerun;
 mod slowest;
 mod stressing;
-mod submissions;
 mod time_limit;
 mod verify;
 

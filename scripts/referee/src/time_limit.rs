@@ -1,6 +1,6 @@
 //! Derives the time limit of a package that states none, from its submissions' times on this machine.
 
-use crate::submissions::{BuildState, CaseResult, PackageRun, SubmissionRun};
+use crate::package_run::{BuildState, CaseResult, PackageRun, SubmissionRun};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use judge::process::command::find_on_path;

@@ -1,7 +1,7 @@
 //! Judges a package's own submissions against what it promises for them.
 
 use crate::faults::Faults;
-use crate::submissions::{BuildState, CaseResult, PackageRun, SubmissionRun};
+use crate::package_run::{BuildState, CaseResult, PackageRun, SubmissionRun};
 use crate::{problems, time_limit};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;

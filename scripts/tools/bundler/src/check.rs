@@ -11,9 +11,9 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use support::console;
 use workspace::build::program::Program;
+use workspace::problem::judge_list::{DEFAULT, JudgeEntry, JudgeList};
 use workspace::problem::load::ProblemDir;
 use workspace::problem::plan::Plan;
-use workspace::problem::submissions::{DEFAULT, JudgeEntry, Submissions};
 
 /// What the file is judged on.
 #[derive(Clone, Copy)]
@@ -122,20 +122,20 @@ fn find_stored(dir: &ProblemDir, entry: &JudgeEntry) -> Result<CaseSet> {
     }
     let mut found = cases::find(&folder, true)?;
     let is_wanted = |case: &Case| {
-        is_in_format(&dir.submissions, entry, case.name(&folder).split('/').next().unwrap_or_default())
+        is_in_format(&dir.judge_list, entry, case.name(&folder).split('/').next().unwrap_or_default())
     };
     found.cases.retain(is_wanted);
     Ok(found)
 }
 
 /// A group that no submission lists is in the default format.
-fn is_in_format(submissions: &Submissions, entry: &JudgeEntry, group: &str) -> bool {
+fn is_in_format(judge_list: &JudgeList, entry: &JudgeEntry, group: &str) -> bool {
     let main = PathBuf::from("src/main.rs");
     let has_source_of =
         |other: &JudgeEntry| other.source.as_ref().unwrap_or(&main) == entry.source.as_ref().unwrap_or(&main);
-    match submissions.first_with(group) {
+    match judge_list.first_with(group) {
         Some(_) if !entry.groups.is_empty() => entry.groups.iter().any(|listed| listed == group),
         Some(lister) => has_source_of(lister),
-        None => has_source_of(&submissions.entry(DEFAULT)),
+        None => has_source_of(&judge_list.entry(DEFAULT)),
     }
 }

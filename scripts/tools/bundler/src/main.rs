@@ -1,13 +1,14 @@
 //! Makes one file for an online judge of a problem's crate and its libraries, and judges that file.
 //!
 //! `crates` learns from Cargo what the program is made of, and `judges` what the judge has. `draft`
-//! joins the crates by way of the `passes`, and `submission` finishes the file. `limits` builds it
+//! joins the crates by way of the `passes`, and `finish` completes the file. `limits` builds it
 //! on a `toolchain` of the judge, and `check` runs it. A solution that is no crate is a `source_file`.
 
 mod cache;
 mod check;
 mod crates;
 mod draft;
+mod finish;
 mod judges;
 mod limits;
 mod passes;
@@ -15,7 +16,6 @@ mod plan;
 mod request;
 mod rustc;
 mod source_file;
-mod submission;
 mod syntax;
 mod toolchain;
 
@@ -35,10 +35,10 @@ use workspace::build::cargo::CargoTarget;
 use workspace::build::program::Program;
 use workspace::launch::invocation::{Invocation, run_tool};
 use workspace::launch::tools;
+use workspace::problem::judge_list::{DEFAULT, JudgeEntry, JudgeList};
 use workspace::problem::load::Problem;
 use workspace::problem::options::Options;
 use workspace::problem::plan::Plan;
-use workspace::problem::submissions::{DEFAULT, JudgeEntry, Submissions};
 
 /// The bytes to submit, and what runs just those.
 struct OneFile {
@@ -66,7 +66,7 @@ fn warm(workspace: &Workspace, problem: &Problem) -> Result<()> {
     let judges = OnlineJudges::read(&workspace.root)?;
     if let Some(krate) = problem.solution()?.as_crate() {
         let graph = Graph::build(workspace, krate)?;
-        judges.names().chain([DEFAULT]).for_each(|name| submission::warm(&graph, &judges.builder_of(name)));
+        judges.names().chain([DEFAULT]).for_each(|name| finish::warm(&graph, &judges.builder_of(name)));
     }
     Ok(())
 }
@@ -75,8 +75,8 @@ fn warm(workspace: &Workspace, problem: &Problem) -> Result<()> {
 fn list(workspace: &Workspace) -> Result<()> {
     let mut outcome = Ok(());
     for problem in workspace.problems("") {
-        match Submissions::read(&workspace.folder(&problem)) {
-            Ok(Submissions(rows)) => {
+        match JudgeList::read(&workspace.folder(&problem)) {
+            Ok(JudgeList(rows)) => {
                 console::print(&rows.iter().map(|row| format!("{problem} {}\n", row.judge)).join(""))?
             }
             Err(fault) => outcome = Err(fault),
@@ -88,20 +88,20 @@ fn list(workspace: &Workspace) -> Result<()> {
 fn bundle(workspace: &Workspace, request: &BundleRequest) -> Result<Vec<u8>> {
     let judges = OnlineJudges::read(&workspace.root)?;
     let folder = request.selector.as_ref().map(|selector| workspace.folder(&selector.problem));
-    let submissions = match &folder {
-        Some(folder) => Submissions::read(folder)?,
-        None => Submissions(vec![JudgeEntry { judge: DEFAULT.into(), ..JudgeEntry::default() }]),
+    let judge_list = match &folder {
+        Some(folder) => JudgeList::read(folder)?,
+        None => JudgeList(vec![JudgeEntry { judge: DEFAULT.into(), ..JudgeEntry::default() }]),
     };
     let name = match &request.judge {
         Some(name) => name,
         None => judge_of_origin(folder.as_deref(), &judges)?,
     };
-    if submissions.to(name).is_none() && !judges.names().contains(name) {
-        let choices = submissions.0.iter().map(|row| &*row.judge).chain(judges.names()).unique().join(" ");
+    if judge_list.to(name).is_none() && !judges.names().contains(name) {
+        let choices = judge_list.0.iter().map(|row| &*row.judge).chain(judges.names()).unique().join(" ");
         bail!("unknown judge '{name}'; choose from {choices}");
     }
     let judge = judges.builder_of(name);
-    let (plan, entry) = plan_for(workspace, request, &submissions, name)?;
+    let (plan, entry) = plan_for(workspace, request, &judge_list, name)?;
 
     let users_folder = env::current_dir()?;
     let file = make_file(workspace, &plan, &entry, &judge, &judges)?;
@@ -141,15 +141,15 @@ fn judge_of_origin<'a>(folder: Option<&Path>, judges: &'a OnlineJudges) -> Resul
 fn plan_for(
     workspace: &Workspace,
     request: &BundleRequest,
-    submissions: &Submissions,
+    judge_list: &JudgeList,
     name: &str,
 ) -> Result<(Plan, JudgeEntry)> {
     let mut overrides = request.overrides.clone();
-    let mut entry = submissions.entry(name);
+    let mut entry = judge_list.entry(name);
     let mut is_in_crate = false;
     if overrides.options.solution.is_some() {
-        entry = JudgeEntry { judge: name.into(), ..submissions.entry(DEFAULT) };
-    } else if let Some(source) = submissions.to(name).and_then(|own| own.source.as_ref())
+        entry = JudgeEntry { judge: name.into(), ..judge_list.entry(DEFAULT) };
+    } else if let Some(source) = judge_list.to(name).and_then(|own| own.source.as_ref())
         && name != DEFAULT
     {
         // A judge's own source overrides the problem's solution. If it is Rust, it is a part of the crate.
@@ -201,7 +201,7 @@ fn make_file(
         }
         Program::Command(command) => return as_it_is(command),
     };
-    let bundle = submission::make(&graph, judge, judges, &title)?;
+    let bundle = finish::make(&graph, judge, judges, &title)?;
     let folder = workspace.folder(&title);
     let entry = entry.clone();
     Ok(OneFile {

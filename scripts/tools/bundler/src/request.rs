@@ -9,9 +9,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use workspace::Workspace;
 use workspace::problem::choosing::Selector;
+use workspace::problem::judge_list::JudgeList;
 use workspace::problem::load::{Overrides, Problem};
 use workspace::problem::options::{OptionValue, as_typed, unknown_word};
-use workspace::problem::submissions::Submissions;
 
 /// The options of check.sh that bear on the file, or on how its cases are judged.
 const SHARED_OPTIONS: [&str; 12] = [
@@ -99,7 +99,7 @@ impl Mode {
 fn names_no_subject(operands: &[String], problem: &str, workspace: &Workspace) -> Result<bool> {
     let [only] = operands else { return Ok(operands.is_empty()) };
     let is_judge = OnlineJudges::read(&workspace.root)?.names().any(|name| name == only)
-        || Submissions::read(&workspace.folder(problem))?.to(only).is_some();
+        || JudgeList::read(&workspace.folder(problem))?.to(only).is_some();
     Ok(is_judge && !workspace.has(only))
 }
 

@@ -1,10 +1,10 @@
 //! A problem, with the command line, its package and its `options` file merged in.
 
 use super::choosing::Selector;
+use super::judge_list::JudgeList;
 use super::options::Options;
 use super::package::{Package, programs};
 use super::solution::usual_names;
-use super::submissions::Submissions;
 use crate::Workspace;
 use crate::build::BuildEnv;
 use crate::build::cargo::{CargoTarget, Target};
@@ -33,7 +33,7 @@ pub struct Overrides {
 pub struct ProblemDir {
     pub workspace: Workspace,
     pub selector: Selector,
-    pub submissions: Submissions,
+    pub judge_list: JudgeList,
 }
 
 impl ProblemDir {
@@ -43,7 +43,7 @@ impl ProblemDir {
 
     /// The judge whose format `GROUP` or `GROUP/NAME` is in, unless that is the usual one.
     pub fn format_of(&self, part: &str) -> Option<&OsStr> {
-        self.submissions.first_with(part.split('/').next()?)?.format()
+        self.judge_list.first_with(part.split('/').next()?)?.format()
     }
 
     /// The folder of this problem's cases.
@@ -67,8 +67,8 @@ pub struct Problem {
 impl Problem {
     pub fn load(workspace: &Workspace, selector: Selector, overrides: &Overrides) -> Result<Problem> {
         let stored = workspace.options(&selector.problem)?;
-        let submissions = Submissions::read(&workspace.folder(&selector.problem))?;
-        let dir = ProblemDir { workspace: workspace.clone(), selector, submissions };
+        let judge_list = JudgeList::read(&workspace.folder(&selector.problem))?;
+        let dir = ProblemDir { workspace: workspace.clone(), selector, judge_list };
         Problem::merge(workspace.build_env(), Some(dir), stored, overrides)
     }
 

@@ -1,10 +1,10 @@
 //! What a problem is: its folder, options, cases and package.
 
 pub mod choosing;
+pub mod judge_list;
 pub mod load;
 pub mod options;
 pub mod package;
 pub mod plan;
 pub mod selection;
 pub mod solution;
-pub mod submissions;

@@ -152,7 +152,7 @@ fn find_stored(dir: &ProblemDir, is_for_command: bool, lenient: bool) -> Result<
     }
     all.append(cases::find_loose(&own_cases, lenient)?);
     for group in entries(&own_cases).iter().filter(|path| path.is_dir()).map(|path| name_of(path)) {
-        if !STANDARD_GROUPS.contains(&&*group) && dir.submissions.first_with(&group).is_none() {
+        if !STANDARD_GROUPS.contains(&&*group) && dir.judge_list.first_with(&group).is_none() {
             let reason = "a COMMAND gets that group only if you name it";
             all.skipped.push((own_cases.join(group), reason.into()));
         }

@@ -16,7 +16,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use support::console;
-use workspace::problem::submissions::JudgeEntry;
+use workspace::problem::judge_list::JudgeEntry;
 
 /// The judge with the most crates. One that cannot go into a file stays a `use` line for it.
 const WELL_STOCKED: &str = "atcoder";

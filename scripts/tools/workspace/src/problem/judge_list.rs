@@ -17,17 +17,17 @@ pub struct JudgeEntry {
 }
 
 /// In the file's order. One of them is the default.
-pub struct Submissions(pub Vec<JudgeEntry>);
+pub struct JudgeList(pub Vec<JudgeEntry>);
 
-impl Submissions {
-    pub fn read(folder: &Path) -> Result<Submissions> {
+impl JudgeList {
+    pub fn read(folder: &Path) -> Result<JudgeList> {
         let row = |line: &str| {
             let mut words = line.split_whitespace().map(String::from);
             let judge = words.next().filter(|word| !word.starts_with('#'))?;
             Some(JudgeEntry { judge, source: words.next().map(PathBuf::from), groups: words.collect() })
         };
         let mut rows =
-            Submissions(read_optional(&as_saved(folder, "submissions")?)?.lines().filter_map(row).collect());
+            JudgeList(read_optional(&as_saved(folder, "submissions")?)?.lines().filter_map(row).collect());
         if rows.to(DEFAULT).is_none() {
             rows.0.insert(0, JudgeEntry { judge: DEFAULT.into(), ..JudgeEntry::default() });
         }
