@@ -1,6 +1,8 @@
 //! Builds a package's own submissions, and runs them until it is certain whether they meet their expectations.
 
 use anyhow::Result;
+use builder::languages;
+use builder::program::Program;
 use itertools::Itertools;
 use judge::cases::Case;
 use judge::process::command::Runnable;
@@ -13,8 +15,6 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::thread;
 use support::console;
-use workspace::build::program::Program;
-use workspace::languages;
 use workspace::problem::load::Problem;
 use workspace::problem::package::Package;
 use workspace::problem::package::submissions::{Expectation, Submission};

@@ -3,15 +3,15 @@
 use crate::faults::Faults;
 use crate::request::{CheckRequest, StressRequest};
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use builder::BuildEnv;
+use builder::cache::Cache;
+use builder::cargo::{self, CargoTarget};
+use builder::languages::Languages;
+use builder::program::Program;
 use compare::Rules;
 use itertools::Itertools;
 use support::console;
 use workspace::Workspace;
-use workspace::build::BuildEnv;
-use workspace::build::cache::Cache;
-use workspace::build::cargo::{self, CargoTarget};
-use workspace::build::program::Program;
-use workspace::languages::Languages;
 use workspace::launch::invocation::Invocation;
 use workspace::problem::choosing::Selector;
 use workspace::problem::load::{Overrides, Problem};
@@ -78,7 +78,7 @@ pub fn standalone(invocation: &Invocation, overrides: &Overrides) -> Result<Prob
     let env = BuildEnv {
         languages: Languages::parse(include_str!("languages.toml"))?,
         cache: Cache::in_home(),
-        workspace: None,
+        checkout: None,
     };
     let problem = Problem::standalone(env, overrides)?;
     if overrides.options.debug && matches!(problem.solution(), Ok(Program::Command(_))) {

@@ -2,6 +2,9 @@
 
 use crate::package_run::{BuildState, CaseResult, PackageRun, SubmissionRun};
 use anyhow::{Context, Result};
+use builder::cache::{CacheEntry, CacheKind};
+use builder::freshness::{By, Fingerprint};
+use builder::source::folder;
 use itertools::Itertools;
 use judge::process::command::find_on_path;
 use std::fs;
@@ -9,9 +12,6 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use support::console;
 use support::files::{digest, unusable};
-use workspace::build::cache::{CacheEntry, CacheKind};
-use workspace::build::freshness::{By, Fingerprint};
-use workspace::build::source::folder;
 use workspace::problem::load::Problem;
 use workspace::problem::package::Package;
 use workspace::problem::package::submissions::Submission;

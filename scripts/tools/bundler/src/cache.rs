@@ -1,10 +1,10 @@
 //! Caches the work on another author's crate, which never changes.
 
 use anyhow::Result;
+use builder::cache::{Cache, CacheKind};
 use std::hash::Hash;
 use std::{env, fs};
 use support::files::write_atomically;
-use workspace::build::cache::{Cache, CacheKind};
 
 /// What this very bundler has made for that `key` before, or else what `make` gives now.
 pub fn get_or_make(cache: &Cache, key: impl Hash, make: impl FnOnce() -> Result<String>) -> Result<String> {

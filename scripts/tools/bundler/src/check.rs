@@ -1,6 +1,7 @@
 //! Judges the built file on the problem's cases. Where it fails, the original solution is judged too.
 
 use anyhow::{Result, bail, ensure};
+use builder::program::Program;
 use judge::cases::{self, Case, CaseSet};
 use judge::process::command::{Folder, Runnable};
 use judge::process::{pool, runner::Runner};
@@ -10,7 +11,6 @@ use judge::verdict::{Programs, Verdict, judge_case};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use support::console;
-use workspace::build::program::Program;
 use workspace::problem::judge_list::{DEFAULT, JudgeEntry, JudgeList};
 use workspace::problem::load::ProblemDir;
 use workspace::problem::plan::Plan;

@@ -2,6 +2,7 @@
 
 use crate::crates::Crate;
 use anyhow::Result;
+use builder::{JUDGES, read_toml};
 use cargo_metadata::Edition;
 use cargo_metadata::semver::Comparator;
 use itertools::Itertools;
@@ -10,7 +11,6 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use support::files::read_optional;
-use workspace::{JUDGES, read_toml};
 
 pub struct OnlineJudges(BTreeMap<String, OnlineJudge>);
 

@@ -20,6 +20,8 @@ mod syntax;
 mod toolchain;
 
 use anyhow::{Context, Result, bail};
+use builder::cargo::CargoTarget;
+use builder::program::Program;
 use check::Cases;
 use crates::Graph;
 use itertools::Itertools;
@@ -31,8 +33,6 @@ use std::env;
 use std::path::Path;
 use support::{console, files, shutdown};
 use workspace::Workspace;
-use workspace::build::cargo::CargoTarget;
-use workspace::build::program::Program;
 use workspace::launch::invocation::{Invocation, run_tool};
 use workspace::launch::tools;
 use workspace::problem::judge_list::{DEFAULT, JudgeEntry, JudgeList};
@@ -162,7 +162,7 @@ fn plan_for(
     };
     let mut plan = Plan::new(problem, &Role::JUDGING)?;
     if is_in_crate && let Some(problem) = plan.problem.name() {
-        let krate = Program::from(CargoTarget::of_problem(workspace, problem));
+        let krate = Program::from(CargoTarget::of_problem(&workspace.checkout(), problem));
         plan.solution = Some(krate.into_solution(&plan.problem.settings.files)?);
     }
     // Whatever the options say, a judge builds without `--debug`.

@@ -5,6 +5,8 @@ use crate::judges::{OnlineJudge, Version};
 use crate::plan::BundlePlan;
 use crate::rustc::{self, Rustc};
 use anyhow::{Result, ensure};
+use builder::cache::{Cache, CacheKind};
+use builder::view::CargoOutput;
 use cargo_metadata::Artifact;
 use itertools::Itertools;
 use std::collections::BTreeSet;
@@ -12,8 +14,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use support::console;
-use workspace::build::cache::{Cache, CacheKind};
-use workspace::build::view::CargoOutput;
 
 /// The part of a manifest that makes a crate of nothing but dependencies.
 const MANIFEST: &str = "workspace = {}

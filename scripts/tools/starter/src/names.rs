@@ -1,13 +1,13 @@
 //! What a problem may be called.
 
 use anyhow::{Result, ensure};
+use builder::cargo::package_name;
 use serde::Deserialize;
 use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 use support::files::entries;
 use workspace::Workspace;
-use workspace::build::cargo::package_name;
 use workspace::problem::choosing::plain;
 
 /// Cargo keeps these for its own folders, and Rust for its own crates.

@@ -4,6 +4,9 @@ use crate::message::Message;
 use crate::template::Template;
 use crate::{names, samples};
 use anyhow::{Context, Result, ensure};
+use builder::cargo::CargoTarget;
+use builder::languages;
+use builder::view::View;
 use itertools::Itertools;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,12 +14,10 @@ use std::process::Command;
 use support::console;
 use support::files::{as_saved, unusable, write_atomically};
 use support::shutdown;
-use workspace::build::cargo::CargoTarget;
-use workspace::build::view::View;
+use workspace::Workspace;
 use workspace::problem::choosing::Selector;
 use workspace::problem::load::{Overrides, Problem};
 use workspace::problem::options::Options;
-use workspace::{Workspace, languages};
 
 /// What has been added to the workspace. Dropping this takes it all away again.
 struct Additions<'a> {
@@ -160,8 +161,9 @@ fn verify(workspace: &Workspace, template: &Template, name: &str) -> Result<()> 
         );
         return Ok(());
     }
-    let krate = CargoTarget::of_problem(workspace, name);
-    let described = View::of(workspace, &[&krate.folder])?.cargo("metadata", &["--format-version=1"])?;
+    let krate = CargoTarget::of_problem(&workspace.checkout(), name);
+    let described =
+        View::of(&workspace.checkout(), &[&krate.folder])?.cargo("metadata", &["--format-version=1"])?;
     ensure!(described.succeeded, "Cargo cannot read a copy of {template}: {}", described.complaint());
     ensure!(krate.package == name, "{template}/Cargo.toml must say name = \"PROBLEM_NAME\"");
     Ok(())

@@ -1,14 +1,15 @@
 //! What each new problem is a copy of: a folder, whatever it holds, or one source file.
 
 use anyhow::{Context, Result, ensure};
+use builder::languages;
+use builder::source::with_constants;
 use std::ffi::OsStr;
 use std::os::unix::{ffi::OsStrExt, fs::symlink};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 use support::files::unusable;
 use walkdir::WalkDir;
-use workspace::build::source::with_constants;
-use workspace::{Workspace, languages};
+use workspace::Workspace;
 
 /// In a file's name or text, this becomes the problem's name.
 const PLACEHOLDER: &str = "PROBLEM_NAME";

@@ -1,19 +1,11 @@
-//! A checkout and its problems. `launch` uses `problem`, and that uses `build`.
+//! A checkout's problems, and how a script starts its tool on them. `launch` uses `problem`.
 
-pub mod build;
-pub mod languages;
 pub mod launch;
 pub mod problem;
 
-use anyhow::{Result, anyhow};
-use build::BuildEnv;
-use languages::Languages;
-use serde::de::DeserializeOwned;
+use builder::languages::Languages;
+use builder::{BuildEnv, Checkout};
 use std::path::PathBuf;
-use support::text::printable;
-
-/// The table of online judges, from the root.
-pub const JUDGES: &str = "scripts/judges.toml";
 
 #[derive(Clone)]
 pub struct Workspace {
@@ -30,20 +22,17 @@ impl Workspace {
         self.root.join("problems").join(name)
     }
 
+    pub fn checkout(&self) -> Checkout {
+        Checkout { root: self.root.clone(), target: self.target.clone() }
+    }
+
     pub fn build_env(&self) -> BuildEnv {
-        BuildEnv { languages: self.languages.clone(), cache: self.cache(), workspace: Some(self.clone()) }
+        let checkout = self.checkout();
+        BuildEnv { languages: self.languages.clone(), cache: checkout.cache(), checkout: Some(checkout) }
     }
 
     /// The folder of every problem's cases.
     pub fn testcases(&self) -> PathBuf {
         self.root.join("testcases")
     }
-}
-
-/// Reads the `text` of the file `name`. A fault is one line, with its place.
-pub fn read_toml<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
-    toml::from_str(text).map_err(|error| {
-        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-        anyhow!("{name}: line {}: {}", before.matches('\n').count() + 1, printable(error.message().trim()))
-    })
 }

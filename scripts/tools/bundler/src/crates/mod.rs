@@ -5,14 +5,14 @@ pub mod notice;
 
 use crate::rustc;
 use anyhow::{Context, Result, ensure};
+use builder::cache::Cache;
+use builder::cargo;
+use builder::view::View;
 use cargo_metadata::{Artifact, BuildScript, DependencyKind, Edition, Message, Metadata, Package, PackageId};
 use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use workspace::Workspace;
-use workspace::build::cache::Cache;
-use workspace::build::cargo;
-use workspace::build::view::View;
 
 #[derive(Clone, Default, Hash)]
 pub struct Crate {
@@ -83,7 +83,7 @@ impl Graph {
         }
         let files = facts.artifacts.iter().flat_map(|artifact| &artifact.filenames);
         let search_paths = files.filter_map(|file| Some(file.parent()?.into())).collect();
-        Ok(Graph { crates, search_paths, cache: workspace.cache() })
+        Ok(Graph { crates, search_paths, cache: workspace.checkout().cache() })
     }
 }
 
@@ -107,7 +107,7 @@ impl CargoFacts {
         }
 
         let arguments = ["--format-version=1", "--filter-platform", &rustc::host()?];
-        let described = View::of(workspace, &[folder])?.cargo("metadata", &arguments)?;
+        let described = View::of(&workspace.checkout(), &[folder])?.cargo("metadata", &arguments)?;
         ensure!(described.succeeded, "Cargo cannot describe the crate: {}", described.complaint());
         let metadata = serde_json::from_str(&described.output)?;
         Ok(CargoFacts { artifacts, scripts, metadata })

@@ -5,16 +5,16 @@ use super::{ALONE, minify, stand_alone};
 use crate::judges::OnlineJudge;
 use crate::rustc::scratch;
 use anyhow::{Context, Result, bail};
+use builder::cache::Cache;
+use builder::languages::Words;
+use builder::source::gcc::{PREPROCESS, linemarker};
+use builder::source::{BuildFailed, Source, flags};
 use judge::process::command::Runnable;
 use judge::process::wire::Limits;
 use std::ffi::OsString;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 use support::console;
-use workspace::build::cache::Cache;
-use workspace::build::source::gcc::{PREPROCESS, linemarker};
-use workspace::build::source::{BuildFailed, Source, flags};
-use workspace::languages::Words;
 
 /// The options that choose a standard. They are the only flags of the user's that the judge's build keeps.
 const STANDARD: [&str; 2] = ["-std=", "--std="];

@@ -3,10 +3,10 @@
 use super::directives::{is_in_word, names};
 use super::macros::{Macro, Macros};
 use anyhow::Result;
+use builder::source::gcc::CCompiler;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use support::files::write_atomically;
-use workspace::build::source::gcc::CCompiler;
 
 /// Stands in an expression for a part that the judge decides. Like any reserved name, it is unknown.
 const UNKNOWN: &str = "__unknown";

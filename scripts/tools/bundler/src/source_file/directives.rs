@@ -1,8 +1,8 @@
 //! Finds the preprocessor's directives in a C or C++ text.
 
+use builder::source::lexing::{self, LexemeKind};
 use itertools::Itertools;
 use std::ops::Range;
-use workspace::build::source::lexing::{self, LexemeKind};
 
 /// A directive, with any lines that continue it.
 pub struct Directive {

@@ -9,13 +9,13 @@ use super::macros::{Macro, Macros};
 use super::search::{Header, HeaderSearch};
 use crate::judges::OnlineJudge;
 use anyhow::{Context, Result, ensure};
+use builder::source::gcc::{CCompiler, linemarker, macro_name};
+use builder::source::lexing;
 use std::collections::{HashMap, HashSet};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use support::files::{self, digest, name_of};
 use support::text;
-use workspace::build::source::gcc::{CCompiler, linemarker, macro_name};
-use workspace::build::source::lexing;
 
 /// Compilers allow no deeper nesting of headers, and no judge takes a file of this size.
 const MOST_DEPTH: usize = 200;

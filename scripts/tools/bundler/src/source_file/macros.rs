@@ -1,7 +1,7 @@
 //! What is known of the macros at one place in a source, for every compiler, standard and system that a judge may have.
 
+use builder::source::gcc::macro_name;
 use std::collections::{HashMap, HashSet};
-use workspace::build::source::gcc::macro_name;
 
 /// The names that some compiler defines, though the language does not reserve them.
 const UNRESERVED: [&str; 5] = ["WIN32", "WIN64", "i386", "linux", "unix"];

@@ -2,7 +2,7 @@
 
 use super::directives::is_continued;
 use crate::crates::notice;
-use workspace::build::source::lexing::{self, LexemeKind};
+use builder::source::lexing::{self, LexemeKind};
 
 /// No literal changes, and a comment that gives a licence stays.
 pub fn c_family(text: &[u8]) -> Vec<u8> {

@@ -14,14 +14,14 @@ mod tests;
 use crate::judges::{OnlineJudge, OnlineJudges};
 use crate::rustc::scratch;
 use anyhow::{Context, Result, bail};
+use builder::cache::Cache;
+use builder::source::classes::Classes;
+use builder::source::{Purpose, Source};
 use judge::process::command::Runnable;
 use judge::process::wire::Limits;
 use std::fs;
 use std::path::Path;
 use support::files::{self, unusable};
-use workspace::build::cache::Cache;
-use workspace::build::source::classes::Classes;
-use workspace::build::source::{Purpose, Source};
 
 const ALONE: &str = "alone in a folder, as on the judge";
 

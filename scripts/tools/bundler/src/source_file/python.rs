@@ -3,6 +3,7 @@
 use crate::judges::OnlineJudge;
 use crate::rustc::scratch;
 use anyhow::{Result, bail};
+use builder::source::Source;
 use judge::verdict::excerpt::stderr_tail;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
@@ -10,7 +11,6 @@ use std::process::Command;
 use std::{env, fs};
 use support::files::name_of;
 use support::{child, console};
-use workspace::build::source::Source;
 
 /// Refuses a module of the user's, and warns of any other that the judge is not known to have. Returns a folder
 /// with those of the judge's modules that this machine has only among the user's.

@@ -3,10 +3,10 @@
 use super::directives::HeaderName;
 use crate::judges::OnlineJudge;
 use anyhow::{Context, Result};
+use builder::source::gcc::CCompiler;
+use builder::source::standard_header;
 use std::fs;
 use std::path::{Path, PathBuf};
-use workspace::build::source::gcc::CCompiler;
-use workspace::build::source::standard_header;
 
 /// Compilers search these, but what is in them was installed by the user.
 const LOCAL_FOLDERS: [&str; 2] = ["/usr/local/include", "/opt/homebrew/include"];

@@ -3,14 +3,14 @@
 use super::headers::{Joiner, Probes};
 use super::minify;
 use crate::judges::OnlineJudge;
+use builder::cache::Cache;
+use builder::languages::Languages;
+use builder::source::Source;
 use itertools::{Itertools, iproduct};
 use std::fs;
 use std::ops::Range;
 use std::path::Path;
 use std::process::Command;
-use workspace::build::cache::Cache;
-use workspace::build::source::Source;
-use workspace::languages::Languages;
 
 const HEADERS: usize = 5;
 /// On names of the source's or the table's, of the judge's compiler, and of all three kinds together.

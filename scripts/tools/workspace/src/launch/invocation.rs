@@ -11,10 +11,10 @@
 //! With `--view`, it prints the manifest of a view of the problems that the ARGUMENTs name.
 
 use crate::Workspace;
-use crate::build::view::View;
-use crate::languages::{self, Languages};
 use crate::launch::tools::Tool;
 use anyhow::{Result, bail};
+use builder::languages::{self, Languages};
+use builder::view::View;
 use judge::process::worker;
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
@@ -73,7 +73,7 @@ fn start(tool: Tool, words: &[OsString], work: impl FnOnce(&Invocation) -> Resul
             }
             replace_if_stale(tool, &workspace)?;
             if job == "--view" {
-                console::print(&format!("{}\n", View::lasting(&workspace, arguments)?.display()))?;
+                console::print(&format!("{}\n", View::lasting(&workspace.checkout(), arguments)?.display()))?;
                 return Ok(true);
             }
             workspace.languages = Languages::parse(&read_optional(&workspace.root.join(languages::FILE))?)?;

@@ -1,10 +1,10 @@
 //! The copies of the tools that the scripts run. Each keeps itself up to date.
 
 use crate::Workspace;
-use crate::build::cargo::CargoTarget;
-use crate::build::freshness::have_changed_since;
-use crate::build::stale::date;
 use anyhow::{Context, Result};
+use builder::cargo::CargoTarget;
+use builder::freshness::have_changed_since;
+use builder::stale::date;
 use itertools::Itertools;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -46,7 +46,7 @@ impl Tool {
             return Ok(false);
         }
 
-        let krate = CargoTarget::of_tool(workspace, self.package, self.folder, date(&mark));
+        let krate = CargoTarget::of_tool(&workspace.checkout(), self.package, self.folder, date(&mark));
         let _ = fs::remove_file(mark);
         let built = &krate.build()?.executable;
         let is_new = hash_file(built) != hash_file(&file);

@@ -1,7 +1,8 @@
 //! What an operand means: a problem, some of its cases, a path to either, or a contest.
 
-use crate::{Workspace, languages};
+use crate::Workspace;
 use anyhow::{Error, Result, anyhow};
+use builder::languages;
 use itertools::Itertools;
 use judge::cases;
 use std::path::{Component, Path, PathBuf};

@@ -6,11 +6,11 @@ use super::options::Options;
 use super::package::{Package, programs};
 use super::solution::usual_names;
 use crate::Workspace;
-use crate::build::BuildEnv;
-use crate::build::cargo::{CargoTarget, Target};
-use crate::build::program::Program;
-use crate::build::source::{Source, flags};
 use anyhow::{Context, Result, ensure};
+use builder::BuildEnv;
+use builder::cargo::{CargoTarget, Target};
+use builder::program::Program;
+use builder::source::{Source, flags};
 use judge::cases::{self, Case};
 use judge::process::command::{Folder, Runnable};
 use judge::verdict::protocol::Protocol;
@@ -234,7 +234,7 @@ impl Problem {
 
     fn crate_in(&self, dir: &ProblemDir) -> CargoTarget {
         let name = dir.name();
-        let krate = CargoTarget::of_problem(&dir.workspace, name).with_checks(self.settings.debug);
+        let krate = CargoTarget::of_problem(&dir.workspace.checkout(), name).with_checks(self.settings.debug);
         if krate.package != name {
             let package = &krate.package;
             console::note_once(&format!(

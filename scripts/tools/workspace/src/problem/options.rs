@@ -1,7 +1,7 @@
 //! The options that the command line and a problem's `options` file share.
 
-use crate::build::source::flags;
 use anyhow::{Context, Result, bail, ensure};
+use builder::source::flags;
 use compare::Rules;
 use judge::process::command::{Folder, Runnable};
 use judge::verdict::protocol::Protocol;

@@ -1,9 +1,9 @@
 //! The programs that one job on a problem needs, and building them.
 
 use super::load::Problem;
-use crate::build::cargo::CargoTarget;
-use crate::build::program::Program;
 use anyhow::{Context, Result, ensure};
+use builder::cargo::CargoTarget;
+use builder::program::Program;
 use judge::process::command::Runnable;
 use judge::verdict::role::{Helpers, Role};
 use judge::verdict::{FileVersion, LazyRunnable, Programs};

@@ -2,8 +2,8 @@
 
 use super::yaml::Document;
 use super::{Package, whole};
-use crate::build::source::with_constants;
 use anyhow::{Context, Result, ensure};
+use builder::source::with_constants;
 use compare::Kattis;
 use itertools::Itertools;
 use judge::cases::{self, Case};

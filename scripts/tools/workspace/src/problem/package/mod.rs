@@ -8,9 +8,9 @@ mod yaml;
 
 use self::yaml::Document;
 use super::options::Options;
-use crate::build::source::Source;
-use crate::languages::Languages;
 use anyhow::{Context, Result, bail, ensure};
+use builder::languages::Languages;
+use builder::source::Source;
 use itertools::Itertools;
 use judge::cases::Case;
 use judge::process::wire::MB;

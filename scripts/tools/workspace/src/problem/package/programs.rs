@@ -1,9 +1,9 @@
 //! A package's programs, built and run as Kattis does it.
 
-use crate::build::installed::is_installed;
-use crate::build::source::{Purpose, Source, folder};
-use crate::languages::{self, Languages, Words};
 use anyhow::{Context, Result, bail};
+use builder::installed::is_installed;
+use builder::languages::{self, Languages, Words};
+use builder::source::{Purpose, Source, folder};
 use itertools::Itertools;
 use std::fs;
 use std::path::Path;

@@ -3,8 +3,8 @@
 use super::Package;
 use super::programs::{self, Declared};
 use super::yaml::Document;
-use crate::build::source::Source;
 use anyhow::{Result, ensure};
+use builder::source::Source;
 use itertools::Itertools;
 use judge::verdict::Verdict;
 use std::path::Path;

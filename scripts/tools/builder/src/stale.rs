@@ -35,7 +35,7 @@ fn is_stale(view: &View, artifact: &Artifact, lists: &[Vec<PathBuf>], began: Sys
     }
     let Some(product) = artifact.executable.as_ref().or(artifact.filenames.first()) else { return Ok(false) };
     let product = product.as_std_path();
-    let entry = view.workspace.cache().entry(CacheKind::Records, (&artifact.manifest_path, product))?;
+    let entry = view.checkout.cache().entry(CacheKind::Records, (&artifact.manifest_path, product))?;
     if artifact.fresh {
         let is_missed_by_cargo = |path: &Path| path.exists() && date(path) <= date(product);
         return Ok(Fingerprint::load(&entry.path, "")
@@ -64,8 +64,8 @@ fn is_stale(view: &View, artifact: &Artifact, lists: &[Vec<PathBuf>], began: Sys
 fn sources_of(view: &View, program: &Path) -> Result<Vec<PathBuf>> {
     let file = program.with_extension("d");
     let rules = fs::read_to_string(&file).with_context(unusable(&file))?;
-    let problems = view.workspace.root.join("problems");
-    let target = &view.workspace.target;
+    let problems = view.checkout.root.join("problems");
+    let target = &view.checkout.target;
     let is_generated = |path: &PathBuf| path.starts_with(target) && !path.starts_with(&problems);
     Ok(freshness::prerequisites(&rules)
         .iter()

@@ -3,7 +3,7 @@
 //! Those are the files that were read, and each place where a new header would be found first.
 
 use super::gcc::Dependencies;
-use crate::build::freshness::{By, Fingerprint};
+use crate::freshness::{By, Fingerprint};
 use itertools::Itertools;
 use std::collections::BTreeSet;
 use std::fs;

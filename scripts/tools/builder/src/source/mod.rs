@@ -1,8 +1,8 @@
 //! A program that is given by its source, a file or a folder.
 
-mod building;
 pub mod checks;
 pub mod classes;
+mod compiling;
 pub mod flags;
 pub mod folder;
 pub mod gcc;
@@ -13,9 +13,9 @@ mod snapshot;
 pub mod standard_header;
 mod watch;
 
-pub use self::building::BuildFailed;
 use self::checks::Checks;
 use self::classes::Classes;
+pub use self::compiling::BuildFailed;
 use super::installed::{is_installed, is_script};
 use crate::languages::{Language, Languages, Words};
 use anyhow::{Context, Result};

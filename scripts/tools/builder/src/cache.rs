@@ -1,6 +1,6 @@
 //! Keeps work from one run to the next, and removes what has long been unused.
 
-use crate::Workspace;
+use crate::Checkout;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use std::env;
@@ -110,7 +110,7 @@ fn age(path: &Path) -> Duration {
     modified.map_or(Duration::MAX, |time| time.elapsed().unwrap_or_default())
 }
 
-impl Workspace {
+impl Checkout {
     pub fn cache(&self) -> Cache {
         Cache(self.target.clone())
     }

@@ -2,7 +2,7 @@
 
 use super::snapshot::Snapshot;
 use super::{Purpose, Source};
-use crate::build::cache::Cache;
+use crate::cache::Cache;
 use anyhow::{Result, ensure};
 use judge::process::command::{Runnable, find_on_path};
 use judge::process::wire::{Limits, MB};

@@ -7,8 +7,8 @@ use super::running::with_shell_if_needed;
 use super::{
     Placeholders, Purpose, Source, folder, standard_header, watch, with_constants, with_plain_shebang,
 };
-use crate::build::cache::{Cache, CacheKind};
-use crate::build::freshness::{self, By, Fingerprint};
+use crate::cache::{Cache, CacheKind};
+use crate::freshness::{self, By, Fingerprint};
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 use judge::process::command::{Runnable, find_on_path};

@@ -1,6 +1,6 @@
 //! Says how to add a crate that a solution names, and that a judge has.
 
-use crate::{JUDGES, Workspace};
+use crate::{Checkout, JUDGES};
 use itertools::Itertools;
 use std::path::Path;
 use support::files::read_optional;
@@ -20,7 +20,7 @@ pub(super) fn is_package_of(package: &str, name: &str) -> bool {
     [package, package.trim_end_matches("-rs")].iter().any(|spelling| spelling.replace('-', "_") == name)
 }
 
-impl Workspace {
+impl Checkout {
     /// The command that mends the `errors` in the crate at `folder`, if there is one.
     pub(crate) fn missing_crates(&self, folder: &Path, package: &str, errors: &str) -> Option<String> {
         let place = format!("{}/", folder.display());

@@ -5,7 +5,7 @@
 //! stands as deep in a mirror as the real one does on the disk, so a path may lead out of the project.
 
 use super::cache::CacheKind;
-use crate::{Workspace, read_toml};
+use crate::{Checkout, read_toml};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use serde::Deserialize;
@@ -34,7 +34,7 @@ const CHECKED_PROFILE: &[&str] = &[
 
 /// While it lives, no other run builds in the target folder.
 pub struct View<'a> {
-    pub workspace: &'a Workspace,
+    pub checkout: &'a Checkout,
     mirror: PathBuf,
     manifest: PathBuf,
     /// What each call of Cargo gets besides.
@@ -62,30 +62,29 @@ struct Members {
 impl<'a> View<'a> {
     /// Each member is a crate's folder, from the root. The tools are seen as they are, as their workspace holds no
     /// problem, and so is a crate outside the root's workspace.
-    pub fn of(workspace: &'a Workspace, members: &[&Path]) -> Result<View<'a>> {
-        View::in_mirror(workspace, workspace.target.join(MIRROR), members)
+    pub fn of(checkout: &'a Checkout, members: &[&Path]) -> Result<View<'a>> {
+        View::in_mirror(checkout, checkout.target.join(MIRROR), members)
     }
 
     /// What stands for `/` in the paths that a crate was built from.
-    pub fn mirror_of(workspace: &Workspace) -> PathBuf {
-        fs::canonicalize(&workspace.target).unwrap_or_default().join(MIRROR)
+    pub fn mirror_of(checkout: &Checkout) -> PathBuf {
+        fs::canonicalize(&checkout.target).unwrap_or_default().join(MIRROR)
     }
 
     /// The manifest of a view of those problems, which no later view replaces.
-    pub fn lasting(workspace: &Workspace, names: &[std::ffi::OsString]) -> Result<PathBuf> {
+    pub fn lasting(checkout: &Checkout, names: &[std::ffi::OsString]) -> Result<PathBuf> {
         let members = names.iter().map(|name| Path::new("problems").join(name)).collect_vec();
-        let mirror = workspace.cache().entry(CacheKind::Views, names)?.path;
-        Ok(View::in_mirror(workspace, mirror, &members.iter().map(|member| &**member).collect_vec())?
-            .manifest)
+        let mirror = checkout.cache().entry(CacheKind::Views, names)?.path;
+        Ok(View::in_mirror(checkout, mirror, &members.iter().map(|member| &**member).collect_vec())?.manifest)
     }
 
-    fn in_mirror(workspace: &'a Workspace, mirror: PathBuf, members: &[&Path]) -> Result<View<'a>> {
-        let root = &workspace.root;
+    fn in_mirror(checkout: &'a Checkout, mirror: PathBuf, members: &[&Path]) -> Result<View<'a>> {
+        let root = &checkout.root;
         let held = fs::create_dir_all(&mirror).and_then(|()| File::open(&mirror));
         let held = held.with_context(unusable(&mirror))?;
         lock(&held, true);
         let mut view = View {
-            workspace,
+            checkout,
             mirror: fs::canonicalize(mirror)?,
             manifest: PathBuf::new(),
             options: &[],
@@ -110,7 +109,7 @@ impl<'a> View<'a> {
 
     /// Writes the root's files in the mirror, and links all that the `members` need.
     fn fill_mirror(&self, members: &[&Path]) -> Result<()> {
-        let root = &self.workspace.root;
+        let root = &self.checkout.root;
         let mut manifest = read_optional(&root.join("Cargo.toml"))?;
         let list = read_toml::<Root>("Cargo.toml", &manifest)?.workspace.members.span();
         manifest.replace_range(list, &serde_json::to_string(members)?);
@@ -140,7 +139,7 @@ impl<'a> View<'a> {
     /// Runs Cargo on this view. Its answer has the real paths in it.
     pub fn cargo(&self, verb: &str, arguments: &[impl AsRef<str>]) -> Result<CargoOutput> {
         let CargoOutput { succeeded, output, errors } = CargoOutput::of(|| {
-            let Workspace { root, target, .. } = self.workspace;
+            let Checkout { root, target, .. } = self.checkout;
             // Cargo and rustup look for their settings from the real root.
             let mut cargo = Command::new("cargo");
             cargo.current_dir(root).env("CARGO_TARGET_DIR", target).args([verb, "--quiet"]);
@@ -183,7 +182,7 @@ impl<'a> View<'a> {
 
     /// Makes `path` reachable in the mirror, by a link where it parts from the way to the root.
     fn link(&self, path: &Path) -> Result<()> {
-        let Some(real) = path.ancestors().take_while(|other| !self.workspace.root.starts_with(other)).last()
+        let Some(real) = path.ancestors().take_while(|other| !self.checkout.root.starts_with(other)).last()
         else {
             return Ok(());
         };

@@ -8,7 +8,7 @@ use super::cargo::CargoTarget;
 use super::missing::{crate_names, is_package_of};
 use super::source::checks::Checks;
 use super::source::{BuildFailed, Purpose, Source};
-use crate::{Workspace, read_toml};
+use crate::{Checkout, read_toml};
 use anyhow::{Result, anyhow, bail};
 use judge::process::command::Runnable;
 use judge::process::wire::Limits;
@@ -51,13 +51,13 @@ impl Source {
             console::detail(output);
             return Err(error);
         };
-        let Some(workspace) = &env.workspace else {
+        let Some(checkout) = &env.checkout else {
             console::detail(output);
             bail!(
                 "{error}; the installed referee has no crates, such as {first}, so use the workspace's scripts"
             );
         };
-        let host = HostManifest::for_file(workspace, &self.path)?;
+        let host = HostManifest::for_file(checkout, &self.path)?;
         if !missing.iter().any(|name| host.has(name)) {
             console::detail(output);
             bail!("{error}; if {first} is a crate, add it to {}", host.manifest.display());
@@ -70,17 +70,17 @@ impl Source {
         }
 
         let entry = env.cache.entry(CacheKind::Sources, (&self.path, PACKAGE))?;
-        let manifest = self.manifest(workspace, host)?.to_string();
-        let lock = fs::read(workspace.root.join("Cargo.lock")).unwrap_or_default();
+        let manifest = self.manifest(checkout, host)?.to_string();
+        let lock = fs::read(checkout.root.join("Cargo.lock")).unwrap_or_default();
         write_atomically(&entry.path.join("Cargo.toml"), manifest.as_bytes())?;
         write_atomically(&entry.path.join("Cargo.lock"), &lock)?;
-        Ok(CargoTarget::in_folder(workspace, &entry.path)?.with_checks(self.checks != Checks::None))
+        Ok(CargoTarget::in_folder(checkout, &entry.path)?.with_checks(self.checks != Checks::None))
     }
 
     /// The root's manifest, with its profiles and its versions of crates, for a package of this file alone.
-    fn manifest(&self, workspace: &Workspace, host: HostManifest) -> Result<Table> {
-        let mut manifest = read_manifest(workspace, "Cargo.toml".as_ref())?;
-        anchor_paths(&mut manifest, &workspace.root);
+    fn manifest(&self, checkout: &Checkout, host: HostManifest) -> Result<Table> {
+        let mut manifest = read_manifest(checkout, "Cargo.toml".as_ref())?;
+        anchor_paths(&mut manifest, &checkout.root);
         if let Some(Value::Table(members)) = manifest.get_mut("workspace") {
             members.retain(|key, _| !["members", "default-members", "exclude"].contains(&key));
         }
@@ -110,18 +110,18 @@ impl Source {
 }
 
 impl HostManifest {
-    fn for_file(workspace: &Workspace, file: &Path) -> Result<HostManifest> {
-        let problems = workspace.root.join("problems");
+    fn for_file(checkout: &Checkout, file: &Path) -> Result<HostManifest> {
+        let problems = checkout.root.join("problems");
         let real = fs::canonicalize(file)?;
         let own_folder = real.ancestors().find(|folder| folder.parent() == Some(&problems));
         let (folder, base) = match own_folder {
             Some(folder) if folder.join("Cargo.toml").is_file() => {
-                (folder.strip_prefix(&workspace.root)?, folder.into())
+                (folder.strip_prefix(&checkout.root)?, folder.into())
             }
             _ => (Path::new(TEMPLATE), problems.join(PACKAGE)),
         };
         let manifest = folder.join("Cargo.toml");
-        let dependencies = match read_manifest(workspace, &manifest)?.remove("dependencies") {
+        let dependencies = match read_manifest(checkout, &manifest)?.remove("dependencies") {
             Some(Value::Table(dependencies)) => dependencies,
             _ => Table::new(),
         };
@@ -135,8 +135,8 @@ impl HostManifest {
 }
 
 /// `file` is from the root.
-fn read_manifest(workspace: &Workspace, file: &Path) -> Result<Table> {
-    read_toml(&file.to_string_lossy(), &read_optional(&workspace.root.join(file))?)
+fn read_manifest(checkout: &Checkout, file: &Path) -> Result<Table> {
+    read_toml(&file.to_string_lossy(), &read_optional(&checkout.root.join(file))?)
 }
 
 /// Has each `path` in the table start from `base`.

@@ -2,7 +2,7 @@
 
 use super::stale;
 use super::view::{CargoOutput, View};
-use crate::{Workspace, read_toml};
+use crate::{Checkout, read_toml};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Artifact;
 use itertools::Itertools;
@@ -17,7 +17,7 @@ use support::files::{read_optional, unusable};
 /// One program of a crate.
 #[derive(Clone)]
 pub struct CargoTarget {
-    workspace: Workspace,
+    checkout: Checkout,
     /// From the root, unless the crate is no member of the root's workspace.
     pub folder: PathBuf,
     pub package: String,
@@ -45,14 +45,15 @@ pub struct Executable {
 
 impl CargoTarget {
     /// The program of the problem `name`.
-    pub fn of_problem(workspace: &Workspace, name: &str) -> CargoTarget {
+    pub fn of_problem(checkout: &Checkout, name: &str) -> CargoTarget {
         // A copied problem's manifest may still have the original's name.
-        let package = package_name(&workspace.folder(name)).unwrap_or(name.into());
-        CargoTarget::new(workspace, Path::new("problems").join(name), package, "release")
+        let folder = Path::new("problems").join(name);
+        let package = package_name(&checkout.root.join(&folder)).unwrap_or(name.into());
+        CargoTarget::new(checkout, folder, package, "release")
     }
 
     /// The program of the crate in any folder.
-    pub fn in_folder(workspace: &Workspace, folder: &Path) -> Result<CargoTarget> {
+    pub fn in_folder(checkout: &Checkout, folder: &Path) -> Result<CargoTarget> {
         let real = fs::canonicalize(folder).with_context(unusable(folder))?;
         let manifest: toml::Table = read_toml(
             &folder.join("Cargo.toml").to_string_lossy(),
@@ -60,27 +61,27 @@ impl CargoTarget {
         )?;
         let package =
             package_name(&real).with_context(|| format!("{} holds no package", folder.display()))?;
-        let folder = match real.strip_prefix(&workspace.root) {
+        let folder = match real.strip_prefix(&checkout.root) {
             Ok(inner) if !manifest.contains_key("workspace") => inner,
             _ => &real,
         };
-        Ok(CargoTarget::new(workspace, folder.into(), package, "release"))
+        Ok(CargoTarget::new(checkout, folder.into(), package, "release"))
     }
 
     pub fn of_tool(
-        workspace: &Workspace,
+        checkout: &Checkout,
         package: &str,
         folder: &str,
         prebuilt_since: Option<SystemTime>,
     ) -> CargoTarget {
-        CargoTarget { prebuilt_since, ..CargoTarget::new(workspace, folder.into(), package.into(), "tools") }
+        CargoTarget { prebuilt_since, ..CargoTarget::new(checkout, folder.into(), package.into(), "tools") }
     }
 
-    fn new(workspace: &Workspace, folder: PathBuf, package: String, profile: &'static str) -> CargoTarget {
-        let workspace = workspace.clone();
+    fn new(checkout: &Checkout, folder: PathBuf, package: String, profile: &'static str) -> CargoTarget {
+        let checkout = checkout.clone();
         let target = Target::Bin(package.clone());
         CargoTarget {
-            workspace,
+            checkout,
             folder,
             package,
             target,
@@ -104,7 +105,7 @@ impl CargoTarget {
     /// Builds it, and returns what runs it.
     pub fn runnable(&self) -> Result<Runnable> {
         let program = Runnable::of_words([&self.build()?.executable]);
-        Ok(Runnable { mirror: Some(View::mirror_of(&self.workspace)), ..program })
+        Ok(Runnable { mirror: Some(View::mirror_of(&self.checkout)), ..program })
     }
 
     /// Builds it, unless that is done. Cargo's own errors go to the console.
@@ -131,7 +132,7 @@ impl CargoTarget {
     }
 
     fn manifest(&self) -> PathBuf {
-        self.workspace.root.join(&self.folder).join("Cargo.toml")
+        self.checkout.root.join(&self.folder).join("Cargo.toml")
     }
 
     /// Its program, if that is among the `artifacts`.
@@ -149,7 +150,7 @@ impl CargoTarget {
 
     fn copy_from(&self, artifacts: &[Artifact]) -> Result<Option<PathBuf>> {
         let Some(file) = self.find_in(artifacts) else { return Ok(None) };
-        let copy = self.workspace.cache().scratch()?.join(file.file_name().unwrap_or_default());
+        let copy = self.checkout.cache().scratch()?.join(file.file_name().unwrap_or_default());
         fs::copy(file, &copy).with_context(unusable(file))?;
         Ok(Some(copy))
     }
@@ -172,7 +173,7 @@ fn build_batch(batch: &[&CargoTarget]) -> Result<()> {
     let folders = batch.iter().map(|krate| &*krate.folder).unique().collect_vec();
     let more = if folders.len() > 1 { format!(" and {} more", folders.len() - 1) } else { String::new() };
     console::progress(&format!("building {}{more}", batch[0].package));
-    let view = View::of(&batch[0].workspace, &folders)?;
+    let view = View::of(&batch[0].checkout, &folders)?;
     let (artifacts, answer) = build_fresh(&view, batch)?;
     if artifacts.is_empty() && folders.len() > 1 {
         // Cargo has refused the whole call, perhaps because of one crate.
@@ -185,9 +186,9 @@ fn build_batch(batch: &[&CargoTarget]) -> Result<()> {
 
     for krate in batch {
         let executable = krate.copy_from(&artifacts)?;
-        let CargoTarget { workspace, folder, package, .. } = krate;
+        let CargoTarget { checkout, folder, package, .. } = krate;
         if executable.is_none()
-            && let Some(command) = workspace.missing_crates(folder, package, &answer.errors)
+            && let Some(command) = checkout.missing_crates(folder, package, &answer.errors)
         {
             console::note_once(&format!("a judge has what {package} lacks; add it with: {command}"));
         }

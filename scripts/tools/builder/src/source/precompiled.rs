@@ -6,8 +6,8 @@
 use super::gcc::{CCompiler, Dependencies, PREPROCESS, linemarker, macro_name};
 use super::standard_header::{self, NAME};
 use super::watch;
-use crate::build::cache::{Cache, CacheEntry, CacheKind};
-use crate::build::freshness::{By, Fingerprint, stamp};
+use crate::cache::{Cache, CacheEntry, CacheKind};
+use crate::freshness::{By, Fingerprint, stamp};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use std::collections::HashSet;

@@ -1,6 +1,6 @@
 //! Supplies `<bits/stdc++.h>` to a compiler that has none.
 
-use crate::build::cache::{Cache, CacheKind};
+use crate::cache::{Cache, CacheKind};
 use anyhow::Result;
 use itertools::Itertools;
 use std::ffi::OsString;

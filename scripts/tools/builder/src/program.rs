@@ -55,9 +55,9 @@ impl Program {
         let is_path = words[0].as_encoded_bytes().contains(&b'/');
         if is_path
             && file.join("Cargo.toml").is_file()
-            && let Some(workspace) = &env.workspace
+            && let Some(checkout) = &env.checkout
         {
-            let krate = CargoTarget::in_folder(workspace, &file)?.into();
+            let krate = CargoTarget::in_folder(checkout, &file)?.into();
             return Ok(Program::Crate { krate, arguments: words.split_off(1), folder: command.folder });
         }
         let source = if file.is_dir() && is_path {

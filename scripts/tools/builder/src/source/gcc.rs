@@ -1,7 +1,7 @@
 //! Asks a C or C++ compiler about itself and about a source. GCC and Clang answer alike.
 
 use super::{Source, flags};
-use crate::build::freshness;
+use crate::freshness;
 use anyhow::{Context, Result};
 use std::ffi::{OsStr, OsString};
 use std::fs;

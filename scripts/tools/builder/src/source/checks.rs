@@ -4,7 +4,7 @@
 
 use super::gcc::CCompiler;
 use super::{Source, flags};
-use crate::build::cache::{Cache, CacheKind};
+use crate::cache::{Cache, CacheKind};
 use anyhow::Result;
 use std::ffi::OsString;
 use std::path::PathBuf;
