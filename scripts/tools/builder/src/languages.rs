@@ -6,7 +6,7 @@ use judge::process::anchor;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 pub const FILE: &str = "scripts/languages.toml";
@@ -20,11 +20,47 @@ pub struct Languages(Vec<Language>);
 pub struct Language {
     #[serde(skip)]
     pub name: String,
+    #[serde(skip)]
+    pub family: Family,
     pub extensions: Vec<String>,
     pub build: Option<Words>,
     pub debug: Option<Words>,
     pub run: Words,
     pub search_paths: Option<Vec<String>>,
+}
+
+/// The languages that the tools know more of than the table says. An entry's extensions tell which it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Family {
+    C,
+    Cpp,
+    Java,
+    Python,
+    Rust,
+    #[default]
+    #[serde(skip)]
+    Other,
+}
+
+impl Family {
+    /// By the usual extension of its files. An entry that has both C's and C++'s is C++.
+    fn of(language: &Language) -> Family {
+        let usual = [
+            ("cpp", Family::Cpp),
+            ("c", Family::C),
+            ("java", Family::Java),
+            ("py", Family::Python),
+            ("rs", Family::Rust),
+        ];
+        let own = usual.into_iter().find(|(extension, _)| language.has_extension(extension.as_ref()));
+        own.map_or(Family::Other, |(_, family)| family)
+    }
+
+    /// Whether it is C or C++, whose compiler takes GCC's options.
+    pub fn is_c_like(self) -> bool {
+        matches!(self, Family::C | Family::Cpp)
+    }
 }
 
 /// A command with placeholders in it.
@@ -65,7 +101,8 @@ impl Languages {
                 }
             }
         }
-        Ok(Languages(table.into_iter().map(|(name, language)| Language { name, ..language }).collect()))
+        let complete = |(name, language)| Language { name, family: Family::of(&language), ..language };
+        Ok(Languages(table.into_iter().map(complete).collect()))
     }
 
     pub fn of(&self, file: &Path) -> Option<&Language> {
@@ -106,16 +143,23 @@ impl Language {
         self.run.mention("{build}")
     }
 
-    pub fn is_cpp(&self) -> bool {
-        self.has("a.cpp".as_ref())
+    /// Its commands that are given.
+    pub fn commands_mut(&mut self) -> impl Iterator<Item = &mut Words> {
+        self.build.iter_mut().chain(&mut self.debug).chain([&mut self.run])
     }
 
-    /// Whether it is C or C++, whose compiler takes GCC's options.
-    pub fn is_c_family(&self) -> bool {
-        self.is_cpp() || self.has("a.c".as_ref())
+    /// Takes `-DONLINE_JUDGE` out of its commands, for a judge that does not define that.
+    pub fn undefine_online_judge(&mut self) {
+        for Words(words) in self.commands_mut() {
+            words.retain(|word| !word.starts_with("-DONLINE_JUDGE"));
+        }
     }
 
     pub fn has(&self, file: &Path) -> bool {
-        self.extensions.iter().any(|own| file.extension() == Some(own.trim_start_matches('.').as_ref()))
+        file.extension().is_some_and(|extension| self.has_extension(extension))
+    }
+
+    fn has_extension(&self, extension: &OsStr) -> bool {
+        self.extensions.iter().any(|own| extension == own.trim_start_matches('.'))
     }
 }

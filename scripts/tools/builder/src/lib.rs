@@ -4,6 +4,7 @@ pub mod cache;
 pub mod cargo;
 pub mod freshness;
 pub mod installed;
+pub mod judges;
 pub mod languages;
 mod missing;
 pub mod program;
@@ -18,9 +19,6 @@ use languages::Languages;
 use serde::de::DeserializeOwned;
 use std::path::PathBuf;
 use support::text::printable;
-
-/// The table of online judges, from the root.
-pub const JUDGES: &str = "scripts/judges.toml";
 
 /// Where Cargo builds from, and to.
 #[derive(Clone)]

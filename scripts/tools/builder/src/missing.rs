@@ -1,9 +1,9 @@
 //! Says how to add a crate that a solution names, and that a judge has.
 
-use crate::{Checkout, JUDGES};
+use crate::Checkout;
+use crate::judges::{OnlineJudges, Version};
 use itertools::Itertools;
 use std::path::Path;
-use support::files::read_optional;
 use support::shell::quote;
 
 /// What stands before the name in rustc's complaints of an unknown crate.
@@ -29,12 +29,11 @@ impl Checkout {
         names.first()?;
 
         // It is for bundle.sh to say what is wrong with that file.
-        let judges: toml::Table = toml::from_str(&read_optional(&self.root.join(JUDGES)).ok()?).ok()?;
-        let stock =
-            judges.values().filter_map(|judge| judge.get("crates")?.as_table()).flatten().collect_vec();
+        let judges = OnlineJudges::read(&self.root).ok()?;
         let addition = |name: &&str| {
-            let (package, version) = stock.iter().find(|(package, _)| is_package_of(package, name))?;
-            Some(format!("{package}@{}", version.as_str()?))
+            let (package, Version(version)) =
+                judges.crates().find(|(package, _)| is_package_of(package, name))?;
+            Some(format!("{package}@{version}"))
         };
         let additions = names.iter().filter_map(addition).collect_vec();
         if additions.is_empty() {

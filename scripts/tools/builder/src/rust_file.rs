@@ -5,6 +5,7 @@
 use super::BuildEnv;
 use super::cache::CacheKind;
 use super::cargo::CargoTarget;
+use super::languages::Family;
 use super::missing::{crate_names, is_package_of};
 use super::source::checks::Checks;
 use super::source::{BuildFailed, Purpose, Source};
@@ -40,7 +41,7 @@ impl Source {
     }
 
     pub fn may_use_crates(&self) -> bool {
-        self.purpose == Purpose::Own && self.path.is_file() && self.language.has("a.rs".as_ref())
+        self.purpose == Purpose::Own && self.path.is_file() && self.language.family == Family::Rust
     }
 
     /// The crate that mends the `error` of its plain build. With none, that error is shown and returned.

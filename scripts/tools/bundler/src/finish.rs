@@ -2,13 +2,13 @@
 
 use crate::crates::{Crate, Graph, notice};
 use crate::draft::{Draft, TOO_LARGE};
-use crate::judges::{OnlineJudge, OnlineJudges, Version};
 use crate::passes::{evaluate_cfg, minify};
 use crate::plan::{BundlePlan, PROCONIO};
 use crate::rustc::{self, Rustc};
 use crate::toolchain::JudgeToolchain;
 use crate::{limits, syntax};
 use anyhow::{Context, Result, bail, ensure};
+use builder::judges::{OnlineJudge, OnlineJudges, Version};
 use cargo_metadata::Edition;
 use itertools::Itertools;
 use judge::process::command::Runnable;
@@ -106,7 +106,7 @@ fn without_unbundlable<'a>(
     {
         let stocked = judges.builder_of(WELL_STOCKED);
         match stocked.crates.get(PROCONIO) {
-            _ if stocked.supplies(proconio) => {
+            _ if proconio.is_supplied_by(&stocked) => {
                 bail!("{error:#}; the `{WELL_STOCKED}` form has all of proconio")
             }
             Some(Version(version)) => bail!(

@@ -1,11 +1,11 @@
 //! Builds the finished file, and finds what its judge may refuse. Judges change, so that only ever warns.
 
-use crate::judges::Version;
 use crate::plan::BundlePlan;
 use crate::rustc::{self, Compiled, Rustc};
 use crate::syntax::{self, Cursor};
 use crate::toolchain::JudgeToolchain;
 use anyhow::Result;
+use builder::judges::Version;
 use proc_macro2::{Delimiter, Spacing, TokenTree};
 
 /// Recent syntax: the minor version of the first Rust that has it, its name, and how to know it.

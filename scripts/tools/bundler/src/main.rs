@@ -9,7 +9,6 @@ mod check;
 mod crates;
 mod draft;
 mod finish;
-mod judges;
 mod limits;
 mod passes;
 mod plan;
@@ -21,13 +20,13 @@ mod toolchain;
 
 use anyhow::{Context, Result, bail};
 use builder::cargo::CargoTarget;
+use builder::judges::{OnlineJudge, OnlineJudges};
 use builder::program::Program;
 use check::Cases;
 use crates::Graph;
 use itertools::Itertools;
 use judge::process::command::{CommandLine, Runnable};
 use judge::verdict::role::Role;
-use judges::{OnlineJudge, OnlineJudges};
 use request::{BundleRequest, Mode};
 use std::env;
 use std::path::Path;
@@ -35,6 +34,7 @@ use support::{console, files, shutdown};
 use workspace::Workspace;
 use workspace::launch::invocation::{Invocation, run_tool};
 use workspace::launch::tools;
+use workspace::problem::address::Address;
 use workspace::problem::judge_list::{DEFAULT, JudgeEntry, JudgeList};
 use workspace::problem::load::Problem;
 use workspace::problem::options::Options;
@@ -126,13 +126,8 @@ fn bundle(workspace: &Workspace, request: &BundleRequest) -> Result<Vec<u8>> {
 /// The judge whose site the problem in that `folder` came from, by the address in its `options`.
 fn judge_of_origin<'a>(folder: Option<&Path>, judges: &'a OnlineJudges) -> Result<&'a str> {
     let Some(folder) = folder else { return Ok(DEFAULT) };
-    let options = Options::text(folder)?;
-    let mut comments = options.lines().filter_map(|line| Some(line.strip_prefix('#')?.trim()));
-    let Some((name, site)) =
-        comments.find(|comment| comment.starts_with("http")).and_then(|address| judges.at(address))
-    else {
-        return Ok(DEFAULT);
-    };
+    let address = Address::in_options(&Options::text(folder)?).unwrap_or_default();
+    let Some((name, site)) = judges.at(&address.host) else { return Ok(DEFAULT) };
     console::note(&format!("the file is for {name}, as the problem came from {site}"));
     Ok(name)
 }

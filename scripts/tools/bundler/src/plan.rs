@@ -1,7 +1,7 @@
 //! Which crates go into the file, and in what form.
 
 use crate::crates::{Crate, Graph};
-use crate::judges::OnlineJudge;
+use builder::judges::OnlineJudge;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub const JUDGE_IO: &str = "judge_io";
@@ -21,7 +21,7 @@ pub type Texts = BTreeMap<usize, String>;
 impl<'a> BundlePlan<'a> {
     /// Leaves to the judge what it has.
     pub fn new(graph: &'a Graph, judge: &'a OnlineJudge) -> BundlePlan<'a> {
-        let supplied = (0..graph.crates.len()).filter(|&index| judge.supplies(&graph.crates[index]));
+        let supplied = (0..graph.crates.len()).filter(|&index| graph.crates[index].is_supplied_by(judge));
         BundlePlan { graph, judge, outside: supplied.collect() }
     }
 

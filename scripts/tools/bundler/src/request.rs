@@ -1,7 +1,7 @@
 //! bundle.sh's command line, parsed once.
 
-use crate::judges::OnlineJudges;
 use anyhow::{Result, bail, ensure};
+use builder::judges::OnlineJudges;
 use judge::process::command::Folder;
 use lexopt::{Arg, Parser};
 use std::ffi::OsString;

@@ -1,11 +1,11 @@
 //! The judge's own Rust and crates, as far as this machine can have them.
 
 use crate::crates::Crate;
-use crate::judges::{OnlineJudge, Version};
 use crate::plan::BundlePlan;
 use crate::rustc::{self, Rustc};
 use anyhow::{Result, ensure};
 use builder::cache::{Cache, CacheKind};
+use builder::judges::{OnlineJudge, Version};
 use builder::view::CargoOutput;
 use cargo_metadata::Artifact;
 use itertools::Itertools;
@@ -93,7 +93,7 @@ impl<'a> JudgeToolchain<'a> {
     }
 
     fn version(&self, krate: &Crate) -> Option<&'a Version> {
-        if self.judge.supplies(krate) { self.judge.crates.get(&krate.package) } else { None }
+        if krate.is_supplied_by(self.judge) { self.judge.crates.get(&krate.package) } else { None }
     }
 
     /// Runs Cargo on a crate with those `dependencies`, and returns what it has printed.

@@ -3,6 +3,7 @@
 use deunicode::deunicode_char;
 use itertools::Itertools;
 use support::text::printable;
+use workspace::problem::address::Address;
 
 /// A name is cut after the word that reaches this many characters, and never has more than twice that.
 const SHORT: usize = 20;
@@ -121,12 +122,10 @@ impl Origin {
 
     /// The judge's name in the address, and all that follows the host, in lower case.
     fn site_and_rest(&self) -> (String, String) {
-        let address = self.address.to_lowercase();
-        let (host, rest) =
-            address.split_once("://").map_or("", |(_, rest)| rest).split_once('/').unwrap_or_default();
+        let Address { host, rest } = Address::parse(&self.address);
         let mut labels = host.rsplit('.').skip(1);
         let site = labels.find(|label| !["ac", "co", "com", "edu", "net", "org"].contains(label));
-        (site.unwrap_or(host).into(), rest.into())
+        (site.unwrap_or(&host).into(), rest)
     }
 }
 

@@ -107,7 +107,9 @@ impl Source {
     /// A compiler that does not say what it has read must find nothing beside the source.
     fn is_built_in_place(&self) -> bool {
         self.is_as_written()
-            && self.recipe().is_some_and(|words| self.language.is_c_family() || words.mention("{includes}"))
+            && self
+                .recipe()
+                .is_some_and(|words| self.language.family.is_c_like() || words.mention("{includes}"))
     }
 }
 
@@ -153,7 +155,7 @@ impl Build<'_> {
         let mut fingerprint = Fingerprint::default();
         let read = if self.command.is_empty() {
             Some(Vec::new())
-        } else if self.source.language.is_c_family() {
+        } else if self.source.language.family.is_c_like() {
             self.compile_c(&mut fingerprint)?
         } else {
             self.compile(self.command.clone())?;
@@ -316,7 +318,9 @@ impl Build<'_> {
                 && (line.ends_with("No such file or directory") || line.ends_with("file not found"))
         };
         let mut line = format!("{shown} does not build");
-        if source.language.is_c_family() && source.purpose == Purpose::Own && output.lines().any(lacks_header)
+        if source.language.family.is_c_like()
+            && source.purpose == Purpose::Own
+            && output.lines().any(lacks_header)
         {
             line += ", as a header is missing; name its folder with --flags '-I DIR'";
         }

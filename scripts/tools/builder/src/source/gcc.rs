@@ -2,6 +2,7 @@
 
 use super::{Source, flags};
 use crate::freshness;
+use crate::languages::Family;
 use anyhow::{Context, Result};
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -45,7 +46,7 @@ impl CCompiler {
         CCompiler {
             words,
             folder: folder.into(),
-            is_cpp: source.language.is_cpp(),
+            is_cpp: source.language.family == Family::Cpp,
             variables: source.variables(),
             bare_variables: source.language.without_search_paths(),
         }

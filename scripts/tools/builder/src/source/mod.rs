@@ -17,7 +17,7 @@ use self::checks::Checks;
 use self::classes::Classes;
 pub use self::compiling::BuildFailed;
 use super::installed::{is_installed, is_script};
-use crate::languages::{Language, Languages, Words};
+use crate::languages::{Family, Language, Languages, Words};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use judge::process::anchor;
@@ -81,6 +81,7 @@ impl Source {
         if has_build_script || path.join("run").is_file() {
             let language = Language {
                 name: String::new(),
+                family: Family::Other,
                 extensions: Vec::new(),
                 build: if has_build_script { Some(script("build")) } else { None },
                 debug: None,
@@ -168,7 +169,7 @@ impl Source {
     /// Those of the `files` that are compiled: all in its language, but for C's other programs.
     fn units(&self, files: &[PathBuf]) -> Vec<PathBuf> {
         let is_other_program =
-            |file: &Path| self.language.is_c_family() && folder::has_main(file, &self.language);
+            |file: &Path| self.language.family.is_c_like() && folder::has_main(file, &self.language);
         let is_unit =
             |file: &&PathBuf| **file == self.main || self.language.has(file) && !is_other_program(file);
         files.iter().filter(is_unit).cloned().collect()
@@ -178,7 +179,7 @@ impl Source {
     fn copy_in(&self, folder: &Path, file: &Path) -> PathBuf {
         match file.strip_prefix(&self.path) {
             Ok(inner) if self.path.is_dir() => folder.join(inner),
-            _ if self.language.run.mention("{class}") => {
+            _ if self.language.family == Family::Java => {
                 folder.join(Classes::of(file).namesake).with_extension(file.extension().unwrap_or_default())
             }
             _ => folder.join(file.file_name().unwrap_or_default()),

@@ -7,6 +7,7 @@ use crate::rustc;
 use anyhow::{Context, Result, ensure};
 use builder::cache::Cache;
 use builder::cargo;
+use builder::judges::OnlineJudge;
 use builder::view::View;
 use cargo_metadata::{Artifact, BuildScript, DependencyKind, Edition, Message, Metadata, Package, PackageId};
 use itertools::Itertools;
@@ -46,6 +47,12 @@ pub struct Crate {
     pub compiled: PathBuf,
     /// Whether the user's settings have put checks into that, which no judge has.
     pub has_checks: bool,
+}
+
+impl Crate {
+    pub fn is_supplied_by(&self, judge: &OnlineJudge) -> bool {
+        !self.is_own && judge.has_crate(&self.package, &self.version)
+    }
 }
 
 #[derive(Default)]

@@ -2,11 +2,11 @@
 
 use super::headers::{Joined, Joiner, Probes};
 use super::{ALONE, minify, stand_alone};
-use crate::judges::OnlineJudge;
 use crate::rustc::scratch;
 use anyhow::{Context, Result, bail};
 use builder::cache::Cache;
-use builder::languages::Words;
+use builder::judges::OnlineJudge;
+use builder::languages::{Family, Words};
 use builder::source::gcc::{PREPROCESS, linemarker};
 use builder::source::{BuildFailed, Source, flags};
 use judge::process::command::Runnable;
@@ -88,7 +88,7 @@ fn compiles(alone: &Source, cache: &Cache) -> Result<bool> {
 
 /// Builds without GNU's extensions of C++ if the judge does. Our facts may be out of date, so a failure there warns.
 fn build(alone: &Source, judge: &OnlineJudge, cache: &Cache, limits: Limits) -> Result<Runnable> {
-    if judge.gnu_extensions != Some(false) || !alone.language.is_cpp() {
+    if judge.gnu_extensions != Some(false) || alone.language.family != Family::Cpp {
         return alone.build(cache, limits);
     }
     let without_gnu = |word: &str| word.replace("-std=gnu++", "-std=c++");

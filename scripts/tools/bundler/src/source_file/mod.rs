@@ -11,10 +11,11 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-use crate::judges::{OnlineJudge, OnlineJudges};
 use crate::rustc::scratch;
 use anyhow::{Context, Result, bail};
 use builder::cache::Cache;
+use builder::judges::{OnlineJudge, OnlineJudges};
+use builder::languages::Family;
 use builder::source::classes::Classes;
 use builder::source::{Purpose, Source};
 use judge::process::command::Runnable;
@@ -33,14 +34,14 @@ pub fn make(
     judges: &OnlineJudges,
     limits: Limits,
 ) -> Result<(Vec<u8>, Runnable)> {
-    if source.language.is_c_family() {
+    if source.language.family.is_c_like() {
         return c_family::make(source, judge, judges.headers(), limits);
     }
     let bytes = files::read(&source.path)?;
     let java_file = judge.java_file.as_ref().filter(|name| source.language.has(name));
     let mut alone = stand_alone(source, java_file.unwrap_or(&source.path), &bytes)?;
     if !judge.defines().iter().any(|name| name == "ONLINE_JUDGE") {
-        alone.language.run.0.retain(|word| !word.starts_with("-DONLINE_JUDGE"));
+        alone.language.undefine_online_judge();
     }
     if let Some(name) = java_file {
         ensure_classes_suit(&alone.path, name, judge)?;
@@ -52,7 +53,7 @@ pub fn make(
         alone.build(&cache, limits)
     };
     let mut runnable = built.context(ALONE)?;
-    if source.language.has("a.py".as_ref()) {
+    if source.language.family == Family::Python {
         let modules = python::check_imports(source, judge)?;
         runnable.variables.push(("PYTHONPATH".into(), modules.to_string_lossy().into()));
     }

@@ -1,8 +1,8 @@
 //! Finds the modules that a Python source needs, and that its judge may lack. Python itself is asked.
 
-use crate::judges::OnlineJudge;
 use crate::rustc::scratch;
 use anyhow::{Result, bail};
+use builder::judges::OnlineJudge;
 use builder::source::Source;
 use judge::verdict::excerpt::stderr_tail;
 use std::os::unix::fs::symlink;

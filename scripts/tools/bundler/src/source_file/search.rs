@@ -1,8 +1,8 @@
 //! Which file a header's name means, and whether a judge has that file too.
 
 use super::directives::HeaderName;
-use crate::judges::OnlineJudge;
 use anyhow::{Context, Result};
+use builder::judges::OnlineJudge;
 use builder::source::gcc::CCompiler;
 use builder::source::standard_header;
 use std::fs;

@@ -2,8 +2,8 @@
 
 use super::headers::{Joiner, Probes};
 use super::minify;
-use crate::judges::OnlineJudge;
 use builder::cache::Cache;
+use builder::judges::OnlineJudge;
 use builder::languages::Languages;
 use builder::source::Source;
 use itertools::{Itertools, iproduct};

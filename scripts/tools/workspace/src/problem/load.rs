@@ -188,7 +188,7 @@ impl Problem {
         {
             return source.flags;
         }
-        if helper.language.is_c_family() {
+        if helper.language.family.is_c_like() {
             flags::split(&self.options.flags, &flags::SEARCH).0
         } else {
             Vec::new()

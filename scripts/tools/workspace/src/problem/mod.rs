@@ -1,5 +1,6 @@
 //! What a problem is: its folder, options, cases and package.
 
+pub mod address;
 pub mod choosing;
 pub mod judge_list;
 pub mod load;

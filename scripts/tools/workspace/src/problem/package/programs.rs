@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use builder::installed::is_installed;
-use builder::languages::{self, Languages, Words};
+use builder::languages::{self, Family, Languages, Words};
 use builder::source::{Purpose, Source, folder};
 use itertools::Itertools;
 use std::fs;
@@ -45,7 +45,7 @@ pub fn program(path: &Path, declared: &Declared, languages: &Languages) -> Resul
         files.iter().filter_map(|file| languages.of(file)).into_group_map_by(|language| &language.name);
     let commonest = by_ending.into_values().max_by_key(|alike| {
         let language = alike[0];
-        (alike.len(), language.is_cpp(), language.is_c_family(), language.name.clone())
+        (alike.len(), language.family == Family::Cpp, language.family.is_c_like(), language.name.clone())
     });
     let code = declared.language.as_deref().unwrap_or_default();
     let language =
@@ -77,9 +77,8 @@ pub fn adapt(source: &mut Source, is_declared_python_2: bool) {
     let python = if is_installed(fast) { fast } else { usual };
 
     source.runs_among_its_files = source.path.is_dir();
-    let language = &mut source.language;
-    for Words(words) in language.build.iter_mut().chain(&mut language.debug).chain([&mut language.run]) {
-        words.retain(|word| !word.starts_with("-DONLINE_JUDGE"));
+    source.language.undefine_online_judge();
+    for Words(words) in source.language.commands_mut() {
         for word in words {
             *word =
                 if word == "python3" { python.into() } else { word.replace("{stack}", JAVA_STACK_MEGABYTES) };

@@ -1,8 +1,7 @@
 //! What each online judge builds with, from `scripts/judges.toml`.
 
-use crate::crates::Crate;
+use crate::read_toml;
 use anyhow::Result;
-use builder::{JUDGES, read_toml};
 use cargo_metadata::Edition;
 use cargo_metadata::semver::Comparator;
 use itertools::Itertools;
@@ -11,6 +10,8 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use support::files::read_optional;
+
+pub const FILE: &str = "scripts/judges.toml";
 
 pub struct OnlineJudges(BTreeMap<String, OnlineJudge>);
 
@@ -52,7 +53,7 @@ impl TryFrom<String> for Version {
 
 impl OnlineJudges {
     pub fn read(root: &Path) -> Result<OnlineJudges> {
-        read_toml(JUDGES, &read_optional(&root.join(JUDGES))?).map(OnlineJudges)
+        read_toml(FILE, &read_optional(&root.join(FILE))?).map(OnlineJudges)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -64,9 +65,13 @@ impl OnlineJudges {
         self.0.values().flat_map(|judge| judge.headers.clone()).collect()
     }
 
-    /// The judge on whose site the `address` is, and that site.
-    pub fn at(&self, address: &str) -> Option<(&str, &str)> {
-        let host = address.split_once("://")?.1.split(['/', ':', '?', '#']).next()?.to_lowercase();
+    /// Each crate that one of them has, with its version there.
+    pub fn crates(&self) -> impl Iterator<Item = (&String, &Version)> {
+        self.0.values().flat_map(|judge| &judge.crates)
+    }
+
+    /// The judge whose site has that `host`, and that site.
+    pub fn at(&self, host: &str) -> Option<(&str, &str)> {
         let is_host = |site: &&String| host == **site || host.ends_with(&format!(".{site}"));
         self.0.iter().find_map(|(name, judge)| Some((&**name, &**judge.sites.iter().find(is_host)?)))
     }
@@ -90,8 +95,8 @@ impl OnlineJudge {
     }
 
     /// Whether it has that crate, at a version that Cargo would call compatible.
-    pub fn supplies(&self, krate: &Crate) -> bool {
-        !krate.is_own && self.crates.get(&krate.package).is_some_and(|own| own.is_compatible(&krate.version))
+    pub fn has_crate(&self, package: &str, version: &str) -> bool {
+        self.crates.get(package).is_some_and(|own| own.is_compatible(version))
     }
 }
 
