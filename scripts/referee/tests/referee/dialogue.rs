@@ -136,7 +136,7 @@ fn more_than_a_pipe_holds_passes_both_ways() {
 
 #[test]
 fn two_that_wait_for_each_other_are_tle_with_a_word_about_flushing() {
-    talk("cat", "--time-limit 0.1", "cat").is(1, "TLE *stopped by the clock*flush the output*");
+    talk("cat", "--time-limit 0.1", "cat").is(1, "TLE *over the wall time*flush the output*");
     talk(DOUBLING, "", "read -r n; echo 7").is(1, "WA *").lacks("flush");
 }
 

@@ -50,7 +50,7 @@ fn a_program_that_ends_just_over_the_limit_is_tle() {
 fn the_wall_time_may_be_three_times_the_limit() {
     let desk = Desk::new();
     desk.judge("--time-limit 0.1", "cat; exec sleep 60 >&- 2>&-")
-        .is(1, "TLE *stopped by the clock at 3 times the limit of 0.1 s*");
+        .is(1, "TLE *over the wall time, which is 3 times the limit of 0.1 s*");
     desk.judge("--time-limit 1", "sleep 1.2; cat").is(0, "AC *");
 }
 
@@ -136,7 +136,7 @@ fn a_large_input_arrives_byte_for_byte_and_need_not_be_read() {
 fn a_command_that_changes_the_expected_file_gets_no_verdict() {
     Desk::new()
         .judge("", "echo 22 | tee cases/1.out")
-        .is(2, "referee: \"cases/1.out\" changed while the command ran");
+        .is(2, "referee: \"cases/1.out\" changed during the run");
 }
 
 #[test]

@@ -315,6 +315,18 @@ mod needs_java {
     use super::*;
 
     #[test]
+    #[ignore = "slow; .ci/run runs it"]
+    fn an_assertion_counts_only_under_debug() {
+        let desk = Desk::new();
+        desk.write(
+            "A.java",
+            "class A { public static void main(String[] a) { assert false; System.out.print(1); } }",
+        );
+        judge(&desk, "", "A.java").is(0, "AC *");
+        judge(&desk, "--debug", "A.java").is(1, "RE *AssertionError*");
+    }
+
+    #[test]
     fn the_heap_and_the_stack_fit_the_limit_whatever_the_file_is_called() {
         let desk = Desk::new();
         let code = "public class Main {

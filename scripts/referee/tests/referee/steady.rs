@@ -1,6 +1,5 @@
 //! A verdict depends on neither what an earlier run left nor the user's environment.
 
-use super::building::backdate;
 use super::sources::{in_workspace, judge, with_a_language_of_its_own};
 use super::{Desk, REFEREE};
 
@@ -29,12 +28,13 @@ fn options_count_however_an_editor_has_saved_them() {
 }
 
 #[test]
-fn a_script_that_is_saved_during_a_run_is_judged_as_it_was() {
+fn a_script_that_is_saved_during_a_run_gets_no_verdict() {
     let desk = two_cases(with_a_language_of_its_own());
     let script = "echo 1; echo 'echo 2' >\"$DESK/next\"; mv \"$DESK/next\" \"$DESK/a.sh\"";
-    in_workspace(desk.write("a.sh", script), "check --cases cases -- a.sh").is(1, "AC  1 *WA  2 *");
-    in_workspace(desk.write("a.sh", script), "check --cases cases -- sh a.sh")
-        .is(2, "check.sh: \"a.sh\" changed while the command ran");
+    for command in ["a.sh", "sh a.sh"] {
+        in_workspace(desk.write("a.sh", script), &format!("check --cases cases -- {command}"))
+            .is(2, "check.sh: \"a.sh\" changed during the run");
+    }
 }
 
 #[test]
@@ -52,6 +52,19 @@ fn a_line_end_of_windows_after_the_interpreters_name_is_no_crash() {
     let desk = with_a_language_of_its_own();
     desk.script("a.sh", "").write("a.sh", "#!/bin/sh\r\ncat\n");
     in_workspace(&desk, "check --cases cases -- ./a.sh").is(0, "AC *");
+}
+
+#[test]
+fn a_first_line_counts_only_if_it_names_a_program_that_is_there() {
+    let desk = with_a_language_of_its_own();
+    for line in ["#![allow(unused)]", "#!cat", "#!/absent/cat", "#!/usr/bin/env absent", "#!"] {
+        desk.script("a.sh", "").write("a.sh", format!("{line}\r\necho 1"));
+        in_workspace(&desk, "check --cases cases -- ./a.sh").is(0, "AC *");
+    }
+    for line in ["#!/bin/cat", "#! /usr/bin/env cat", "#!/usr/bin/env -S cat -u"] {
+        desk.write("a.sh", format!("{line}\r\necho 1"));
+        in_workspace(&desk, "check --cases cases -- ./a.sh").is(1, "WA *found    \"#!*");
+    }
 }
 
 #[test]
@@ -74,24 +87,43 @@ mod needs_python {
     use super::*;
 
     #[test]
-    fn a_module_is_judged_as_it_was_when_the_run_began() {
-        let desk = two_cases(Desk::new());
-        let saves = "import os, lib.own\nprint(lib.own.N)\nopen(os.environ['DESK'] + '/a/lib/own.py', 'w').write('N = 2')";
-        desk.write("a/main.py", saves).write("a/lib/own.py", "N = 1");
-        judge(&desk, "", "a/main.py").is(1, "AC  1 *WA  2 *");
+    fn a_library_above_the_script_imports_its_neighbours() {
+        let desk = Desk::new();
+        let main = "import os, sys\nsys.path.append(os.path.dirname(__file__) + '/..')\nimport mylib";
+        desk.write("cp/abc1/a.py", main).write("cp/mylib.py", "import base").write("cp/base.py", "print(1)");
+        judge(&desk, "", "cp/abc1/a.py").is(0, "AC *");
+        assert!(!desk.path("cp/__pycache__").exists());
     }
 
     #[test]
-    fn what_python_has_compiled_of_an_older_module_is_not_used() {
-        for folder in ["a", "library"] {
-            let desk = Desk::new();
-            let module = format!("{folder}/own.py");
-            backdate(desk.write("a/main.py", "import own\nprint(own.N)"), &module, "N = 1");
-            desk.finished(desk.command("python3", &["-m", "py_compile", &module]).output().unwrap())
-                .is(0, "");
-            backdate(&desk, &module, "N = 2");
-            let mut referee = desk.command(REFEREE, &["--cases", "cases", "--", "a/main.py"]);
-            desk.finished(referee.env("PYTHONPATH", "library").output().unwrap()).is(1, "WA *");
+    fn a_flag_names_a_librarys_folder_and_is_named_when_an_import_fails() {
+        let desk = Desk::new();
+        desk.write("a/main.py", "import sys\nsys.path.append('lib')\nimport own")
+            .write("lib/own.py", "import far");
+        desk.write("listed/far.py", "print(1)");
+        judge(&desk, "", "a/main.py").is(1, "RE *--flags '-I DIR'*");
+        for flags in ["-I lib", "-Ilib"] {
+            let mut referee =
+                desk.command(REFEREE, &["--cases", "cases", "--flags", flags, "--", "a/main.py"]);
+            desk.finished(referee.env("PYTHONPATH", "listed").output().unwrap()).is(0, "AC *");
+        }
+        judge(&desk, "--flags -O2", "a/main.py").is(2, "*Python takes only -I DIR");
+    }
+
+    #[test]
+    fn a_shim_is_asked_once_and_stays_only_if_it_does_more_than_choose() {
+        let desk = two_cases(Desk::new());
+        let ask = ["-c", "import sys; print(sys.executable)"];
+        let python = desk.finished(desk.command("python3", &ask).output().unwrap()).0;
+        desk.finished(desk.command(python.trim(), &["-m", "venv", "--without-pip", "env"]).output().unwrap())
+            .is(0, "");
+        desk.write("a.py", "import sys\nassert sys.prefix.endswith('/env')\nprint(input())");
+        for (option, stays) in [("", false), ("-X dev", true)] {
+            let shim = format!("echo >>\"$DESK/starts\"; exec \"$DESK/env/bin/python\" {option} \"$@\"");
+            desk.script("bin/python3", &shim).write("starts", "");
+            let mut referee = desk.command(REFEREE, &["--cases", "cases", "--", "a.py"]);
+            desk.finished(referee.env("PATH", desk.search_path()).output().unwrap()).is(0, "*2 passed*");
+            assert_eq!(desk.read("starts").lines().count() > 1, stays);
         }
     }
 }

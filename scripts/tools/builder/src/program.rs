@@ -143,9 +143,13 @@ impl Program {
         Some(lighter)
     }
 
-    /// The files of the user's that a command runs as they are: its program, and the scripts among its arguments.
+    /// The files of the user's that run as they are: a script, or a command's program and the scripts among its arguments.
     pub fn files_in_use(&self, languages: &Languages) -> Vec<PathBuf> {
-        let Program::Command(command) = self else { return Vec::new() };
+        let command = match self {
+            Program::Command(command) => command,
+            Program::Source { source, .. } if source.runs_in_place() => return vec![source.shown.clone()],
+            _ => return Vec::new(),
+        };
         let words = words_of(command);
         let is_code =
             |&(index, word): &(usize, &OsString)| index == 0 || languages.of(word.as_ref()).is_some();

@@ -4,9 +4,7 @@ use super::checks::{self, Checks};
 use super::gcc::CCompiler;
 use super::precompiled::{FirstHeaders, Preamble};
 use super::running::with_shell_if_needed;
-use super::{
-    Placeholders, Purpose, Source, folder, standard_header, watch, with_constants, with_plain_shebang,
-};
+use super::{Placeholders, Purpose, Source, folder, shebang, standard_header, watch, with_constants};
 use crate::cache::{Cache, CacheKind};
 use crate::freshness::{self, By, Fingerprint};
 use anyhow::{Context, Result, bail};
@@ -190,7 +188,8 @@ impl Build<'_> {
         }
         if !source.is_built_in_place() {
             for file in &self.files {
-                let text = with_plain_shebang(with_constants(&files::read(file)?, &source.constants));
+                let text =
+                    shebang::without_carriage_return(with_constants(&files::read(file)?, &source.constants));
                 files::write_executable(&source.copy_in(&places.build, file), &text)?;
             }
         }

@@ -75,6 +75,15 @@ pub fn split<W: AsRef<std::ffi::OsStr> + Clone>(words: &[W], options: &[&str]) -
     (taken, others)
 }
 
+/// The folders that the search options among the `words` name.
+pub fn search_folders(words: &[OsString]) -> Vec<PathBuf> {
+    let folder = |word: &OsString| {
+        let text = word.to_string_lossy();
+        PathBuf::from(SEARCH.iter().find_map(|option| text.strip_prefix(option)).unwrap_or(&text))
+    };
+    split(words, &SEARCH).0.iter().map(folder).filter(|folder| folder != Path::new("")).collect()
+}
+
 #[test]
 fn a_macros_value_stays_text_even_if_it_names_a_file() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR"));

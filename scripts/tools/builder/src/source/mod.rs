@@ -9,19 +9,18 @@ pub mod gcc;
 pub mod lexing;
 mod precompiled;
 mod running;
-mod snapshot;
+mod shebang;
 pub mod standard_header;
 mod watch;
 
 use self::checks::Checks;
 use self::classes::Classes;
 pub use self::compiling::BuildFailed;
-use super::installed::{is_installed, is_script};
+use super::installed::{is_installed, real_python};
 use crate::languages::{Family, Language, Languages, Words};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use judge::process::anchor;
-use judge::process::command::is_executable;
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
 
@@ -40,7 +39,8 @@ pub struct Source {
     pub main: PathBuf,
     pub language: Language,
     pub purpose: Purpose,
-    /// Words to add to the command that builds it, and those to add under `--debug`.
+    /// Words to add to the command that builds it, and those to add under `--debug`. Python takes only the folders
+    /// that `-I` names, and looks for modules there.
     pub flags: Vec<OsString>,
     pub debug_flags: Vec<OsString>,
     pub checks: Checks,
@@ -63,14 +63,11 @@ pub enum Purpose {
 impl Source {
     /// The file at `path`, if it is in one of the `languages`. An executable one with a `#!` line runs by that.
     pub fn file(path: &Path, languages: &Languages) -> Option<Source> {
-        let mut language = languages.of(path)?.clone();
+        let language = languages.of(path)?.clone();
         if !path.is_file() {
             return None;
         }
-        if is_executable(path) && is_script(path) {
-            language = Language { build: None, debug: None, run: Words(vec!["{source}".into()]), ..language };
-        }
-        Source::new(path, path, language).ok()
+        Source::new(path, path, shebang::apply(language, path)).ok()
     }
 
     /// A folder with the scripts `build` and `run`, or else with sources in one of the `languages`.
@@ -138,11 +135,25 @@ impl Source {
     /// The words that build it. Empty if its language has none.
     fn build_command(&self, places: &Placeholders) -> Vec<OsString> {
         let Some(recipe) = self.recipe() else { return Vec::new() };
-        [places.fill(recipe), self.all_flags()]
-            .concat()
-            .into_iter()
-            .map(|word| self.checks.respell(word))
-            .collect()
+        let mut words = self.command(recipe, places);
+        if self.language.family != Family::Python {
+            words.extend(self.all_flags());
+        }
+        words.into_iter().map(|word| self.checks.respell(word)).collect()
+    }
+
+    /// One of its language's commands, filled in.
+    fn command(&self, words: &Words, places: &Placeholders) -> Vec<OsString> {
+        let mut command = places.fill(words);
+        if self.language.family == Family::Python {
+            command[0] = real_python(&command[0]);
+        }
+        command
+    }
+
+    /// Whether the user's own file is what runs, and no copy of it.
+    pub fn runs_in_place(&self) -> bool {
+        self.purpose == Purpose::Own && self.is_as_written() && self.language.run.mention("{source")
     }
 
     /// `is_in_place` says whether the `files` themselves are meant, or their copies in the folder `build`.
@@ -229,15 +240,6 @@ impl Placeholders {
         };
         flags::anchored(&words.0.iter().flat_map(word).collect_vec(), Path::new(""))
     }
-}
-
-/// A `#!` line loses its carriage return, which the system would take for a part of the interpreter's name.
-fn with_plain_shebang(mut bytes: Vec<u8>) -> Vec<u8> {
-    let first_line = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    if first_line.starts_with(b"#!") && first_line.ends_with(b"\r") {
-        bytes.remove(first_line.len() - 1);
-    }
-    bytes
 }
 
 /// The text with each of the `constants` replaced by its value.

@@ -1,13 +1,14 @@
 //! The command that runs a source once it is built.
 
-use super::snapshot::Snapshot;
-use super::{Purpose, Source};
+use super::checks::Checks;
+use super::{Purpose, Source, flags};
 use crate::cache::Cache;
+use crate::languages::Family;
 use anyhow::{Result, ensure};
 use judge::process::command::{Runnable, find_on_path};
 use judge::process::wire::{Limits, MB};
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::{env, fs};
 use support::files::copy_all;
 
@@ -23,7 +24,7 @@ const SANITIZER_OPTIONS: [(&str, &str); 2] = [
 ];
 
 impl Source {
-    /// It runs copies: of what was made of its `files` in the folder `built`, and of a script with its modules.
+    /// It runs a copy of what was made of its `files` in the folder `built`. A script runs where it is.
     pub(super) fn runnable(
         &self,
         cache: &Cache,
@@ -33,17 +34,12 @@ impl Source {
     ) -> Result<Runnable> {
         let copy = cache.scratch()?;
         copy_all(built, &copy)?;
-        let mut places = self.places(files, &copy, false, limits.memory / MB);
+        let places = self.places(files, &copy, self.runs_in_place(), limits.memory / MB);
         let mut variables = vec![("LC_ALL".to_string(), LOCALE.to_string())];
-        let mut mirror = None;
         if self.purpose == Purpose::Submission {
             variables.extend(self.variables());
-        } else if self.is_as_written() && self.language.run.mention("{source") {
-            let snapshot = Snapshot::take(self, cache.scratch()?)?;
-            places.main = snapshot.script;
-            places.units = vec![places.main.clone()];
-            variables.extend(snapshot.search_paths);
-            mirror = Some(snapshot.root);
+        } else if self.language.family == Family::Python {
+            variables.extend(self.python_path()?);
         }
         if self.build_command(&places).iter().any(|word| word.as_encoded_bytes().starts_with(b"-fsanitize="))
         {
@@ -52,7 +48,14 @@ impl Source {
             }
         }
 
-        let words = with_shell_if_needed(places.fill(&self.language.run));
+        let mut words = with_shell_if_needed(self.command(&self.language.run, &places));
+        if self.language.family == Family::Java && self.checks != Checks::None {
+            words.insert(1, "-ea".into());
+        }
+        let mut python_script = None;
+        if self.language.family == Family::Python {
+            python_script = words.iter().position(|word| *word == places.main);
+        }
         let program = &words[0];
         ensure!(
             Path::new(program).is_file() || find_on_path(program).is_some(),
@@ -60,7 +63,19 @@ impl Source {
             self.shown.display()
         );
         let files = if self.runs_among_its_files { Some(copy) } else { None };
-        Ok(Runnable { variables, files, mirror, ..Runnable::of_words(words) })
+        Ok(Runnable { variables, files, python_script, ..Runnable::of_words(words) })
+    }
+
+    /// `PYTHONPATH` with the folders that `-I` names before the user's own, if there are any.
+    fn python_path(&self) -> Result<Option<(String, String)>> {
+        let mut folders = flags::search_folders(&self.all_flags());
+        if folders.is_empty() {
+            return Ok(None);
+        }
+        if let Some(own) = env::var_os("PYTHONPATH").filter(|own| !own.is_empty()) {
+            folders.extend(env::split_paths(&own).filter_map(|folder| path::absolute(folder).ok()));
+        }
+        Ok(Some(("PYTHONPATH".into(), env::join_paths(folders)?.to_string_lossy().into())))
     }
 }
 

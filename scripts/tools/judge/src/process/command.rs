@@ -14,8 +14,10 @@ pub struct Runnable {
     pub variables: Vec<(String, String)>,
     /// A folder whose files it finds in its new one.
     pub files: Option<PathBuf>,
-    /// If its script is a copy, the folder that stands for `/`. That is left out of its standard error.
+    /// For a crate, the folder that stood for `/` in its build. That is left out of its standard error.
     pub mirror: Option<PathBuf>,
+    /// For a Python source, which of its words is the script.
+    pub python_script: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -51,7 +53,14 @@ impl Runnable {
     }
 
     fn new(text: CommandLine) -> Runnable {
-        Runnable { text, folder: Folder::Current, variables: Vec::new(), files: None, mirror: None }
+        Runnable {
+            text,
+            folder: Folder::Current,
+            variables: Vec::new(),
+            files: None,
+            mirror: None,
+            python_script: None,
+        }
     }
 
     /// What the user typed after `--`. One word with spaces in it, which names no file, is a line.

@@ -206,7 +206,7 @@ impl CaseRun<'_> {
             }
             Exit::Exceeded(LimitExceeded::WallTime) => (
                 Verdict::TLE,
-                format!("stopped by the clock at {WALL_TIME_FACTOR} times the limit of {seconds} s"),
+                format!("over the wall time, which is {WALL_TIME_FACTOR} times the limit of {seconds} s"),
             ),
             Exit::Signal(signal) => (Verdict::RE, format!("killed by {}", signals::name(signal))),
             Exit::Status(status) => (Verdict::RE, format!("exit status {status}")),
@@ -215,6 +215,12 @@ impl CaseRun<'_> {
             && let Some(finding) = stack_trace::finding(&solution.errors)
         {
             cause += &format!("\n{finding}");
+        }
+        if verdict == Verdict::RE
+            && self.solution.python_script.is_some()
+            && let Some(hint) = stack_trace::import_hint(&solution.errors)
+        {
+            cause += &format!("\n{hint}");
         }
         Ok(Judgement { verdict, cause, solution, compared: false, messages: Vec::new(), dialogue: None })
     }

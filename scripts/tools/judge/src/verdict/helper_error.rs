@@ -1,7 +1,7 @@
 //! Says what went wrong with a helper program.
 
-use super::excerpt;
 use super::role::Role;
+use super::{excerpt, stack_trace};
 use crate::process::runner::Outcome;
 use crate::process::wire::{Exit, LimitExceeded, Limits, MB};
 use anyhow::{Error, anyhow};
@@ -24,5 +24,6 @@ pub fn failure(role: Role, outcome: &Outcome, limits: Limits, case_name: &str) -
             format!("printed over {} MB", limits.output >> 20)
         }
     };
-    anyhow!("the {} {end} on {case_name}{}", role.name(), excerpt::stderr_tail(&outcome.errors))
+    let hint = stack_trace::import_hint(&outcome.errors).map(|hint| format!("; {hint}")).unwrap_or_default();
+    anyhow!("the {} {end} on {case_name}{}{hint}", role.name(), excerpt::stderr_tail(&outcome.errors))
 }

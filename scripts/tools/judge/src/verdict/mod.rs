@@ -95,7 +95,7 @@ impl FileVersion {
 
     fn ensure_unchanged(&self) -> Result<()> {
         let is_unchanged = FileVersion::of(self.path.clone()).is_ok_and(|now| now == *self);
-        ensure!(is_unchanged, "{:?} changed while the command ran", self.path);
+        ensure!(is_unchanged, "{:?} changed during the run", self.path);
         Ok(())
     }
 }

@@ -25,6 +25,12 @@ pub fn finding(errors: &[u8]) -> Option<String> {
     Some(format!("{}\nat {}", fitted(fault), printable(place)))
 }
 
+/// What to do if Python has found no module, as with a relative path from an empty folder.
+pub fn import_hint(errors: &[u8]) -> Option<&'static str> {
+    let is_missing = both_ends(errors).lines().last()?.starts_with("ModuleNotFoundError");
+    if is_missing { Some("if that module is yours, name its folder with --flags '-I DIR'") } else { None }
+}
+
 /// Whether standard error has a Rust panic that names only a library's line.
 pub fn needs_backtrace(errors: &[u8]) -> bool {
     let text = both_ends(errors);

@@ -9,7 +9,9 @@ use crate::Workspace;
 use anyhow::{Context, Result, ensure};
 use builder::BuildEnv;
 use builder::cargo::{CargoTarget, Target};
+use builder::languages::Family;
 use builder::program::Program;
+use builder::source::checks::Checks;
 use builder::source::{Source, flags};
 use judge::cases::{self, Case};
 use judge::process::command::{Folder, Runnable};
@@ -130,20 +132,26 @@ impl Problem {
                 programs::adapt(source, false);
             }
         }
-        let mut takes_flags = false;
         program.set_checks(self.settings.debug);
+        let given_flags = [&given.flags[..], &given.debug_flags].concat();
+        let mut takes_them = given_flags.is_empty();
         if let Some(source) = program.as_source() {
-            takes_flags = source.language.is_compiled();
-            if takes_flags {
+            if source.language.family == Family::Python {
+                ensure!(
+                    flags::split(&given_flags, &flags::SEARCH).1.is_empty(),
+                    "--flags: Python takes only -I DIR"
+                );
+                takes_them = true;
+                source.flags = self.options.flags.clone();
+                source.debug_flags = self.options.debug_flags.clone();
+            } else if source.language.is_compiled() {
+                takes_them = true;
                 let options = if self.stored_flags_suit(source) { &self.options } else { given };
                 source.flags = options.flags.clone();
                 source.debug_flags = options.debug_flags.clone();
             }
         }
-        ensure!(
-            takes_flags || given.flags.is_empty() && given.debug_flags.is_empty(),
-            "--flags and --debug-flags need a source file that is compiled"
-        );
+        ensure!(takes_them, "--flags and --debug-flags need a source file that is compiled");
         program.into_solution(&self.settings.files)
     }
 
@@ -157,6 +165,10 @@ impl Problem {
         let Some(mut helper) = self.find_helper(role)? else { return Ok(None) };
         if let Some(source) = helper.as_source() {
             source.flags = self.helper_flags(role, source);
+            // A validator may reject by `assert`, which Java heeds only with its checks.
+            if role == Role::Validator && source.language.family == Family::Java {
+                source.checks = Checks::All;
+            }
         }
         if role == Role::Reference {
             helper = helper.into_solution(&self.settings.files)?;
@@ -179,7 +191,7 @@ impl Problem {
         Program::of(Runnable { folder, ..Runnable::of_words([file]) }, &self.env).map(Some)
     }
 
-    /// A reference in the solution's language gets its flags. Any other helper in C or C++ may use its libraries.
+    /// A reference in the solution's language gets its flags. Any other helper in C, C++ or Python may use its libraries.
     fn helper_flags(&self, role: Role, helper: &Source) -> Vec<OsString> {
         if role == Role::Reference
             && let Ok(Program::Source { source, .. }) = self.solution()
@@ -188,7 +200,7 @@ impl Problem {
         {
             return source.flags;
         }
-        if helper.language.family.is_c_like() {
+        if matches!(helper.language.family, Family::C | Family::Cpp | Family::Python) {
             flags::split(&self.options.flags, &flags::SEARCH).0
         } else {
             Vec::new()
