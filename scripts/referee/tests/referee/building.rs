@@ -1,5 +1,6 @@
 //! What Cargo builds for a check, in small workspaces of real crates.
 
+use super::sources::in_workspace;
 use super::{Desk, Ran};
 use std::fs::{self, File};
 use std::time::SystemTime;
@@ -246,4 +247,13 @@ fn the_workspaces_path_may_have_marks_that_json_escapes() {
     add_workspace(&desk, "");
     add_problem(&desk, "p", "", "1");
     desk.finished(desk.as_script(&desk, "check p").output().unwrap()).is(0, "AC *");
+}
+
+#[test]
+fn an_error_is_placed_rightly_whatever_the_problem_is_called() {
+    let desk = workspace();
+    add_problem(&desk, "review-of-x", "", "absent");
+    in_workspace(&desk, "check review-of-x").is(2, "*--> problems/review-of-x/src/main.rs:*");
+    desk.write("problems/review-of-x/Cargo.toml", "[package");
+    in_workspace(&desk, "check review-of-x").is(2, "*/problems/review-of-x/Cargo.toml:1*").lacks("target/");
 }

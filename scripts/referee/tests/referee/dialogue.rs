@@ -212,7 +212,7 @@ fn a_crowded_machine_changes_no_verdict_on_a_dialogue() {
         desk.write("interactor", answering);
         for questions in [1000, u64::MAX] {
             ask(format!("--interactor 'sh interactor' --time-limit 0.5 -- a.rs {questions} 5"))
-                .is(1, "TLE *clock*");
+                .is(1, "TLE *wall time*");
         }
         ask("--interactor 'sh interactor' --time-limit 2 -- a.rs 50000 0".into()).is(0, "AC *");
     };

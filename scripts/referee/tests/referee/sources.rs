@@ -201,6 +201,15 @@ fn the_cache_loses_what_has_long_been_unused_and_nothing_else() {
 }
 
 #[test]
+fn a_helper_in_the_home_folder_is_built_too() {
+    let desk = with_a_language_of_its_own();
+    desk.write("home/my check.sh", "exit 1").write("problems/p/main.sh", "cat");
+    desk.write("problems/p/options", r#"--checker "~/'my check.sh'""#);
+    let mut referee = desk.as_script(&desk, "check p --cases cases");
+    desk.finished(referee.env("HOME", desk.path("home")).output().unwrap()).is(1, "WA *");
+}
+
+#[test]
 fn every_helper_may_be_a_source() {
     let desk = with_a_language_of_its_own();
     desk.write("problems/p/main.sh", "read n; echo $((n < 50 ? n : 0))")

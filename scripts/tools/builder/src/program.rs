@@ -7,6 +7,7 @@ use super::source::checks::Checks;
 use crate::languages::{self, Languages};
 use anyhow::{Result, bail, ensure};
 use judge::process::command::{CommandLine, Folder, Runnable, find_on_path, is_executable, is_on_path};
+use judge::process::shell_line;
 use judge::process::wire::Limits;
 use judge::verdict::sandbox::Files;
 use std::ffi::OsString;
@@ -194,15 +195,6 @@ fn words_of(command: &Runnable) -> Vec<OsString> {
     match &command.text {
         CommandLine::Words(words) => words.clone(),
         CommandLine::Line(line) if command.folder.path().join(line).is_file() => vec![line.clone()],
-        CommandLine::Line(line) => plain_words(&line.to_string_lossy()),
+        CommandLine::Line(line) => shell_line::plain_words(line).unwrap_or_default(),
     }
-}
-
-/// The words of a line, or none if it needs a shell for more than its quotes.
-fn plain_words(line: &str) -> Vec<OsString> {
-    let is_quoted_whole = line.starts_with('\'') && shlex::split(line).is_some_and(|words| words.len() == 1);
-    if !is_quoted_whole && line.contains(|mark| "|&;<>$`*?~".contains(mark)) {
-        return Vec::new();
-    }
-    shlex::split(line).unwrap_or_default().into_iter().map(OsString::from).collect()
 }

@@ -168,16 +168,14 @@ impl<'a> View<'a> {
     }
 
     fn unmirrored(&self, text: &str) -> String {
-        let mirror = self.mirror.to_string_lossy();
+        let mirror = self.mirror.to_string_lossy().into_owned();
         // Cargo's messages are JSON, in which a path may have escapes.
-        let quoted = serde_json::to_string(&mirror).unwrap_or_default();
-        let text = text.replace(&*mirror, "").replace(quoted.trim_matches('"'), "");
-        // The place of a fault in a manifest is given from the current folder.
-        let mend = |line: &str| {
-            let (arrow, way) = line.split_at(line.find("--> ")? + "--> ".len());
-            Some(format!("{arrow}{}", way.split_once(MIRROR)?.1))
-        };
-        text.split_inclusive('\n').map(|line| mend(line).unwrap_or(line.into())).join("")
+        let quoted = serde_json::to_string(&mirror).unwrap_or_default().trim_matches('"').to_string();
+        // The place of a fault in a manifest is given from the root, where Cargo runs.
+        let relative = way_between(&self.checkout.root, &self.mirror).to_string_lossy().into_owned();
+        // One of these spellings may hold another.
+        let spellings = [mirror, quoted, relative].into_iter().sorted_by_key(String::len).rev();
+        spellings.fold(text.into(), |text, spelling| text.replace(&format!("{spelling}/"), "/"))
     }
 
     /// Makes `path` reachable in the mirror, by a link where it parts from the way to the root.
@@ -232,6 +230,12 @@ fn paths_in(value: &Value) -> Vec<&str> {
         }
         _ => Vec::new(),
     }
+}
+
+/// The relative path that leads `from` one folder `to` another.
+fn way_between(from: &Path, to: &Path) -> PathBuf {
+    let shared = from.iter().zip(to).take_while(|(one, other)| one == other).count();
+    from.iter().skip(shared).map(|_| "..".as_ref()).chain(to.iter().skip(shared)).collect()
 }
 
 /// The path without `..`, which Cargo takes away with no regard to links.

@@ -1,6 +1,7 @@
 //! Makes relative paths absolute, so that they still work when a program runs in another folder.
 
 use super::command::is_on_path;
+use super::shell_line::{self, Token};
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{self, Path, PathBuf};
@@ -39,20 +40,18 @@ impl Anchor<'_> {
 
     /// A line for a shell. What follows `>` is left alone, so that no file of the user's is written.
     pub fn line(&self, line: &OsStr) -> OsString {
-        let Some(mut rest) = line.to_str() else { return line.into() };
+        let Some(text) = line.to_str() else { return line.into() };
         let mut anchored = String::new();
-        while let Some(first) = rest.chars().next() {
-            let (token, after) = rest.split_at(word_length(rest).max(first.len_utf8()));
-            let path = self.path_in_line(token, anchored.trim_end());
-            anchored += &path.map_or(token.into(), |path| quote([path]));
-            rest = after;
+        for token in shell_line::tokens(text) {
+            let path = self.path_in_line(&token, anchored.trim_end());
+            anchored += &path.map_or(token.text.into(), |path| quote([path]));
         }
         anchored.into()
     }
 
     /// The path that one `token` of a line means, after the text `before` it.
-    fn path_in_line(&self, token: &str, before: &str) -> Option<PathBuf> {
-        let word = shlex::split(token)?.pop()?;
+    fn path_in_line(&self, token: &Token, before: &str) -> Option<PathBuf> {
+        let word = token.plain_word()?.into_string().ok()?;
         let is_program = before.chars().last().is_none_or(|mark| "|&;(".contains(mark));
         let may_be_command = !word.contains('/') && (is_program || is_on_path(word.as_ref()));
         if before.ends_with('>') || may_be_command {
@@ -76,23 +75,6 @@ impl Anchor<'_> {
         }
         path::absolute(self.folder.join(word)).ok().filter(|path| path.exists())
     }
-}
-
-/// The bytes up to the first blank or operator that is not quoted.
-fn word_length(line: &str) -> usize {
-    let mut open_quote = None;
-    let mut is_escaped = false;
-    for (at, character) in line.char_indices() {
-        match (open_quote, character) {
-            _ if is_escaped => is_escaped = false,
-            (None | Some('"'), '\\') => is_escaped = true,
-            (None, '"' | '\'') => open_quote = Some(character),
-            (None, _) if character.is_whitespace() || "|&;<>()".contains(character) => return at,
-            (Some(quote), _) if quote == character => open_quote = None,
-            _ => {}
-        }
-    }
-    line.len()
 }
 
 /// The variables that list folders to search, such as `CPATH` and `PYTHONPATH`.

@@ -1,9 +1,10 @@
 //! What to run, and where.
 
+use super::shell_line;
 use super::wire::{Launch, Limits};
 use std::env;
 use std::ffi::{OsStr, OsString};
-use std::os::unix::{ffi::OsStrExt, fs::PermissionsExt};
+use std::os::unix::{ffi::OsStrExt, ffi::OsStringExt, fs::PermissionsExt};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]
@@ -79,12 +80,12 @@ impl Runnable {
     /// How to start it. The `arguments` stay separate words, whatever they hold.
     pub fn launch(&self, arguments: &[&OsStr], limits: Limits) -> Launch {
         let mut words = match &self.text {
-            CommandLine::Words(words) => words.iter().map(|word| word.as_bytes().to_vec()).collect(),
-            CommandLine::Line(line) => words_of(line.as_bytes(), !arguments.is_empty()),
+            CommandLine::Words(words) => words.clone(),
+            CommandLine::Line(line) => words_of(line, !arguments.is_empty()),
         };
-        words.extend(arguments.iter().map(|argument| argument.as_bytes().to_vec()));
+        words.extend(arguments.iter().map(OsString::from));
         Launch {
-            words,
+            words: words.into_iter().map(OsString::into_vec).collect(),
             or_shell: matches!(self.text, CommandLine::Line(_)),
             variables: self.variables.clone(),
             mirror: self.mirror.as_ref().map(|folder| folder.to_string_lossy().into()),
@@ -112,30 +113,18 @@ pub fn is_executable(file: &Path) -> bool {
 }
 
 /// The words that run a line. Plain words need no shell, which would take as long again to start.
-fn words_of(line: &[u8], arguments_follow: bool) -> Vec<Vec<u8>> {
-    let line = line.trim_ascii();
-    if line.iter().all(|byte| byte.is_ascii_alphanumeric() || b" _./+-".contains(byte)) {
-        return line.split(|&byte| byte == b' ').filter(|word| !word.is_empty()).map(Vec::from).collect();
-    }
-    let line = if arguments_follow { [line, b" \"$@\""].concat() } else { line.to_vec() };
-    vec![b"sh".into(), b"-c".into(), line, b"sh".into()]
+fn words_of(line: &OsStr, arguments_follow: bool) -> Vec<OsString> {
+    shell_line::plain_words(line).unwrap_or_else(|| {
+        let mut line = OsStr::from_bytes(line.as_bytes().trim_ascii()).to_os_string();
+        if arguments_follow {
+            line.push(" \"$@\"");
+        }
+        vec!["sh".into(), "-c".into(), line, "sh".into()]
+    })
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn words(line: &str, arguments_follow: bool) -> Vec<String> {
-        words_of(line.as_bytes(), arguments_follow)
-            .into_iter()
-            .map(|word| String::from_utf8(word).unwrap())
-            .collect()
-    }
-
-    #[test]
-    fn only_a_line_that_needs_a_shell_gets_one() {
-        assert_eq!(words(" python3  ./a-b.py\n", true), ["python3", "./a-b.py"]);
-        assert_eq!(words("A=1 ./gen\n", true), ["sh", "-c", "A=1 ./gen \"$@\"", "sh"]);
-        assert_eq!(words("while read x; do :; done", false), ["sh", "-c", "while read x; do :; done", "sh"]);
-    }
+#[test]
+fn a_line_that_needs_a_shell_gets_its_arguments_as_words() {
+    assert_eq!(words_of("A=1 ./gen\n".as_ref(), true), ["sh", "-c", "A=1 ./gen \"$@\"", "sh"]);
+    assert_eq!(words_of("while :; do :; done".as_ref(), false), ["sh", "-c", "while :; do :; done", "sh"]);
 }

@@ -7,5 +7,6 @@ pub mod anchor;
 pub mod command;
 pub mod pool;
 pub mod runner;
+pub mod shell_line;
 pub mod wire;
 pub mod worker;
