@@ -118,6 +118,20 @@ fn an_interactor_that_floods_is_named() {
 }
 
 #[test]
+fn a_dialogue_that_never_ends_is_tle_and_blames_no_interactor() {
+    let works = "while read -r _; do i=0; while [ $i -lt 300 ]; do i=$((i + 1)); done; echo; done";
+    talk(works, "--helper-time-limit 0.4", "while echo; do read -r _; done")
+        .is(1, "TLE *still answering after its 0.4 s*lines from the solution: *; lines to it: *")
+        .lacks("never read");
+    let sleeps = "while read -r _; do sleep 0.01; echo; done";
+    for interactor in [works, sleeps] {
+        talk(interactor, "--time-limit 0.1 --helper-time-limit 0.6", "yes")
+            .is(1, "TLE *lines to it: *, which it never read*")
+            .lacks("flush");
+    }
+}
+
+#[test]
 fn either_side_may_close_its_output_to_say_that_it_is_done() {
     talk("echo 5; exec >&-; [ $(cat) = 5 ]", "", "cat").is(0, "AC *");
     let done = "echo 5; exec >&-; [ $(cat) = 5 ]";

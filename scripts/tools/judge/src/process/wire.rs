@@ -92,6 +92,8 @@ pub enum LimitExceeded {
     Streams,
     Seconds,
     WallTime,
+    /// It kept the interactor answering for all of that one's time.
+    Dialogue,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, DeBin, SerBin)]
@@ -114,6 +116,8 @@ pub struct RunStats {
     pub was_read: bool,
     /// In a dialogue, whether the interactor was shown the end of its input while the solution still ran.
     pub closed_early: bool,
+    /// In a dialogue, whether neither side had anything to say or to read when the solution ended.
+    pub was_stalled: bool,
 }
 
 pub fn write_frame(to: &mut impl Write, tag: Tag, bytes: &[u8]) -> Result<()> {

@@ -93,8 +93,7 @@ impl CaseRun<'_> {
     fn judge_dialogue(&self, program: &Runnable) -> Result<Judgement> {
         let protocol = self.settings.protocol;
         let mut talk = self.talk(self.launch()?, program, true)?;
-        let closed_early = talk.solution.stats.closed_early;
-        if closed_early && talk.solution.exit() != Exit::Status(0) {
+        if talk.solution.stats.closed_early && talk.solution.exit() != Exit::Status(0) {
             // The interactor may have objected only to the end of its input, which the failure explains.
             let again = self.talk(self.launch()?, program, false)?;
             match again.interactor.exit() {
@@ -121,9 +120,8 @@ impl CaseRun<'_> {
             add_result(&mut judgement, Role::Interactor, result);
         }
         judgement.dialogue = Some(speeches(&turns, &judgement.solution.output, &interactor.output));
-        if judgement.solution.exit() == Exit::Exceeded(LimitExceeded::WallTime) && !closed_early {
-            judgement.cause = judgement.cause.trim_end().to_string()
-                + "\neach may be waiting for the other: flush the output after every line";
+        if judgement.verdict == Verdict::TLE {
+            judgement.cause += &format!("\n{}", how_far_it_came(&judgement.solution, &interactor));
         }
         if judgement.verdict == Verdict::AC {
             let output = match protocol {
@@ -208,6 +206,13 @@ impl CaseRun<'_> {
                 Verdict::TLE,
                 format!("over the wall time, which is {WALL_TIME_FACTOR} times the limit of {seconds} s"),
             ),
+            Exit::Exceeded(LimitExceeded::Dialogue) => (
+                Verdict::TLE,
+                format!(
+                    "the interactor was still answering after its {} s (--helper-time-limit)",
+                    self.settings.helper_seconds
+                ),
+            ),
             Exit::Signal(signal) => (Verdict::RE, format!("killed by {}", signals::name(signal))),
             Exit::Status(status) => (Verdict::RE, format!("exit status {status}")),
         };
@@ -235,6 +240,18 @@ fn add_result(judgement: &mut Judgement, role: Role, result: CheckerResult) {
             if message.is_empty() { format!("rejected by the {}\n", role.name()) } else { message };
     }
     judgement.messages.push((role, result.message));
+}
+
+/// What may help with a dialogue that has run out of time.
+fn how_far_it_came(solution: &Outcome, interactor: &Outcome) -> String {
+    let stats = solution.stats;
+    if stats.exit == Exit::Exceeded(LimitExceeded::WallTime) && stats.was_stalled && !stats.closed_early {
+        return "each may be waiting for the other: flush the output after every line".into();
+    }
+    let lines = |side: &Outcome| side.output.split_inclusive(|&byte| byte == b'\n').count();
+    let unread =
+        if interactor.stats.was_read || lines(interactor) == 0 { "" } else { ", which it never read" };
+    format!("lines from the solution: {}; lines to it: {}{unread}", lines(solution), lines(interactor))
 }
 
 /// Cuts the two outputs of a dialogue into its turns.

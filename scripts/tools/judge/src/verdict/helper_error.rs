@@ -16,7 +16,8 @@ pub fn failure(role: Role, outcome: &Outcome, limits: Limits, case_name: &str) -
         exit if NOT_RUN.contains(&exit) => "could not be run".to_string(),
         Exit::Status(status) => format!("crashed with status {status}"),
         Exit::Signal(signal) => format!("crashed with {}", signals::name(signal)),
-        Exit::Exceeded(LimitExceeded::Seconds | LimitExceeded::WallTime) | Exit::CutShort => {
+        Exit::Exceeded(LimitExceeded::Seconds | LimitExceeded::WallTime | LimitExceeded::Dialogue)
+        | Exit::CutShort => {
             format!("did not finish in {} s (--helper-time-limit)", limits.seconds)
         }
         Exit::Exceeded(LimitExceeded::Memory) => format!("used over {} MB of memory", limits.memory / MB),

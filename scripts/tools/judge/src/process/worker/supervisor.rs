@@ -28,7 +28,6 @@ pub struct Supervisor {
     trees: ProcessTrees,
     sides: Vec<Side>,
     moderator: Option<Moderator>,
-    samples: u64,
     tick: Tick,
     /// The worker's own, at the last sample.
     own_times: CoreTimes,
@@ -53,7 +52,7 @@ impl Tick {
 impl Supervisor {
     pub fn new(trees: ProcessTrees, sides: Vec<Side>, moderator: Option<Moderator>) -> Supervisor {
         let tick = Tick::begin();
-        Supervisor { trees, sides, moderator, samples: 0, tick, own_times: own_times(), is_suspended: false }
+        Supervisor { trees, sides, moderator, tick, own_times: own_times(), is_suspended: false }
     }
 
     /// Sends all output to the referee. Fails, and ends the programs, if the referee hangs up.
@@ -70,7 +69,7 @@ impl Supervisor {
             self.notice_ends();
             self.clear_away()?;
             if let (Some(moderator), [solution, interactor]) = (&mut self.moderator, &mut self.sides[..]) {
-                moderator.step(solution, interactor, self.samples);
+                moderator.step(solution, interactor);
                 self.clear_away()?;
             }
         }
@@ -129,7 +128,9 @@ impl Supervisor {
         let relaying = self.relaying_seconds(&tick, length);
         let table = ProcessTable::read()?;
         let spent = self.trees.sample(&table, length.as_secs_f64());
-        self.samples += 1;
+        if let (Some(moderator), [solution, interactor]) = (&mut self.moderator, &self.sides[..]) {
+            moderator.sample(solution, interactor);
+        }
 
         // Ctrl-Z reaches only the referee's process group, so the programs follow the referee.
         let referee = table.processes.iter().find(|process| process.id as u32 == parent_id());
@@ -224,6 +225,7 @@ impl Supervisor {
             memory: usage.memory,
             was_read: self.sides[index].output.is_partly_read(),
             closed_early: self.moderator.as_ref().is_some_and(|moderator| moderator.was_told_early),
+            was_stalled: self.moderator.as_ref().is_some_and(|moderator| moderator.was_stalled),
         })
     }
 }
