@@ -174,3 +174,11 @@ fn a_solution_is_asked_for_a_backtrace_only_under_debug() {
     judge(&[]).is(0, "AC *");
     judge(&["--debug"]).is(1, "WA *found    \"3\"*");
 }
+
+#[test]
+fn no_judged_program_may_write_a_core() {
+    let desk = Desk::new();
+    let line = "ulimit -S -c $(ulimit -H -c); exec \"$0\" --cases cases -- sh -c 'ulimit -c'";
+    desk.write("cases/1.out", "0");
+    desk.finished(desk.command("sh", &["-c", line, super::REFEREE]).output().unwrap()).is(0, "AC *");
+}

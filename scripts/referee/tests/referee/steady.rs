@@ -152,6 +152,40 @@ mod needs_cpp {
         judge(desk.write("table", "2"), "", "a.c").is(1, "WA *");
     }
 
+    /// Has a program read the desk's files in place of the kernel's two, as they are under gVisor.
+    #[cfg(target_os = "linux")]
+    const NO_WAITS: &str = r#"#define _GNU_SOURCE
+        #include <fcntl.h>
+        #include <stdlib.h>
+        #include <string.h>
+        int open64(const char *path, int flags, ...) {
+            if (strstr(path, "/schedstat") || strstr(path, "/loadavg")) path = getenv("ZEROS");
+            return openat(AT_FDCWD, path, flags, 0666);
+        }"#;
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    #[ignore = "slow; .ci/run runs it"]
+    fn a_kernel_that_reports_no_waits_gives_no_false_tle() {
+        let desk = Desk::new();
+        desk.write("zeros", "0 0 0 0/0 0\n").write("no-waits.c", NO_WAITS);
+        let build = ["-shared", "-fPIC", "-o", "no-waits.so", "no-waits.c"];
+        desk.finished(desk.command("gcc", &build).output().unwrap()).is(0, "");
+        for number in 1..=8 {
+            desk.write(&format!("cases/{number}.in"), "").write(&format!("cases/{number}.out"), "");
+        }
+        let check = |options: &str| {
+            let line = format!("taskset -c 0 \"$0\" --cases cases --time-limit 0.3 --jobs 8 {options}");
+            let mut referee = desk.command("sh", &["-c", &line, REFEREE]);
+            referee.env("LD_PRELOAD", "./no-waits.so").env("ZEROS", desk.path("zeros"));
+            desk.finished(referee.output().unwrap())
+        };
+        desk.write("a.c", "#include <time.h>\nint main() { while (clock() < CLOCKS_PER_SEC / 5); }");
+        check("-- a.c").is(0, "*8 passed, 0 failed*");
+        // No estimate can excuse these, which wait for each other.
+        check("-- flock lock sleep 0.3").is(0, "*8 passed, 0 failed*");
+    }
+
     #[test]
     fn a_precompiled_header_of_the_users_is_not_used() {
         let desk = Desk::new();

@@ -16,7 +16,7 @@ pub fn in_order<R: Send, B>(
     work: impl Fn(&Runner, usize) -> Result<R> + Sync,
     mut take: impl FnMut(usize, R) -> Result<ControlFlow<B>>,
 ) -> Result<Option<B>> {
-    let runners = (0..jobs.min(count)).map(|_| Runner::new()).collect::<Result<Vec<_>>>()?;
+    let mut runners = (0..jobs.min(count)).map(|_| Runner::new()).collect::<Result<Vec<_>>>()?;
     if let [runner] = &runners[..] {
         // No task then starts before `take` has seen the one before.
         for task in 0..count {
@@ -27,6 +27,7 @@ pub fn in_order<R: Send, B>(
         return Ok(None);
     }
 
+    runners.iter_mut().for_each(|runner| runner.has_company = true);
     let next_task = AtomicUsize::new(0);
     thread::scope(|scope| {
         let (sender, results) = mpsc::sync_channel(jobs);

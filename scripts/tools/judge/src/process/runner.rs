@@ -42,13 +42,15 @@ pub struct Runner {
     /// The id of its process.
     worker: u32,
     scratch: PathBuf,
+    /// Whether other runners may work at the same time.
+    pub has_company: bool,
 }
 
 impl Runner {
     pub fn new() -> Result<Runner> {
         let scratch = shutdown::scratch_in(&env::temp_dir())?;
         let (socket, worker) = start_worker(&scratch).context("cannot start a worker")?;
-        Ok(Runner { socket, worker, scratch })
+        Ok(Runner { socket, worker, scratch, has_company: false })
     }
 
     /// Runs a program on the file `input`.

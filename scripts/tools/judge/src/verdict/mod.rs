@@ -1,8 +1,10 @@
 //! The verdict on one solution for one case.
 
 mod case_run;
+mod debugging;
 pub mod excerpt;
 pub mod helper_error;
+mod judgement;
 pub mod protocol;
 pub mod role;
 pub mod sandbox;
@@ -10,57 +12,21 @@ pub mod settings;
 mod stack_trace;
 
 use self::case_run::CaseRun;
+pub use self::debugging::LazyRunnable;
+pub use self::judgement::{Judgement, Speech, Verdict};
 use self::role::Helpers;
 use self::settings::Settings;
 use crate::cases::Case;
 use crate::process::command::Runnable;
-use crate::process::runner::{Outcome, Runner};
-use crate::process::wire::MB;
-use anyhow::{Context, Result, anyhow, ensure};
+use crate::process::runner::Runner;
+use crate::process::wire::{Exit, LimitExceeded};
+use crate::process::worker::waiting;
+use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::sync::RwLock;
 use std::time::SystemTime;
-use support::console;
 use support::files::unusable;
-
-/// Spelled as judges print them.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Verdict {
-    AC,
-    WA,
-    RE,
-    TLE,
-    OLE,
-    MLE,
-}
-
-pub struct Judgement {
-    pub verdict: Verdict,
-    /// Why it is not AC, in a few lines.
-    pub cause: String,
-    pub solution: Outcome,
-    /// Whether `cause` shows where the output goes wrong.
-    pub compared: bool,
-    /// What each helper had to say, whatever the verdict.
-    pub messages: Vec<(role::Role, Vec<u8>)>,
-    /// With an interactor, all that the two printed, in order.
-    pub dialogue: Option<Vec<Speech>>,
-}
-
-/// What one side of a dialogue printed before the other printed again.
-pub struct Speech {
-    pub is_solutions: bool,
-    pub text: Vec<u8>,
-}
-
-/// A command that is built when it is first needed.
-pub type LazyRunnable =
-    LazyLock<Result<Runnable, String>, Box<dyn FnOnce() -> Result<Runnable, String> + Send>>;
-
-/// A sanitized solution gets this many times its time, and this much more memory.
-const SANITIZER_SLOWDOWN: f64 = 5.0;
-const SANITIZER_MEGABYTES: f64 = 2048.0;
 
 /// A solution and its helpers, built.
 pub struct Programs {
@@ -109,76 +75,36 @@ pub fn judge_case(
     case_name: &str,
 ) -> Result<Judgement> {
     let run = |solution: &Runnable, settings: &Settings| {
-        run_once(runner, solution, programs, settings, case, case_name)
-    };
-    let roomy = Settings {
-        seconds: settings.seconds * SANITIZER_SLOWDOWN,
-        megabytes: settings.megabytes + SANITIZER_MEGABYTES,
-        ..settings.clone()
-    };
-    let Some((plain, lighter)) = programs.with_fewer_checks.split_last() else {
-        let mut judgement = run(&programs.solution, settings)?;
-        if settings.debug
-            && judgement.verdict == Verdict::RE
-            && stack_trace::needs_backtrace(&judgement.solution.errors)
-        {
-            // A backtrace takes memory, so the run that prints one gives no verdict.
-            let mut traced = programs.solution.clone();
-            traced.variables.push(("RUST_BACKTRACE".into(), "1".into()));
-            if let Some(place) = stack_trace::finding(&run(&traced, &roomy)?.solution.errors) {
-                judgement.cause += &format!("\n{place}");
-            }
+        let expected = case.expected.clone().map(FileVersion::of).transpose()?;
+        let limits = settings.limits(expected.as_ref().map_or(0, |file| file.size));
+        let helpers = &programs.helpers;
+        let judgement =
+            run_steadily(&CaseRun { solution, helpers, settings, runner, case, limits, case_name });
+        for file in expected.iter().chain(&programs.in_use) {
+            file.ensure_unchanged()?;
         }
-        return Ok(judgement);
-    };
-    let built = |lazy: &LazyRunnable| (**lazy).clone().map_err(|error| anyhow!(error));
-    let is_cut_short = |judgement: &Judgement| matches!(judgement.verdict, Verdict::TLE | Verdict::MLE);
-    let mut checked = run(&programs.solution, &roomy)?;
-    let mut note = None;
-    for solution in lighter {
-        if checked.verdict == Verdict::TLE {
-            checked = run(&built(solution)?, &roomy)?;
-            note = Some(format!(
-                "the checks of iterators took too much time on {case_name}, so that ran with the others"
-            ));
+        if !judgement.as_ref().is_ok_and(|judgement| judgement.verdict == Verdict::AC) {
+            runner.ensure_room()?;
         }
+        judgement
+    };
+    if settings.debug {
+        debugging::judge(&programs.solution, &programs.with_fewer_checks, settings, case_name, run)
+    } else {
+        run(&programs.solution, settings)
     }
-    if is_cut_short(&checked) {
-        note = Some(format!(
-            "the checks of --debug took too much time or memory on {case_name}, so that ran without them"
-        ));
-    }
-
-    // Only the plain build can tell whether the time and the memory are the solution's own.
-    let stats = checked.solution.stats;
-    let is_over = stats.seconds > settings.seconds || stats.memory > settings.megabytes * MB;
-    let needs_plain_build = is_cut_short(&checked) || checked.verdict == Verdict::AC && is_over;
-    let judgement = if needs_plain_build { run(&built(plain)?, settings)? } else { checked };
-    if let Some(note) = note
-        && judgement.verdict == Verdict::AC
-    {
-        console::note(&note);
-    }
-    Ok(judgement)
 }
 
-fn run_once(
-    runner: &Runner,
-    solution: &Runnable,
-    programs: &Programs,
-    settings: &Settings,
-    case: &Case,
-    case_name: &str,
-) -> Result<Judgement> {
-    let expected = case.expected.clone().map(FileVersion::of).transpose()?;
-    let limits = settings.limits(expected.as_ref().map_or(0, |file| file.size));
-    let helpers = &programs.helpers;
-    let judgement = CaseRun { solution, helpers, settings, runner, case, limits, case_name }.run();
-    for file in expected.iter().chain(&programs.in_use) {
-        file.ensure_unchanged()?;
+/// Where waits for a core are only estimated, other jobs may have used up the wall time. The case then runs again alone.
+fn run_steadily(run: &CaseRun) -> Result<Judgement> {
+    static MACHINE: RwLock<()> = RwLock::new(());
+    let shared = MACHINE.read();
+    let judgement = run.run()?;
+    drop(shared);
+    let is_over_wall_time = judgement.solution.exit() == Exit::Exceeded(LimitExceeded::WallTime);
+    if is_over_wall_time && run.runner.has_company && !waiting::are_reported() {
+        let _alone = MACHINE.write();
+        return run.run();
     }
-    if !judgement.as_ref().is_ok_and(|judgement| judgement.verdict == Verdict::AC) {
-        runner.ensure_room()?;
-    }
-    judgement
+    Ok(judgement)
 }

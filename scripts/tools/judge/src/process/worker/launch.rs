@@ -83,6 +83,11 @@ fn spawn(launch: &Launch, input: BorrowedFd) -> io::Result<Child> {
     child
 }
 
+/// Whatever the user's shell allows, no judged program leaves a file `core`.
+pub fn forbid_core_files() {
+    let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), ..getrlimit(Resource::Core) });
+}
+
 /// Lets the stack of the next child grow to its memory limit, or as far as the system allows.
 fn allow_stack(memory: u64) {
     const USUAL: u64 = 8 << 20;

@@ -11,7 +11,7 @@ pub mod reap;
 mod stream;
 mod supervisor;
 mod table;
-mod waiting;
+pub mod waiting;
 
 use super::wire::{self, Job, Reply, Tag};
 use anyhow::Result;
@@ -33,6 +33,7 @@ pub fn serve() -> Result<()> {
         pipe::register(signal, bell.try_clone()?)?;
     }
     process_tree::adopt_orphans();
+    launch::forbid_core_files();
 
     let mut jobs = BufReader::new(&referee);
     let mut replies = BufWriter::new(&referee);

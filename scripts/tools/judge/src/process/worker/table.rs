@@ -61,11 +61,19 @@ impl Process {
 }
 
 fn from_proc() -> Result<ProcessTable> {
-    // Its fourth field is `running/all`.
-    let load = fs::read_to_string("/proc/loadavg")?;
-    let running: usize = load.split([' ', '/']).nth(3).unwrap_or_default().parse()?;
-    let processes = fs::read_dir("/proc")?.flatten().filter_map(|entry| proc_row(&entry.path())).collect();
+    let processes: Vec<_> =
+        fs::read_dir("/proc")?.flatten().filter_map(|entry| proc_row(&entry.path())).collect();
+    // Its fourth field is `running/all`, which counts threads too. Under gVisor that is 0.
+    let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    let running = match load.split([' ', '/']).nth(3).and_then(|field| field.parse().ok()) {
+        None | Some(0) => runnable_count(&processes),
+        Some(threads) => threads,
+    };
     Ok(ProcessTable { processes, contenders: running.saturating_sub(1) })
+}
+
+fn runnable_count(processes: &[Process]) -> usize {
+    processes.iter().filter(|process| process.state == 'R').count()
 }
 
 fn proc_row(folder: &Path) -> Option<Process> {
@@ -95,8 +103,7 @@ fn from_ps(ps: &str) -> Result<ProcessTable> {
     let rows = String::from_utf8_lossy(&listing.stdout);
     let processes: Vec<_> = rows.lines().filter_map(ps_row).filter(|process| process.id != own_id).collect();
     ensure!(listing.status.success() && !processes.is_empty(), "ps failed");
-    let contenders = processes.iter().filter(|process| process.state == 'R').count();
-    Ok(ProcessTable { processes, contenders })
+    Ok(ProcessTable { contenders: runnable_count(&processes), processes })
 }
 
 fn ps_row(line: &str) -> Option<Process> {

@@ -25,12 +25,18 @@ pub struct Thread {
 pub struct Waits(HashMap<i32, CoreTimes>);
 
 impl CoreTimes {
-    /// `folder` is the thread's, under `/proc`.
+    /// `folder` is the thread's, under `/proc`. A kernel that does not count them has no file, or zeros in it.
     pub fn read(folder: &Path) -> Option<CoreTimes> {
         let line = fs::read_to_string(folder.join("schedstat")).ok()?;
         let mut seconds = line.split(' ').map(|nanoseconds| Some(nanoseconds.parse::<f64>().ok()? / 1e9));
-        Some(CoreTimes { running: seconds.next()??, waiting: seconds.next()?? })
+        let times = CoreTimes { running: seconds.next()??, waiting: seconds.next()?? };
+        if times.running + times.waiting > 0.0 { Some(times) } else { None }
     }
+}
+
+/// Whether this system tells the waits, so that they need no estimate.
+pub fn are_reported() -> bool {
+    CoreTimes::read("/proc/self".as_ref()).is_some()
 }
 
 impl Waits {
