@@ -90,6 +90,7 @@ impl Runnable {
             variables: self.variables.clone(),
             mirror: self.mirror.as_ref().map(|folder| folder.to_string_lossy().into()),
             writes_file: false,
+            python_script: self.python_script,
             folder: match &self.folder {
                 Folder::At(path) => Some(path.as_os_str().as_bytes().to_vec()),
                 Folder::Current | Folder::Empty => None,

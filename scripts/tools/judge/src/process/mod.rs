@@ -6,6 +6,8 @@
 pub mod anchor;
 pub mod command;
 pub mod pool;
+pub mod python_hook;
+pub mod resources;
 pub mod runner;
 pub mod shell_line;
 pub mod wire;

@@ -1,9 +1,10 @@
 //! Does numbered tasks several at a time, and hands their results over in order.
 
 use super::runner::Runner;
+use super::wire::Start;
 use anyhow::Result;
 use std::collections::HashMap;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
 use std::thread;
@@ -14,12 +15,24 @@ pub fn in_order<R: Send, B>(
     jobs: usize,
     count: usize,
     work: impl Fn(&Runner, usize) -> Result<R> + Sync,
+    take: impl FnMut(usize, R) -> Result<ControlFlow<B>>,
+) -> Result<Option<B>> {
+    on_runners(Start::Afresh, jobs, 0..count, work, take)
+}
+
+/// The same for any range of `tasks`, on runners that `start` their programs so.
+pub fn on_runners<R: Send, B>(
+    start: Start,
+    jobs: usize,
+    tasks: Range<usize>,
+    work: impl Fn(&Runner, usize) -> Result<R> + Sync,
     mut take: impl FnMut(usize, R) -> Result<ControlFlow<B>>,
 ) -> Result<Option<B>> {
-    let mut runners = (0..jobs.min(count)).map(|_| Runner::new()).collect::<Result<Vec<_>>>()?;
+    let mut runners =
+        (0..jobs.min(tasks.len())).map(|_| Runner::starting(start)).collect::<Result<Vec<_>>>()?;
     if let [runner] = &runners[..] {
         // No task then starts before `take` has seen the one before.
-        for task in 0..count {
+        for task in tasks {
             if let ControlFlow::Break(found) = take(task, work(runner, task)?)? {
                 return Ok(Some(found));
             }
@@ -28,7 +41,7 @@ pub fn in_order<R: Send, B>(
     }
 
     runners.iter_mut().for_each(|runner| runner.has_company = true);
-    let next_task = AtomicUsize::new(0);
+    let next_task = AtomicUsize::new(tasks.start);
     thread::scope(|scope| {
         let (sender, results) = mpsc::sync_channel(jobs);
         for runner in &runners {
@@ -38,7 +51,7 @@ pub fn in_order<R: Send, B>(
             scope.spawn(move || {
                 loop {
                     let task = next_task.fetch_add(1, Relaxed);
-                    if task >= count || sender.send((task, work(runner, task))).is_err() {
+                    if task >= tasks.end || sender.send((task, work(runner, task))).is_err() {
                         break;
                     }
                 }
@@ -48,7 +61,7 @@ pub fn in_order<R: Send, B>(
 
         let take_all = || {
             let mut early = HashMap::new();
-            let mut due = 0;
+            let mut due = tasks.start;
             for (task, result) in results {
                 early.insert(task, result);
                 while let Some(result) = early.remove(&due) {

@@ -1,6 +1,6 @@
 //! The referee's handle on one worker, and on the scratch folder that goes with it.
 
-use super::wire::{self, Exit, InteractorRules, Job, Launch, Reply, RunStats, Tag};
+use super::wire::{self, Exit, InteractorRules, Job, Launch, Reply, RunStats, Start, Tag};
 use super::worker;
 use anyhow::{Context, Result, bail};
 use nanoserde::{DeBin, SerBin};
@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 use support::files::unusable;
-use support::shutdown;
+use support::{console, shutdown};
 
 /// The variables that have Rust print a backtrace. No judge sets them, so a worker starts without them.
 pub const TRACING: [&str; 2] = ["RUST_BACKTRACE", "RUST_LIB_BACKTRACE"];
@@ -44,13 +44,18 @@ pub struct Runner {
     scratch: PathBuf,
     /// Whether other runners may work at the same time.
     pub has_company: bool,
+    start: Start,
 }
 
 impl Runner {
     pub fn new() -> Result<Runner> {
+        Runner::starting(Start::Afresh)
+    }
+
+    pub fn starting(start: Start) -> Result<Runner> {
         let scratch = shutdown::scratch_in(&env::temp_dir())?;
         let (socket, worker) = start_worker(&scratch).context("cannot start a worker")?;
-        Ok(Runner { socket, worker, scratch, has_company: false })
+        Ok(Runner { socket, worker, scratch, has_company: false, start })
     }
 
     /// Runs a program on the file `input`.
@@ -108,7 +113,11 @@ impl Runner {
     fn ask<const N: usize>(&self, job: &Job) -> Result<([Outcome; N], Vec<Turn>)> {
         const LOST: &str = "a worker was lost";
         let mut frame = Vec::new();
-        wire::write_frame(&mut frame, Tag::Message, &job.serialize_bin())?;
+        wire::write_frame(
+            &mut frame,
+            Tag::Message,
+            &[job.serialize_bin(), self.start.serialize_bin()].concat(),
+        )?;
         (&self.socket).write_all(&frame).context(LOST)?;
 
         let mut outputs = [const { Vec::new() }; N];
@@ -129,10 +138,13 @@ impl Runner {
                 }
             }
         };
-        let all_stats = match reply {
+        let (all_stats, unforked) = match reply {
             Reply::CannotRun(cause) => bail!(cause),
-            Reply::Ended(all_stats) => all_stats,
+            Reply::Ended { all_stats, unforked } => (all_stats, unforked),
         };
+        for script in unforked {
+            console::note_once(&format!("{script} cannot be forked, so Python starts afresh for each run"));
+        }
         let launches = match job {
             Job::Alone { program, .. } => vec![program],
             Job::Dialogue { solution, interactor, .. } => vec![solution, interactor],

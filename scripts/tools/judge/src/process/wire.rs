@@ -12,7 +12,7 @@ pub const MB: f64 = (1 << 20) as f64;
 /// What a frame holds.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tag {
-    /// A [`Job`] or a [`Reply`].
+    /// A [`Job`] with its [`Start`], or a [`Reply`].
     Message,
     /// What the program at this place in the job has printed.
     Output(usize),
@@ -56,7 +56,28 @@ pub struct Launch {
     pub mirror: Option<String>,
     /// Whether its output goes to a file, so that no file may grow far past the limit on output.
     pub writes_file: bool,
+    /// For a Python source, which of the words is its script.
+    pub python_script: Option<usize>,
     pub limits: Limits,
+}
+
+impl Launch {
+    /// Whether the two have the same folder, variables and system's limits.
+    pub fn has_surroundings_of(&self, other: &Launch) -> bool {
+        let file_limit = |launch: &Launch| if launch.writes_file { launch.limits.output } else { 0 };
+        self.folder == other.folder
+            && self.variables == other.variables
+            && self.limits.memory == other.limits.memory
+            && file_limit(self) == file_limit(other)
+    }
+}
+
+/// How a Python source is started. Any other program starts afresh.
+#[derive(Clone, Copy, PartialEq, DeBin, SerBin)]
+pub enum Start {
+    Afresh,
+    /// From an interpreter that is already running.
+    Forked,
 }
 
 #[derive(DeBin, SerBin)]
@@ -78,8 +99,12 @@ pub struct InteractorRules {
 
 #[derive(DeBin, SerBin)]
 pub enum Reply {
-    /// The figures for each program of the job, in its order.
-    Ended(Vec<RunStats>),
+    Ended {
+        /// The figures for each program of the job, in its order.
+        all_stats: Vec<RunStats>,
+        /// The scripts that were started afresh, as they could not be forked.
+        unforked: Vec<String>,
+    },
     CannotRun(String),
 }
 

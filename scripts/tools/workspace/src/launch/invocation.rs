@@ -46,7 +46,7 @@ pub fn run_tool(tool: Tool, work: impl FnOnce(&Invocation) -> Result<bool>) {
     if let [_, verb, scratch] = &words[..]
         && verb == worker::VERB
     {
-        let _ = worker::serve();
+        let _ = worker::serve(scratch.as_ref());
         let _ = fs::remove_dir_all(scratch);
         return;
     }

@@ -1,10 +1,12 @@
 //! Starts the programs of a job.
 
 use super::dialogue::Moderator;
+use super::fork_server::{ForkServer, ForkedRun};
 use super::process_tree::ProcessTrees;
 use super::stream::{Listener, Side, Stream};
 use super::supervisor::Supervisor;
-use crate::process::wire::{Job, Launch, MB};
+use crate::process::resources;
+use crate::process::wire::{Job, Launch, MB, Start};
 use anyhow::{Context, Result};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use std::ffi::OsStr;
@@ -12,51 +14,92 @@ use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::{ffi::OsStrExt, process::CommandExt};
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::path::{Path, PathBuf};
+use std::process::Command;
 use support::files::unusable;
 
 /// A child that borrows the worker's memory until it starts has the worker's peak, of some megabytes, as its own.
 /// Under a lower limit than this, that could decide the verdict.
 const SMALL_MEMORY: f64 = 32.0 * MB;
 
-pub fn start(job: &Job) -> Result<Supervisor> {
-    let mut trees = ProcessTrees::default();
-    let mut begin = |launch: &Launch, input: BorrowedFd| {
-        let name = OsStr::from_bytes(&launch.words[0]);
-        let child = spawn(launch, input).with_context(|| format!("cannot run {name:?}"))?;
-        trees.add(child.id());
-        anyhow::Ok(child)
-    };
-    let side = |launch: &Launch, child: Child, listener| Side {
-        output: Stream::new(child.stdout, listener),
-        errors: Stream::new(child.stderr, None),
-        limits: launch.limits,
-        wall_seconds: 0.0,
-        exit: None,
-    };
-    match job {
-        Job::Alone { program, input } => {
-            let path = Path::new(OsStr::from_bytes(input));
-            let input = File::open(path).with_context(unusable(path))?;
-            let sides = vec![side(program, begin(program, input.as_fd())?, None)];
-            Ok(Supervisor::new(trees, sides, None))
+pub struct Launcher {
+    scratch: PathBuf,
+    /// The launch that each fork server was started with. `None` for one that did not start, or was lost.
+    servers: Vec<(Launch, Option<ForkServer>)>,
+    /// Each script that could not be forked, until the referee has been told.
+    pub unforked: Vec<String>,
+}
+
+impl Launcher {
+    pub fn new(scratch: &Path) -> Launcher {
+        Launcher { scratch: scratch.into(), servers: Vec::new(), unforked: Vec::new() }
+    }
+
+    pub fn start(&mut self, job: &Job, start: Start) -> Result<Supervisor> {
+        let mut trees = ProcessTrees::default();
+        let mut begin = |launch: &Launch, input: BorrowedFd, listener| {
+            let (output, output_end) = io::pipe()?;
+            let (errors, errors_end) = io::pipe()?;
+            let streams = [input, output_end.as_fd(), errors_end.as_fd()];
+            let forked = if start == Start::Forked { self.fork(launch, streams) } else { None };
+            trees.spare(self.servers.iter().filter_map(|(_, server)| Some(server.as_ref()?.id)).collect());
+            match forked {
+                Some((id, run)) => trees.add(id, Some(run)),
+                None => trees.add(spawn(launch, streams)?, None),
+            }
+            anyhow::Ok(Side {
+                output: Stream::new(output, listener),
+                errors: Stream::new(errors, None),
+                limits: launch.limits,
+                wall_seconds: 0.0,
+                exit: None,
+            })
+        };
+        match job {
+            Job::Alone { program, input } => {
+                let path = Path::new(OsStr::from_bytes(input));
+                let input = File::open(path).with_context(unusable(path))?;
+                let sides = vec![begin(program, input.as_fd(), None)?];
+                Ok(Supervisor::new(trees, sides, None))
+            }
+            Job::Dialogue { solution, interactor, rules } => {
+                let to_solution = Listener::new()?;
+                let to_interactor = Listener::new()?;
+                let interactors_input = to_interactor.input.try_clone()?;
+                let sides = vec![
+                    begin(solution, to_solution.input.as_fd(), Some(to_interactor))?,
+                    begin(interactor, interactors_input.as_fd(), Some(to_solution))?,
+                ];
+                Ok(Supervisor::new(trees, sides, Some(Moderator::new(*rules))))
+            }
         }
-        Job::Dialogue { solution, interactor, rules } => {
-            let to_solution = Listener::new()?;
-            let to_interactor = Listener::new()?;
-            let first = begin(solution, to_solution.input.as_fd())?;
-            let second = begin(interactor, to_interactor.input.as_fd())?;
-            let sides =
-                vec![side(solution, first, Some(to_interactor)), side(interactor, second, Some(to_solution))];
-            Ok(Supervisor::new(trees, sides, Some(Moderator::new(*rules))))
+    }
+
+    /// `None` if it is no Python source, or cannot be forked.
+    fn fork(&mut self, launch: &Launch, streams: [BorrowedFd; 3]) -> Option<(i32, ForkedRun)> {
+        let script = launch.python_script?;
+        let (command, arguments) = launch.words.split_at(script + 1);
+        let serves = |(own, _): &(Launch, _)| own.words == command && own.has_surroundings_of(launch);
+        let known = self.servers.iter().position(serves);
+        if known.is_none() {
+            let own = Launch { words: command.into(), ..launch.clone() };
+            let server = ForkServer::start(own.clone(), &self.scratch.join("fork-server"), spawn);
+            self.servers.push((own, server.ok()));
         }
+        let place = known.unwrap_or(self.servers.len() - 1);
+        let (_, server) = &mut self.servers[place];
+        let forked = server.as_ref().and_then(|server| server.fork(arguments, streams).ok());
+        if forked.is_none() {
+            *server = None;
+            self.unforked.push(String::from_utf8_lossy(&command[script]).into());
+        }
+        forked
     }
 }
 
-/// Starts a program in a process group of its own.
-fn spawn(launch: &Launch, input: BorrowedFd) -> io::Result<Child> {
-    allow_stack(launch.limits.memory as u64);
+/// Starts a program on those three streams, in a process group of its own. Returns its id.
+fn spawn(launch: &Launch, [input, output, errors]: [BorrowedFd; 3]) -> Result<i32> {
+    resources::allow_stack(launch.limits.memory);
     let attempt = |program: &OsStr, first_arguments: &[&str], words: &[Vec<u8>]| {
         let mut command = Command::new(program);
         command.args(first_arguments).args(words.iter().map(|word| OsStr::from_bytes(word)));
@@ -64,7 +107,8 @@ fn spawn(launch: &Launch, input: BorrowedFd) -> io::Result<Child> {
             command.current_dir(OsStr::from_bytes(folder));
         }
         command.envs(launch.variables.iter().cloned());
-        command.stdin(input.try_clone_to_owned()?).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.stdin(input.try_clone_to_owned()?);
+        command.stdout(output.try_clone_to_owned()?).stderr(errors.try_clone_to_owned()?);
         if launch.limits.memory < SMALL_MEMORY {
             // SAFETY: the hook does nothing. With any hook the child is made by `fork`, which is slower.
             unsafe { command.pre_exec(|| Ok(())) };
@@ -75,29 +119,11 @@ fn spawn(launch: &Launch, input: BorrowedFd) -> io::Result<Child> {
     if launch.writes_file {
         let _ = setrlimit(Resource::Fsize, Rlimit { current: Some(launch.limits.output + 1), ..usual });
     }
-    let child = match attempt(OsStr::from_bytes(&launch.words[0]), &[], &launch.words[1..]) {
+    let name = OsStr::from_bytes(&launch.words[0]);
+    let child = match attempt(name, &[], &launch.words[1..]) {
         Err(_) if launch.or_shell => attempt("sh".as_ref(), &["-c", "\"$@\"", "sh"], &launch.words),
         outcome => outcome,
     };
     let _ = setrlimit(Resource::Fsize, usual);
-    child
-}
-
-/// Whatever the user's shell allows, no judged program leaves a file `core`.
-pub fn forbid_core_files() {
-    let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), ..getrlimit(Resource::Core) });
-}
-
-/// Lets the stack of the next child grow to its memory limit, or as far as the system allows.
-fn allow_stack(memory: u64) {
-    const USUAL: u64 = 8 << 20;
-    // Each new thread reserves this much too, which fails if it is more than the machine has.
-    #[cfg(target_os = "linux")]
-    let memory = {
-        let machine = rustix::system::sysinfo();
-        memory.min((machine.totalram as f64 * f64::from(machine.mem_unit) / 2.0) as u64)
-    };
-    let mut limit = getrlimit(Resource::Stack);
-    limit.current = Some(memory.max(USUAL).min(limit.maximum.unwrap_or(u64::MAX)));
-    let _ = setrlimit(Resource::Stack, limit);
+    Ok(child.with_context(|| format!("cannot run {name:?}"))?.id() as i32)
 }

@@ -5,6 +5,7 @@
 //! output on as it comes, and never holds any.
 
 mod dialogue;
+mod fork_server;
 mod launch;
 mod process_tree;
 pub mod reap;
@@ -13,19 +14,22 @@ mod supervisor;
 mod table;
 pub mod waiting;
 
-use super::wire::{self, Job, Reply, Tag};
+use self::launch::Launcher;
+use super::resources;
+use super::wire::{self, Job, Reply, Start, Tag};
 use anyhow::Result;
 use nanoserde::{DeBin, SerBin};
 use signal_hook::{consts::SIGCHLD, low_level::pipe};
 use std::io::{BufReader, BufWriter, Write, stdin};
 use std::os::{fd::AsFd, unix::net::UnixStream};
+use std::path::Path;
 use support::signals;
 
 /// The first argument that makes a tool a worker. Its scratch folder is the second.
 pub const VERB: &str = "--worker";
 
 /// Returns once the referee has hung up.
-pub fn serve() -> Result<()> {
+pub fn serve(scratch: &Path) -> Result<()> {
     let referee = UnixStream::from(stdin().as_fd().try_clone_to_owned()?);
     // Requests to stop only wake the worker. It is for the referee to hang up.
     let (alarms, bell) = UnixStream::pair()?;
@@ -33,15 +37,18 @@ pub fn serve() -> Result<()> {
         pipe::register(signal, bell.try_clone()?)?;
     }
     process_tree::adopt_orphans();
-    launch::forbid_core_files();
+    resources::forbid_core_files();
 
+    let mut launcher = Launcher::new(scratch);
     let mut jobs = BufReader::new(&referee);
     let mut replies = BufWriter::new(&referee);
     loop {
         let (_, job) = wire::read_frame(&mut jobs)?;
-        let job = Job::deserialize_bin(&job)?;
-        let all_stats = launch::start(&job).and_then(|run| run.watch(&alarms, &mut replies));
-        let reply = all_stats.map_or_else(|error| Reply::CannotRun(format!("{error:#}")), Reply::Ended);
+        let (job, start) = <(Job, Start)>::deserialize_bin(&job)?;
+        let reply = match launcher.start(&job, start).and_then(|run| run.watch(&alarms, &mut replies)) {
+            Ok(all_stats) => Reply::Ended { all_stats, unforked: std::mem::take(&mut launcher.unforked) },
+            Err(error) => Reply::CannotRun(format!("{error:#}")),
+        };
         wire::write_frame(&mut replies, Tag::Message, &reply.serialize_bin())?;
         replies.flush()?;
     }

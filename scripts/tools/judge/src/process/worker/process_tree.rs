@@ -1,11 +1,14 @@
 //! A program and every process that it starts: what they use together, and ending them all.
 
+use super::fork_server::ForkedRun;
 use super::reap::{self, Children, Usage};
 use super::table::{Process, ProcessTable};
 use super::waiting::Waits;
 use anyhow::{Result, bail};
+use rustix::event::{PollFd, PollFlags};
 use rustix::process::{Pid, Signal, getpgid, kill_process, kill_process_group};
-use std::process::ExitStatus;
+use std::fs;
+use std::process::{self, ExitStatus};
 use std::time::{Duration, Instant};
 
 /// How long killed processes may take to go, and the pause between two looks at them.
@@ -14,12 +17,18 @@ const PAUSE: Duration = Duration::from_millis(1);
 
 /// The running trees: a program's, then perhaps an interactor's. Dropping them ends them.
 #[derive(Default)]
-pub struct ProcessTrees(Vec<ProcessTree>);
+pub struct ProcessTrees {
+    trees: Vec<ProcessTree>,
+    /// The worker's fork servers, which are its children and in no tree.
+    spared: Vec<i32>,
+}
 
 #[derive(Default)]
 struct ProcessTree {
     /// The program's id, which is also its process group's.
     leader: i32,
+    /// Until the program ends, if that is a fork server's child and not ours.
+    forked: Option<ForkedRun>,
     status: Option<ExitStatus>,
     /// The total time of the members that have ended, and the largest one's peak memory.
     reaped: Usage,
@@ -36,6 +45,16 @@ pub struct Spent {
     pub waiting: f64,
 }
 
+impl ProcessTree {
+    fn add_reaped(&mut self, id: i32, (status, usage): (ExitStatus, Usage)) {
+        if id == self.leader {
+            self.status = Some(status);
+        }
+        self.reaped.seconds += usage.seconds;
+        self.reaped.memory = self.reaped.memory.max(usage.memory);
+    }
+}
+
 /// Makes orphans our children, so that leaving the process group is no escape. Only Linux can.
 pub fn adopt_orphans() {
     #[cfg(target_os = "linux")]
@@ -43,38 +62,56 @@ pub fn adopt_orphans() {
 }
 
 impl ProcessTrees {
-    pub fn add(&mut self, leader: u32) {
-        self.0.push(ProcessTree { leader: leader as i32, ..ProcessTree::default() });
+    pub fn add(&mut self, leader: i32, forked: Option<ForkedRun>) {
+        self.trees.push(ProcessTree { leader, forked, ..ProcessTree::default() });
+    }
+
+    pub fn spare(&mut self, servers: Vec<i32>) {
+        self.spared = servers;
+    }
+
+    /// What to wait for besides a signal, to learn that a program has ended.
+    pub fn awaited(&self) -> impl Iterator<Item = PollFd<'_>> {
+        let runs = self.trees.iter().filter_map(|tree| tree.forked.as_ref());
+        runs.map(|run| PollFd::from_borrowed_fd(run.socket(), PollFlags::IN))
     }
 
     /// How the program itself ended, if it has.
     pub fn status(&self, index: usize) -> Option<ExitStatus> {
-        self.0[index].status
+        self.trees[index].status
     }
 
     /// The processor time and the peak memory of a whole tree.
     pub fn usage(&self, index: usize) -> Usage {
-        higher(self.0[index].reaped, self.0[index].sampled)
+        higher(self.trees[index].reaped, self.trees[index].sampled)
     }
 
-    /// Collects the members that have ended. Returns whether any child still runs.
-    pub fn collect(&mut self) -> bool {
-        loop {
-            let id = match reap::peek() {
-                Children::None => return false,
-                Children::Running => return true,
-                Children::Ended(id) => id,
-            };
+    /// Collects the members that have ended.
+    pub fn collect(&mut self) {
+        for tree in &mut self.trees {
+            if let Some(run) = tree.forked.take_if(|run| run.has_ended()) {
+                tree.add_reaped(tree.leader, run.end());
+            }
+        }
+        while let Children::Ended(id) = reap::peek() {
             let by_group = || self.led_by(getpgid(Pid::from_raw(id)).ok()?.as_raw_pid());
             let index = self.led_by(id).or_else(by_group).unwrap_or(0);
-            let tree = &mut self.0[index];
-            let (status, usage) = reap::reap(id);
-            if id == tree.leader {
-                tree.status = Some(status);
-            }
-            tree.reaped.seconds += usage.seconds;
-            tree.reaped.memory = tree.reaped.memory.max(usage.memory);
+            self.trees[index].add_reaped(id, reap::reap(id));
         }
+    }
+
+    /// Collects them too. Returns whether any member may still run, which is quicker to ask than which.
+    fn may_have_members(&mut self) -> bool {
+        self.collect();
+        if self.trees.iter().any(|tree| tree.status.is_none()) {
+            return true;
+        }
+        // What is left are orphans, and only Linux adopts those.
+        if !cfg!(target_os = "linux") || reap::peek() == Children::None {
+            return false;
+        }
+        let Ok(children) = fs::read_to_string("/proc/thread-self/children") else { return true };
+        children.split_whitespace().flat_map(str::parse).any(|child| !self.spared.contains(&child))
     }
 
     /// Measures the members that still run, `tick` seconds after the last sample.
@@ -82,7 +119,7 @@ impl ProcessTrees {
         let members = self.members(table);
         let likely_wait = tick * (1.0 - table.share());
         let mut spent = Vec::new();
-        for (tree, members) in self.0.iter_mut().zip(&members) {
+        for (tree, members) in self.trees.iter_mut().zip(&members) {
             let seconds = members.iter().map(|member| member.usage.seconds).sum::<f64>();
             let memory = members.iter().map(|member| member.usage.memory).sum();
             let worked_before = tree.sampled.seconds;
@@ -97,7 +134,7 @@ impl ProcessTrees {
 
     /// Sends a signal to every tree that has not been ended.
     pub fn signal_all(&self, table: &ProcessTable, signal: Signal) {
-        for (tree, members) in self.0.iter().zip(self.members(table)) {
+        for (tree, members) in self.trees.iter().zip(self.members(table)) {
             if !tree.ended {
                 send(signal, tree.leader, &members);
             }
@@ -106,12 +143,12 @@ impl ProcessTrees {
 
     /// Kills every member of one tree, and waits until they are gone.
     pub fn end(&mut self, index: usize) -> Result<()> {
-        if std::mem::replace(&mut self.0[index].ended, true) {
+        if std::mem::replace(&mut self.trees[index].ended, true) {
             return Ok(());
         }
-        let leader = self.0[index].leader;
+        let leader = self.trees[index].leader;
         let start = Instant::now();
-        while self.collect() {
+        while self.may_have_members() {
             // If the table cannot be read, the group at least must not live on.
             let table = ProcessTable::read().inspect_err(|_| send(Signal::KILL, leader, &[]))?;
             let members = self.members(&table).swap_remove(index);
@@ -129,15 +166,16 @@ impl ProcessTrees {
     }
 
     fn led_by(&self, leader: i32) -> Option<usize> {
-        self.0.iter().position(|tree| tree.leader == leader)
+        self.trees.iter().position(|tree| tree.leader == leader)
     }
 
     /// Each tree's processes: its group and all their descendants. An orphan that has left its
     /// group goes to the first tree.
     fn members<'a>(&self, table: &'a ProcessTable) -> Vec<Vec<&'a Process>> {
-        let own_id = std::process::id() as i32;
-        let mut others: Vec<_> = table.processes.iter().collect();
-        let mut members: Vec<Vec<&Process>> = vec![Vec::new(); self.0.len()];
+        let own_id = process::id() as i32;
+        let mut others: Vec<_> =
+            table.processes.iter().filter(|process| !self.spared.contains(&process.id)).collect();
+        let mut members: Vec<Vec<&Process>> = vec![Vec::new(); self.trees.len()];
         loop {
             let tree_of = |process: &Process| {
                 let has_parent = |tree: &Vec<&Process>| tree.iter().any(|other| other.id == process.parent);
@@ -154,12 +192,12 @@ impl ProcessTrees {
 
 impl Drop for ProcessTrees {
     fn drop(&mut self) {
-        for index in 0..self.0.len() {
+        for index in 0..self.trees.len() {
             let _ = self.end(index);
         }
         // An interactor's orphans may have come to the first tree after its end.
-        if !self.0.is_empty() && self.collect() {
-            self.0[0].ended = false;
+        if !self.trees.is_empty() && self.may_have_members() {
+            self.trees[0].ended = false;
             let _ = self.end(0);
         }
     }

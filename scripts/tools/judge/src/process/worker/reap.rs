@@ -5,6 +5,9 @@
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
+/// The bytes in a unit of the peak memory that the system reports.
+pub const PEAK_UNIT: f64 = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
     /// Processor time.
@@ -58,8 +61,7 @@ pub fn reap(id: i32) -> (ExitStatus, Usage) {
         usage
     };
     let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
-    let unit = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
-    let memory = usage.ru_maxrss as f64 * unit;
+    let memory = usage.ru_maxrss as f64 * PEAK_UNIT;
     (
         ExitStatus::from_raw(status),
         Usage { seconds: seconds(usage.ru_utime) + seconds(usage.ru_stime), memory },

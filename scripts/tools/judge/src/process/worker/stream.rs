@@ -6,9 +6,7 @@
 use crate::process::wire::{Exit, Limits};
 use rustix::event::{PollFd, PollFlags};
 use rustix::io::{ioctl_fionbio, ioctl_fionread};
-use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::OwnedFd;
 
 /// One program of a run.
 pub struct Side {
@@ -39,7 +37,7 @@ impl Listener {
 }
 
 pub struct Stream {
-    from: Option<File>,
+    from: Option<PipeReader>,
     listener: Option<Listener>,
     /// What the listener's pipe has not taken yet. No more is read until it has.
     pending: Vec<u8>,
@@ -48,8 +46,8 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub fn new(from: Option<impl Into<OwnedFd>>, listener: Option<Listener>) -> Stream {
-        Stream { from: from.map(|end| File::from(end.into())), listener, pending: Vec::new(), count: 0 }
+    pub fn new(from: PipeReader, listener: Option<Listener>) -> Stream {
+        Stream { from: Some(from), listener, pending: Vec::new(), count: 0 }
     }
 
     /// What to wait for before the next [`Stream::advance`], if anything is to come.

@@ -99,6 +99,7 @@ impl Supervisor {
         let mut polls =
             vec![PollFd::new(replies.get_ref(), PollFlags::IN), PollFd::new(alarms, PollFlags::IN)];
         polls.extend(streams.iter().filter_map(|(_, stream)| stream.awaited()));
+        polls.extend(self.trees.awaited());
         let asleep_since = Instant::now();
         let ready_count = poll(&mut polls, Some(&wait.try_into()?));
         self.tick.idle += asleep_since.elapsed();
