@@ -75,11 +75,12 @@ impl Message {
 
     /// The name of the channel's file, if check.sh can judge with that.
     fn file_of<'a>(&self, channel: &'a Option<Channel>) -> Option<&'a str> {
-        let name = channel
-            .as_ref()
-            .filter(|channel| channel.kind == "file" && !self.interactive)?
-            .file
-            .as_deref()?;
+        // Where the input is a file to download, as in Hacker Cup, the output is one to upload. Neither is opened by name.
+        let is_run_at_home = self.input.as_ref().is_some_and(|input| input.kind == "regex");
+        if self.interactive || is_run_at_home {
+            return None;
+        }
+        let name = channel.as_ref().filter(|channel| channel.kind == "file")?.file.as_deref()?;
         let is_plain = Path::new(name).file_name() == Some(name.as_ref()) && printable(name) == name;
         if is_plain && !name.trim().is_empty() && name != "--" { Some(name) } else { None }
     }

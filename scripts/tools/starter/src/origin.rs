@@ -98,7 +98,9 @@ impl Origin {
         let (site, rest) = self.site_and_rest();
         let steps = rest.split(['?', '#']).next()?.split('/').filter(|step| !step.is_empty());
         let codeforces = |contest: &str, letter: &str| Some(Task::Codeforces(contest.into(), letter.into()));
-        match (&*site, &steps.collect_vec()[..]) {
+        // One of its mirrors is codeforc.es.
+        let site = if site == "codeforc" { "codeforces" } else { &site };
+        match (site, &steps.collect_vec()[..]) {
             ("atcoder", [.., "tasks", task]) => Some(Task::AtCoder(task.to_string())),
             (
                 "codeforces",
@@ -178,6 +180,7 @@ mod tests {
             ("G", "https://codeforces.com/problemset/problem/954/G?locale=ru", "cf954-g"),
             ("G", "https://m1.codeforces.com/contest/954/problem/G2", "cf954-g2"),
             ("G", "https://codeforces.com/gym/101991/problem/E/", "cf101991-e"),
+            ("G", "https://codeforc.es/contest/954/problem/G", "cf954-g"),
             ("B. Any", "https://codeforces.com/contest/1/problems?locale=en", "cf1-b"),
             ("Bob's Trees", "https://example.org/tasks/1", "bobs-trees"),
             ("Été à Kraków", "", "ete-a-krakow"),

@@ -4,7 +4,8 @@ use anyhow::{Context, Result, ensure};
 use builder::languages;
 use builder::source::with_constants;
 use std::ffi::OsStr;
-use std::os::unix::{ffi::OsStrExt, fs::symlink};
+use std::fs::Permissions;
+use std::os::unix::{ffi::OsStrExt, fs::MetadataExt, fs::PermissionsExt, fs::symlink};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 use support::files::unusable;
@@ -84,5 +85,6 @@ fn with_name(bytes: &[u8], name: &str) -> Vec<u8> {
 
 fn copy_file(from: &Path, name: &str, to: &Path) -> io::Result<()> {
     fs::write(to, with_name(&fs::read(from)?, name))?;
-    fs::set_permissions(to, fs::metadata(from)?.permissions())
+    // A script stays executable, and the copy of a read-only template is the user's to edit.
+    fs::set_permissions(to, Permissions::from_mode(fs::metadata(from)?.mode() | 0o200))
 }
