@@ -7,7 +7,7 @@ use crate::request::CheckRequest;
 use crate::rerun::Rerun;
 use crate::time_limit::TimeLimit;
 use anyhow::{Result, bail};
-use judge::cases::{Case, CaseSet, NoExpectedFile};
+use judge::cases::{Case, CaseSet};
 use judge::process::{pool, runner::Runner};
 use judge::report;
 use judge::verdict::role::Role;
@@ -87,7 +87,8 @@ fn prepare_runs<'a>(
 ) -> Result<Vec<ProblemRun<'a>>> {
     let mut runs = Vec::new();
     for plan in plans {
-        let Some(run) = faults.ok_or_record(ProblemRun::new(plan, request, notes)) else { continue };
+        let prepared = ProblemRun::new(plan, request, notes, faults);
+        let Some(run) = faults.ok_or_record(prepared) else { continue };
         if !run.cases.is_empty() {
             runs.push(run);
         } else if plan.problem.is_named() {
@@ -164,38 +165,42 @@ fn judge_together(
     Ok(())
 }
 
-/// The selected cases, and the problem's reference if one of them needs its answer.
-fn find_cases<'a>(
+/// The problem's reference, if one of the `found` cases needs its answer. Fails if nothing could judge a case.
+/// If the reference is at fault, its cases are skipped and the others are judged.
+fn find_reference<'a>(
     plan: &'a Plan,
     programs: &Programs,
     selection: &Selection,
+    found: &mut CaseSet,
     show: bool,
-) -> Result<(CaseSet, Option<Reference<'a>>)> {
-    let mut complaint = None;
-    if !show && !plan.helpers.decide() {
-        match selection.cases(false) {
-            Err(error) if error.is::<NoExpectedFile>() => complaint = Some(error),
-            found => return Ok((found?, None)),
-        }
+    faults: &mut Faults,
+) -> Result<Option<Reference<'a>>> {
+    let needs_answers = !show && !plan.helpers.decide();
+    if needs_answers {
+        found.skip(|case| case.expected.is_none() && case.is_notepads(), "it has no expected output");
     }
-    let found = selection.cases(true)?;
     let mut reference = None;
     if !plan.helpers.has(Role::Interactor) && found.cases.iter().any(|case| is_for_reference(selection, case))
     {
         match Reference::of(&plan.problem, &programs.helpers) {
-            // Nothing depends on it.
-            Err(fault) if complaint.is_none() => console::note(&format!("{fault:#}")),
-            built => reference = built?,
+            Ok(built) => reference = built,
+            Err(fault) if !needs_answers => console::note(&format!("{fault:#}")),
+            Err(fault) if found.cases.iter().all(|case| case.expected.is_none()) => return Err(fault),
+            Err(fault) => {
+                found.skip(
+                    |case| case.expected.is_none(),
+                    "it has no expected output, and the reference is at fault",
+                );
+                faults.add(fault);
+            }
         }
     }
     let has_answer =
-        |case: &Case| case.expected.is_some() || reference.is_some() && is_for_reference(selection, case);
-    if let Some(complaint) = complaint
-        && !found.cases.iter().all(has_answer)
-    {
-        bail!("{complaint}; to run it all the same, add --show");
+        |case: &&Case| case.expected.is_some() || reference.is_some() && is_for_reference(selection, case);
+    if needs_answers && let Some(case) = found.cases.iter().find(|case| !has_answer(case)) {
+        bail!("{}; to run it all the same, add --show", case.lacks_expected());
     }
-    Ok((found, reference))
+    Ok(reference)
 }
 
 fn is_for_reference(selection: &Selection, case: &Case) -> bool {
@@ -203,12 +208,18 @@ fn is_for_reference(selection: &Selection, case: &Case) -> bool {
 }
 
 impl<'a> ProblemRun<'a> {
-    fn new(plan: &'a Plan, request: &'a CheckRequest, notes: &mut Vec<String>) -> Result<ProblemRun<'a>> {
+    fn new(
+        plan: &'a Plan,
+        request: &'a CheckRequest,
+        notes: &mut Vec<String>,
+        faults: &mut Faults,
+    ) -> Result<ProblemRun<'a>> {
         let problem = &plan.problem;
         let programs = plan.build()?;
         let selection = Selection::new(plan, request.cases.as_deref())?;
-        let (found, reference) = find_cases(plan, &programs, &selection, request.show)?;
-        notes.extend(found.notes());
+        let mut found = selection.cases()?;
+        let reference = find_reference(plan, &programs, &selection, &mut found, request.show, faults)?;
+        notes.extend(selection.notes(&found));
         let mut time_limit = TimeLimit::Stated(problem.settings.seconds);
         if let Some(package) = &problem.package
             && !found.cases.is_empty()

@@ -1,11 +1,12 @@
 //! Writes the `generated` group of workspace problems.
 
 use crate::faults::Faults;
-use crate::{problems, stressing};
+use crate::problems;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use judge::cases::WRITTEN_LIST;
 use judge::process::runner::Runner;
+use judge::process::wire::Start;
 use judge::verdict::role::Role;
 use std::fs::{self, File};
 use std::io;
@@ -17,16 +18,17 @@ use support::files::{checksum, lock};
 use support::{console, shutdown};
 use workspace::launch::invocation::Invocation;
 use workspace::problem::plan::Plan;
+use workspace::problem::selector::Selector;
 
 const SEED: &str = "77";
 const CASES: usize = 20;
 
-pub fn run(invocation: &Invocation, operands: &[String], faults: &mut Faults) -> Result<()> {
-    let loaded = problems::to_generate(invocation, operands)?;
+pub fn run(invocation: &Invocation, selectors: &[Selector], faults: &mut Faults) -> Result<()> {
+    let loaded = problems::to_generate(invocation, selectors)?;
     let plans = loaded.into_iter().map(|problem| Plan::without_solution(problem?, &Role::ALL));
-    let runner = Runner::new()?;
+    let runner = Runner::starting(Start::Forked)?;
     for plan in problems::prepare(plans, faults)? {
-        match stressing::ensure_makes_cases(&plan) {
+        match plan.ensure_makes_cases() {
             Ok(()) => {
                 if let Some(line) = faults.ok_or_record(generate(&plan, &runner)) {
                     console::print(&line)?;
@@ -45,7 +47,7 @@ fn generate(plan: &Plan, runner: &Runner) -> Result<String> {
     let dir = plan.problem.dir.as_ref().context("only a workspace's problems store cases")?;
     let name = dir.name();
     let helpers = plan.build_helpers()?;
-    reference::try_on_samples(&helpers, &plan.problem.settings, plan.problem.samples()?)?;
+    reference::ensure_passes_samples(&helpers, &plan.problem.settings, plan.problem.samples()?)?;
     let schedule = Schedule::growing(SEED, CASES, plan.problem.options.max_size);
     let generator = CaseGenerator::new(Some(name), &helpers, &plan.problem.settings, schedule);
     let pairs: Vec<_> =

@@ -1,7 +1,7 @@
 //! Makes a stress run's failure one of its problem's cases, in the group `edge`.
 
 use anyhow::Result;
-use judge::cases;
+use judge::cases::{self, Case};
 use std::fs;
 use std::path::{Path, PathBuf};
 use stress::inputs::Pair;
@@ -13,7 +13,7 @@ use workspace::problem::load::ProblemDir;
 /// Saves the case, unless the group has its input already. Returns the report's line.
 pub fn save(dir: &ProblemDir, pair: &Pair) -> Result<String> {
     let testcases = dir.workspace.testcases();
-    let stored = cases::find(&group(dir), true)?.cases;
+    let stored = cases::find(&group(dir))?.cases;
     if let Some(case) =
         stored.iter().find(|case| fs::read(&case.input).is_ok_and(|input| input == pair.input))
     {
@@ -46,8 +46,13 @@ pub fn command_line(dir: &ProblemDir, saved: &Path, pair: &Pair) -> String {
     format!("    keep: {}\n", commands.join(" && "))
 }
 
+/// A `.in` file would hide the cases of another layout in its folder, so beside those it gets a subfolder.
 fn group(dir: &ProblemDir) -> PathBuf {
-    dir.own_cases().join("edge")
+    let edge = dir.own_cases().join("edge");
+    let has_other_layout =
+        |case: &Case| case.input.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("in"));
+    let loose = cases::find_loose(&edge).unwrap_or_default().cases;
+    if loose.iter().any(has_other_layout) { edge.join("stress") } else { edge }
 }
 
 /// The case is named for its input, so it never takes the place of another.

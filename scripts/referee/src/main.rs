@@ -9,9 +9,12 @@ mod generate;
 mod keeping;
 mod package_run;
 mod problems;
+mod random_run;
 mod reference;
 mod request;
 mod rerun;
+mod run;
+mod search;
 mod slowest;
 mod stressing;
 mod time_limit;
@@ -42,9 +45,11 @@ fn dispatch(invocation: &Invocation) -> Result<bool> {
         Request::Version => console::print(VERSION).map(|()| true),
         Request::Check(request) => check::run(invocation, request, &mut faults),
         Request::Verify(overrides) => verify::run(invocation, overrides, &mut faults),
+        Request::Run(request) => run::run(invocation, request),
         Request::Stress(request) => stressing::run(invocation, request),
+        Request::Shrink(request, file) => stressing::shrink_file(invocation, request, file),
         Request::Slowest(request) => slowest::run(invocation, request),
-        Request::Generate(operands) => generate::run(invocation, operands, &mut faults).map(|()| true),
+        Request::Generate(selectors) => generate::run(invocation, selectors, &mut faults).map(|()| true),
     };
     faults.conclude(outcome)
 }

@@ -1,6 +1,6 @@
 //! Builds a package's own submissions, and runs them until it is certain whether they meet their expectations.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use builder::languages;
 use builder::program::Program;
 use itertools::Itertools;
@@ -55,7 +55,10 @@ pub struct CaseResult {
 
 impl<'a> PackageRun<'a> {
     pub fn new(plan: &'a Plan, package: &'a Package) -> Result<PackageRun<'a>> {
-        let cases = package.cases(None, plan.helpers.decide())?;
+        let cases = package.cases(None)?;
+        if let Some(case) = cases.iter().find(|case| case.expected.is_none()) {
+            ensure!(plan.helpers.decide(), "{} has no expected output (NAME.ans)", case.input.display());
+        }
         let cases = cases.into_iter().map(|case| (case.name(&package.data()), case)).collect();
         Ok(PackageRun { problem: &plan.problem, package, cases, helpers: plan.build_helpers()? })
     }

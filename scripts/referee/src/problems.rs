@@ -13,9 +13,10 @@ use itertools::Itertools;
 use support::console;
 use workspace::Workspace;
 use workspace::launch::invocation::Invocation;
-use workspace::problem::choosing::Selector;
-use workspace::problem::load::{Overrides, Problem};
+use workspace::problem::load::Problem;
+use workspace::problem::overrides::Overrides;
 use workspace::problem::plan::Plan;
+use workspace::problem::selector::Selector;
 
 /// Each problem that the operands choose, or else all, or else the one that the command line gives whole.
 pub fn to_check(invocation: &Invocation, request: &CheckRequest) -> Result<Vec<Result<Problem>>> {
@@ -26,10 +27,7 @@ pub fn to_check(invocation: &Invocation, request: &CheckRequest) -> Result<Vec<R
         ensure!(has_cases, "expected --cases DIR; see --help");
         return Ok(vec![standalone(invocation, overrides)]);
     };
-    let mut chosen = Vec::new();
-    for operand in &request.operands {
-        chosen.extend(workspace.select(operand)?);
-    }
+    let mut chosen = request.selectors.clone();
     match chosen.len() {
         1 => {}
         0 if has_cases && has_command => return Ok(vec![standalone(invocation, overrides)]),
@@ -43,30 +41,34 @@ pub fn to_check(invocation: &Invocation, request: &CheckRequest) -> Result<Vec<R
 }
 
 pub fn to_stress(invocation: &Invocation, request: &StressRequest) -> Result<Problem> {
-    let overrides = &request.overrides;
-    let gives_programs = !overrides.command.is_empty() && !overrides.options.helpers.0.is_empty();
-    match (&invocation.workspace, &request.operand) {
-        (Some(workspace), Some(operand)) => {
-            Problem::load(workspace, workspace.select_one(operand)?, overrides)
-        }
-        (Some(workspace), None) if !gives_programs => {
-            Err(workspace.ask_for_problem("expected a PROBLEM, or --generator and a COMMAND"))
+    let needs = "--generator and a COMMAND";
+    if let (Some(workspace), None) = (&invocation.workspace, &request.selector)
+        && request.overrides.options.helpers.0.is_empty()
+    {
+        return Err(workspace.ask_for_problem(&format!("expected a PROBLEM, or {needs}")));
+    }
+    one(invocation, request.selector.clone(), &request.overrides, needs)
+}
+
+/// The problem that was chosen. With none, the command line `needs` to give that much.
+pub fn one(
+    invocation: &Invocation,
+    selector: Option<Selector>,
+    overrides: &Overrides,
+    needs: &str,
+) -> Result<Problem> {
+    match (&invocation.workspace, selector) {
+        (Some(workspace), Some(selector)) => Problem::load(workspace, selector, overrides),
+        (Some(workspace), None) if overrides.command.is_empty() => {
+            Err(workspace.ask_for_problem(&format!("expected a PROBLEM, or {needs}")))
         }
         _ => standalone(invocation, overrides),
     }
 }
 
-/// An operand is a whole problem, or a whole contest.
-pub fn to_generate(invocation: &Invocation, operands: &[String]) -> Result<Vec<Result<Problem>>> {
+pub fn to_generate(invocation: &Invocation, selectors: &[Selector]) -> Result<Vec<Result<Problem>>> {
     let workspace = invocation.workspace.as_ref().context("only a workspace has problems")?;
-    let is_contest = |selectors: &[Selector]| selectors.iter().all(|one| !one.is_named && one.part.is_none());
-    let mut chosen = if operands.is_empty() { every_problem(workspace) } else { Vec::new() };
-    for operand in operands {
-        match workspace.select(operand) {
-            Ok(selectors) if is_contest(&selectors) => chosen.extend(selectors),
-            _ => chosen.push(workspace.select_one(operand)?),
-        }
-    }
+    let chosen = if selectors.is_empty() { every_problem(workspace) } else { selectors.to_vec() };
     Ok(chosen.into_iter().map(|selector| Problem::load(workspace, selector, &Overrides::default())).collect())
 }
 
@@ -75,16 +77,17 @@ pub fn standalone(invocation: &Invocation, overrides: &Overrides) -> Result<Prob
     if let Some(workspace) = &invocation.workspace {
         return Problem::standalone(workspace.build_env(), overrides);
     }
-    let env = BuildEnv {
-        languages: Languages::parse(include_str!("languages.toml"))?,
-        cache: Cache::in_home(),
-        checkout: None,
-    };
+    let env = BuildEnv { languages: built_in_languages()?, cache: Cache::in_home(), checkout: None };
     let problem = Problem::standalone(env, overrides)?;
     if overrides.options.debug && matches!(problem.solution(), Ok(Program::Command(_))) {
         bail!("--debug needs the workspace's scripts, which build the programs, or a source file");
     }
     Ok(problem)
+}
+
+/// The table of a referee that has no workspace.
+pub fn built_in_languages() -> Result<Languages> {
+    Languages::parse(include_str!("languages.toml"))
 }
 
 fn every_problem(workspace: &Workspace) -> Vec<Selector> {

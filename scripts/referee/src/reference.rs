@@ -21,10 +21,10 @@ impl<'a> Reference<'a> {
     pub fn of(problem: &'a Problem, judging: &Helpers<Runnable>) -> Result<Option<Reference<'a>>> {
         let settings = &problem.settings;
         let Some(program) = problem.helper(Role::Reference)? else { return Ok(None) };
-        let reference = program.build(&problem.env, settings.helper_limits())?;
+        let reference = problem.build_helper(Role::Reference, &program)?;
         let mut helpers = judging.clone();
         helpers.0.insert(Role::Reference, reference.clone());
-        reference::try_on_samples(&helpers, settings, problem.samples()?)?;
+        reference::ensure_passes_samples(&helpers, settings, problem.samples()?)?;
         Ok(Some(Reference { program: reference, settings }))
     }
 

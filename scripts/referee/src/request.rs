@@ -1,17 +1,29 @@
 //! The referee's command line, parsed once.
 
+use crate::problems;
 use anyhow::{Result, bail, ensure};
 use judge::process::command::Folder;
 use lexopt::{Arg, Parser};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use workspace::Workspace;
-use workspace::problem::load::Overrides;
 use workspace::problem::options::{OptionValue, as_typed, unknown_word};
+use workspace::problem::overrides::Overrides;
+use workspace::problem::selector::Selector;
 
 const ONLY_FOR_CHECK: [&str; 4] = ["--cases", "--package", "--show", "--fail-fast"];
-pub const ONLY_FOR_STRESS: [&str; 8] =
-    ["--save", "--runs", "--max-size", "--seed", "--slowest", "--generator", "--reference", "--validator"];
+const FOR_RUN: [&str; 6] = ["--debug", "--flags", "--debug-flags", "--solution", "--memory-limit", "--under"];
+pub const ONLY_FOR_STRESS: [&str; 9] = [
+    "--save",
+    "--shrink",
+    "--runs",
+    "--max-size",
+    "--seed",
+    "--slowest",
+    "--generator",
+    "--reference",
+    "--validator",
+];
 
 #[derive(Debug)]
 pub enum Request {
@@ -20,24 +32,35 @@ pub enum Request {
     Check(CheckRequest),
     /// Judge a package's own submissions.
     Verify(Overrides),
+    Run(RunRequest),
     Stress(StressRequest),
+    /// Shrink the input in this file.
+    Shrink(StressRequest, PathBuf),
     Slowest(StressRequest),
     /// Write the generated cases of these problems.
-    Generate(Vec<String>),
+    Generate(Vec<Selector>),
 }
 
 #[derive(Debug)]
 pub struct CheckRequest {
     /// The problems, or their groups and cases.
-    pub operands: Vec<String>,
+    pub selectors: Vec<Selector>,
     pub overrides: Overrides,
     pub cases: Option<PathBuf>,
     pub show: bool,
 }
 
 #[derive(Debug)]
+pub struct RunRequest {
+    pub selector: Option<Selector>,
+    pub overrides: Overrides,
+    /// The words that go before the program's own.
+    pub under: Vec<OsString>,
+}
+
+#[derive(Debug)]
 pub struct StressRequest {
-    pub operand: Option<String>,
+    pub selector: Option<Selector>,
     pub overrides: Overrides,
     /// Whether a failure becomes one of the problem's cases.
     pub save: bool,
@@ -46,6 +69,7 @@ pub struct StressRequest {
 #[derive(Clone, Copy, PartialEq)]
 enum Verb {
     Check,
+    Run,
     Stress,
     Generate,
 }
@@ -53,6 +77,8 @@ enum Verb {
 impl Verb {
     fn takes(self, option: &str) -> bool {
         match self {
+            Verb::Run => FOR_RUN.contains(&option),
+            _ if option == "--under" => false,
             Verb::Check => !ONLY_FOR_STRESS.contains(&option),
             Verb::Stress => !ONLY_FOR_CHECK.contains(&option),
             Verb::Generate => false,
@@ -60,22 +86,30 @@ impl Verb {
     }
 }
 
+/// All that the words say, before the operands are looked up.
+#[derive(Default)]
+struct Words {
+    operands: Vec<String>,
+    overrides: Overrides,
+    cases: Option<PathBuf>,
+    under: Vec<OsString>,
+    shrink: Option<PathBuf>,
+    show: bool,
+    slowest: bool,
+    save: bool,
+}
+
 impl Request {
-    /// Only a `workspace` has problems. With no operand, the one in the current folder is meant.
+    /// Only a `workspace` has problems.
     pub fn parse(arguments: &[OsString], workspace: Option<&Workspace>) -> Result<Request> {
         let (verb, arguments) = match arguments {
             [first, rest @ ..] if first == "check" => (Verb::Check, rest),
+            [first, rest @ ..] if first == "run" => (Verb::Run, rest),
             [first, rest @ ..] if first == "stress" => (Verb::Stress, rest),
             [first, rest @ ..] if first == "generate" && workspace.is_some() => (Verb::Generate, rest),
             _ => (Verb::Check, arguments),
         };
-        let mut operands = Vec::new();
-        let mut overrides = Overrides::default();
-        let mut cases = None;
-        let mut show = false;
-        let mut slowest = false;
-        let mut save = false;
-
+        let mut words = Words::default();
         let mut halves = arguments.splitn(2, |argument| argument == "--");
         let mut parser = Parser::from_args(halves.next().unwrap_or_default());
         while let Some(argument) = parser.next()? {
@@ -83,49 +117,88 @@ impl Request {
             let is_operand = matches!(argument, Arg::Value(_));
             let mut option = OptionValue::new(&word, &mut parser);
             match &*word {
-                _ if is_operand => operands.push(word.trim_end_matches('/').to_string()),
+                _ if is_operand => words.operands.push(word.clone()),
                 "-h" | "--help" => return Ok(Request::Help),
                 "--version" => return Ok(Request::Version),
                 _ if !verb.takes(&word) => bail!(unknown_word(&word)),
-                "--cases" if cases.is_some() => bail!("--cases is given twice"),
-                "--cases" => cases = Some(option.value()?.into()),
-                "--package" => overrides.package = Some(option.value()?.into()),
-                "--show" => show = true,
-                "--slowest" => slowest = true,
-                "--save" => save = true,
-                _ => overrides.options.take(option, Folder::Current)?,
+                "--cases" if words.cases.is_some() => bail!("--cases is given twice"),
+                "--cases" => words.cases = Some(option.value()?.into()),
+                "--package" => words.overrides.package = Some(option.value()?.into()),
+                "--under" => words.under.extend(option.words()?),
+                "--shrink" => words.shrink = Some(option.value()?.into()),
+                "--show" => words.show = true,
+                "--slowest" => words.slowest = true,
+                "--save" => words.save = true,
+                _ => words.overrides.options.take(option, Folder::Current)?,
             }
         }
         if let Some(command) = halves.next() {
             ensure!(verb != Verb::Generate, unknown_word("--"));
             let has_program = command.first().is_some_and(|word| !word.to_string_lossy().trim().is_empty());
             ensure!(has_program, "expected a command after --");
-            overrides.command = command.to_vec();
+            words.overrides.command = command.to_vec();
         }
-        match (workspace, operands.first()) {
-            (None, Some(operand)) => bail!(unknown_word(operand)),
-            (Some(workspace), None) => operands.extend(workspace.current_problem()),
-            _ => {}
+        let selectors = words.choose(verb, workspace)?;
+        words.into_request(verb, selectors)
+    }
+}
+
+impl Words {
+    /// Looks up the operands.
+    fn choose(&mut self, verb: Verb, workspace: Option<&Workspace>) -> Result<Vec<Selector>> {
+        let Words { operands, overrides, .. } = self;
+        let Some(workspace) = workspace else {
+            for operand in operands {
+                ensure!(
+                    problems::built_in_languages()?.of(operand.as_ref()).is_some(),
+                    unknown_word(operand)
+                );
+                overrides.take_source(operand.as_ref())?;
+            }
+            return Ok(Vec::new());
+        };
+        match verb {
+            Verb::Check => workspace.choose(operands, overrides),
+            Verb::Run | Verb::Stress => Ok(Vec::from_iter(workspace.choose_one(operands, overrides)?)),
+            Verb::Generate => workspace.choose_whole(operands, overrides),
         }
+    }
+
+    fn into_request(self, verb: Verb, mut selectors: Vec<Selector>) -> Result<Request> {
+        let Words { overrides, cases, under, shrink, show, slowest, save, .. } = self;
+        let has_problem = !selectors.is_empty();
         ensure!(
-            overrides.options.solution.is_none() || !operands.is_empty(),
+            overrides.options.solution.is_none() || has_problem,
             "--solution needs a PROBLEM; a COMMAND goes after --"
         );
-
-        let names_no_solution = operands.is_empty() && overrides.command.is_empty();
+        let names_no_solution = !has_problem && overrides.command.is_empty();
         Ok(match verb {
             Verb::Check if overrides.package.is_some() && names_no_solution && cases.is_none() && !show => {
                 Request::Verify(overrides)
             }
-            Verb::Check => Request::Check(CheckRequest { operands, overrides, cases, show }),
+            Verb::Check => Request::Check(CheckRequest { selectors, overrides, cases, show }),
+            Verb::Run => Request::Run(RunRequest { selector: selectors.pop(), overrides, under }),
             Verb::Stress => {
-                ensure!(operands.len() <= 1, "expected only one PROBLEM");
-                ensure!(!save || !operands.is_empty(), "--save needs a PROBLEM, to keep the case in");
+                ensure!(!save || has_problem, "--save needs a PROBLEM, to keep the case in");
                 ensure!(!save || !slowest, "--save cannot go with --slowest, which finds no expected output");
-                let request = StressRequest { operand: operands.pop(), overrides, save };
-                if slowest { Request::Slowest(request) } else { Request::Stress(request) }
+                let has_runs = slowest || overrides.options.runs.is_some();
+                ensure!(
+                    shrink.is_none() || !has_runs,
+                    "--shrink takes one input, so neither --runs nor --slowest"
+                );
+                let request = StressRequest { selector: selectors.pop(), overrides, save };
+                match shrink {
+                    Some(file) => Request::Shrink(request, file),
+                    None if slowest => Request::Slowest(request),
+                    None => Request::Stress(request),
+                }
             }
-            Verb::Generate => Request::Generate(operands),
+            Verb::Generate => {
+                if let Some(source) = overrides.named_solution() {
+                    bail!("{} is in no problem's folder", source.display());
+                }
+                Request::Generate(selectors)
+            }
         })
     }
 }
@@ -143,11 +216,10 @@ mod tests {
 
     #[test]
     fn only_what_bears_on_a_verdict_is_repeated() {
-        let line = "stress p/g/ --time-limit=1 --jobs 2 --seed 3 --debug -- cat -- -n";
+        let line = "stress --time-limit=1 --jobs 2 --seed 3 --debug -- cat -- -n";
         let Ok(Request::Stress(request)) = parse(line) else { panic!() };
         let repeated = crate::rerun::words_to_repeat(&request.overrides);
         assert_eq!(repeated, ["--time-limit", "1", "--debug", "--", "cat", "--", "-n"]);
-        assert_eq!(request.operand.unwrap(), "p/g");
     }
 
     #[test]
@@ -173,6 +245,10 @@ mod tests {
             ("check --cases a --cases b", "--cases is given twice"),
             ("check --input-file ../a", "--input-file: expected a name with no folder, found \"../a\""),
             ("stress --save", "--save needs a PROBLEM, to keep the case in"),
+            ("check --under gdb", "unknown argument '--under'; see --help"),
+            ("run --time-limit 1", "unknown argument '--time-limit'; see --help"),
+            ("run --under \"gdb '\"", "--under: a quote is not closed"),
+            ("stress --shrink a --runs 5", "--shrink takes one input, so neither --runs nor --slowest"),
             ("check p --", "expected a command after --"),
         ] {
             assert_eq!(parse(line).unwrap_err().to_string(), message);

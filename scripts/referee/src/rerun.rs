@@ -1,12 +1,13 @@
 //! The line of a report that shows how to judge a case again.
 
 use crate::request::ONLY_FOR_STRESS;
+use judge::process::command::find_on_path;
 use std::ffi::{OsStr, OsString};
-use std::fs;
 use std::path::{Path, PathBuf};
+use support::files::is_same_file;
 use support::shell::quote;
 use workspace::launch::invocation::Invocation;
-use workspace::problem::load::Overrides;
+use workspace::problem::overrides::Overrides;
 
 pub struct Rerun<'a> {
     /// check.sh, or the installed referee.
@@ -53,8 +54,11 @@ pub fn words_to_repeat(overrides: &Overrides) -> Vec<&OsStr> {
 
 /// The `script` may have been called by way of a link, with no check.sh beside it.
 fn check_sh(script: &Path, root: &Path) -> PathBuf {
-    let folder = script.parent().filter(|&folder| folder != Path::new("")).unwrap_or(Path::new("."));
     let real = root.join("scripts/check.sh");
+    if find_on_path("check.sh".as_ref()).is_some_and(|found| is_same_file(&found, &real)) {
+        return "check.sh".into();
+    }
+    let folder = script.parent().filter(|&folder| folder != Path::new("")).unwrap_or(Path::new("."));
     let beside = folder.join("check.sh");
-    if fs::canonicalize(&beside).is_ok_and(|file| file == real) { beside } else { real }
+    if is_same_file(&beside, &real) { beside } else { real }
 }

@@ -2,7 +2,7 @@
 
 use crate::request::StressRequest;
 use crate::rerun::Rerun;
-use crate::{problems, stressing};
+use crate::{problems, random_run};
 use anyhow::{Result, ensure};
 use judge::process::wire::{MB, RunStats};
 use judge::process::{pool, runner::Runner};
@@ -15,7 +15,6 @@ use stress::coverage;
 use stress::inputs::{CaseGenerator, GeneratedCase};
 use stress::saving::FailureFiles;
 use stress::schedule::{Arguments, Schedule};
-use stress::shrink;
 use support::console;
 use workspace::launch::invocation::Invocation;
 use workspace::problem::plan::Plan;
@@ -40,21 +39,12 @@ pub fn run(invocation: &Invocation, request: &StressRequest) -> Result<bool> {
     let runs = problem.options.runs.unwrap_or(USUAL_RUNS);
     // A cap in the problem's `options` is for its reference, which does not run here.
     let max_size = request.overrides.options.max_size;
-    let schedule = Schedule::growing(&stressing::announce_seed(problem)?, runs, max_size).at_max_size();
+    let schedule = Schedule::growing(&random_run::announce_seed(problem)?, runs, max_size).at_max_size();
     let generator = CaseGenerator::new(problem.name(), &programs.helpers, &problem.settings, schedule);
 
     let attempt = |runner: &Runner, index| {
         let made = generator.make(runner, index)?;
-        Ok((
-            shrink::judge_pair(
-                runner,
-                &programs,
-                &problem.settings,
-                &made.pair,
-                &made.arguments.to_string(),
-            )?,
-            made,
-        ))
+        Ok((made.pair.judge(runner, &programs, &problem.settings, &made.arguments.to_string())?, made))
     };
     let mut kept = None::<(Judgement, GeneratedCase)>;
     let mut all = Vec::new();
@@ -71,8 +61,9 @@ pub fn run(invocation: &Invocation, request: &StressRequest) -> Result<bool> {
     });
     // What was found is saved, even if a helper has failed since.
     let Some((judgement, made)) = kept else { return outcome.map(|_| true) };
-    let name = stressing::name_of(problem);
-    let files = FailureFiles::claim(&invocation.target().join("stress"), &format!("{name}.slowest"), start);
+    let name = random_run::name_of(problem);
+    let files =
+        FailureFiles::claim(&invocation.target().join("stress"), &format!("{name}.slowest"), start, None);
     files.save_input(&made.pair.input);
 
     let mut lines = peaks(&all);
@@ -86,7 +77,7 @@ pub fn run(invocation: &Invocation, request: &StressRequest) -> Result<bool> {
     } else {
         let which = if has_passed { "slowest" } else { "failing" };
         lines += &format!("the {which} input is in {}\n", files.input.display());
-        let mut selection = stressing::selection(problem, &files.input);
+        let mut selection = random_run::selection(problem, &files.input);
         selection.push("--show".into());
         lines += &Rerun::new(invocation, &request.overrides).line(&selection);
     }

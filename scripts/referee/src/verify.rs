@@ -12,7 +12,7 @@ use std::collections::HashSet;
 use support::console;
 use support::text::printable;
 use workspace::launch::invocation::Invocation;
-use workspace::problem::load::Overrides;
+use workspace::problem::overrides::Overrides;
 use workspace::problem::package::submissions::{Expectation, Submission};
 use workspace::problem::plan::Plan;
 use workspace::problem::selection::Selection;

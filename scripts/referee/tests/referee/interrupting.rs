@@ -92,7 +92,7 @@ fn a_compiler_ends_with_the_referee() {
     for signal in [libc::SIGTERM, libc::SIGKILL] {
         let desk = Desk::new();
         desk.write("scripts/languages.toml", "x = { extensions = ['x'], build = './slow', run = 'cat' }");
-        desk.write("a.x", "").script("slow", &format!("cd \"$DESK\"; {WAIT}"));
+        desk.write("a.x", "code").script("slow", &format!("cd \"$DESK\"; {WAIT}"));
         let root = desk.path("").display().to_string();
         let referee =
             start(&desk, &["--workspace", "check.sh", &root, "target", "--cases", "cases", "--", "a.x"]);

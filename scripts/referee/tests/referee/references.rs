@@ -37,12 +37,24 @@ fn a_reference_and_a_compiled_program_meet_no_file_of_the_users() {
 }
 
 #[test]
-fn a_reference_that_fails_a_sample_is_not_trusted() {
-    let desk = problem("echo $1", "echo 0");
-    for line in ["stress p", "generate p"] {
-        in_workspace(&desk, line).is(2, "WA  p/sample/1 *the reference fails p/sample/1, so *");
-    }
-    assert!(!desk.path("testcases/p/generated").exists());
+fn a_reference_that_fails_a_sample_is_used_but_blames_no_solution() {
+    let desk = problem("echo $2", "read n; echo $((n < 5 ? n : -1))");
+    in_workspace(&desk, "stress p --runs 3 --max-size 4")
+        .is(0, "*3 passed*warning: the reference fails p/sample/1*");
+    in_workspace(&desk, "stress p --runs 3 --save")
+        .is(
+            2,
+            "*differs from the reference*input:\n5\n*the reference fails p/sample/1, so either may be wrong",
+        )
+        .lacks("WA  p ");
+    in_workspace(&desk, "stress p --runs 3 --save -- false").is(1, "*RE  p *not kept as a case*");
+    in_workspace(&desk, "generate p").is(2, "WA  p/sample/1 *the reference fails p/sample/1, so *");
+    assert_eq!(desk.path("testcases/p").read_dir().unwrap().count(), 1);
+
+    in_workspace(desk.write("testcases/p/edge/mine.in", "9"), "check p").is(
+        2,
+        "AC  p/sample/1 *1 passed, 0 failed*skipped p/edge/mine.in*the reference fails p/sample/1, so *",
+    );
 }
 
 #[test]

@@ -72,7 +72,7 @@ fn a_wrong_call_is_one_line_and_status_2() {
             "--cases cases --debug -- cat",
             "--debug needs the workspace's scripts, which build the programs, or a source file",
         ),
-        ("check --cases none -- cat", "--cases: no such folder 'none'"),
+        ("check --cases none -- cat", "--cases: no such file or folder 'none'"),
         (
             "--cases empty -- cat",
             "skipped empty/.1.in: it is hidden\nreferee: no cases in empty; looked for NAME.in *",

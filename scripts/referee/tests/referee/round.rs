@@ -3,9 +3,10 @@
 use super::building::{add_problem, workspace};
 use super::sources::{in_workspace, judge, with_a_language_of_its_own};
 use super::{Desk, Ran};
+use itertools::Itertools;
 
 /// The problems `p` and `q` must repeat their input. `p` cannot from 50 up, and has helpers.
-fn contest() -> Desk {
+pub fn contest() -> Desk {
     let desk = with_a_language_of_its_own();
     desk.write("scripts/languages.toml", "shell = { extensions = ['sh'], run = 'sh {source}' }");
     desk.write("problems/p/main.sh", "read n; echo $((n < 50 ? n : 0))").write("problems/q/main.sh", "cat");
@@ -17,7 +18,7 @@ fn contest() -> Desk {
     desk
 }
 
-fn within(desk: &Desk, folder: &str, line: &str) -> Ran {
+pub fn within(desk: &Desk, folder: &str, line: &str) -> Ran {
     desk.finished(desk.as_script(desk, line).current_dir(desk.path(folder)).output().unwrap())
 }
 
@@ -58,6 +59,54 @@ fn a_saved_failure_fails_the_check_until_the_solution_is_mended() {
     desk.write(&format!("testcases/{case}.in"), "51\n").write(&format!("testcases/{case}.out"), "51\n");
     stress().is(1, &format!("*saved as the case {case}-new*"));
     in_workspace(desk.write("problems/p/main.sh", "cat"), "check p").is(0, "*3 passed, 0 failed");
+}
+
+#[test]
+fn a_saved_failure_hides_no_case_of_another_layout() {
+    let desk = contest();
+    for group in ["edge", "own"] {
+        desk.write(&format!("testcases/p/{group}/input1.txt"), "1")
+            .write(&format!("testcases/p/{group}/output1.txt"), "2");
+    }
+    within(&desk, "problems/p", "stress --runs 5 --save").is(1, "*saved as the case p/edge/stress/stress-*");
+    within(&desk, "problems/p", "check").is(1, "WA  p/edge/input1 *WA  p/edge/stress/*WA  p/own/input1 *");
+}
+
+#[test]
+fn a_checker_and_an_interactor_are_found_by_name() {
+    let desk = contest();
+    within(desk.write("problems/q/checker.sh", "echo no; exit 1"), "problems/q", "check")
+        .is(1, "WA *checker: no*");
+    within(desk.write("problems/p/interactor.sh", "echo 60; read n; [ $n = 0 ]"), "problems/p", "check")
+        .is(0, "AC *");
+}
+
+#[test]
+fn a_judges_variables_reach_the_solution_and_the_reference_of_a_problem_from_its_site() {
+    let desk = contest();
+    desk.write("scripts/judges.toml", "a = { sites = ['example.org'], variables.ONE = '1' }");
+    desk.write("problems/p/main.sh", "echo $ONE").write("problems/p/Brute.sh", "echo $ONE");
+    within(&desk, "problems/p", "check").is(1, "WA *");
+    desk.write("problems/p/options", "# https://www.Example.org:80/1");
+    within(&desk, "problems/p", "check").is(0, "AC *");
+    within(&desk, "problems/p", "stress --runs 2").is(0, "*2 passed*");
+    within(&desk, "problems/p", "run").is(0, "1");
+}
+
+#[test]
+fn a_stress_run_has_several_jobs_unless_a_helper_writes_in_the_folder_that_they_share() {
+    let desk = contest();
+    let workers = |generator: &str| {
+        desk.write(
+            "problems/p/gen.sh",
+            format!("{generator} echo $PPID >>\"$DESK/workers\"; sleep 0.02; echo 1"),
+        );
+        within(desk.write("workers", ""), "problems/p", "stress --runs 8").is(0, "*");
+        // The first run has a worker of its own.
+        desk.read("workers").lines().skip(1).take(7).unique().count()
+    };
+    assert_eq!(workers("") > 1, std::thread::available_parallelism().unwrap().get() > 1);
+    assert_eq!(workers(": >draft; rm draft;"), 1);
 }
 
 #[test]
@@ -112,7 +161,7 @@ fn two_close_integers_and_an_interactor_with_no_data_get_their_hints() {
     desk.judge("--tolerance 1e-6", "echo 0.5000001 1000000001")
         .is(1, "WA *Rust prints a whole f64 with no point*");
     desk.judge("--tolerance 1e-6", "echo 0.5 1100000000").is(1, "WA *").lacks("f64");
-    desk.write("problems/r/main.sh", "").write("problems/r/options", "--interactor cat");
+    desk.write("problems/r/main.sh", "cat").write("problems/r/options", "--interactor cat");
     in_workspace(&desk, "check r").is(2, "*save the interactor's data as testcases/r/sample/1.in");
 }
 

@@ -91,7 +91,7 @@ fn a_build_is_stale_behind_a_link_under_another_compiler_or_where_a_flag_names_a
     };
     let check = |source: &str| in_workspace(&desk, &format!("check --cases cases -- {source}"));
     desk.write("scripts/languages.toml", table("./cc {build}")).script("cc", "cp linked/one \"$1/answer\"");
-    desk.write("f/a.x", "").write("outside/one", "1");
+    desk.write("f/a.x", "code").write("outside/one", "1");
     std::os::unix::fs::symlink("../outside", desk.path("f/linked")).unwrap();
     check("./f").is(0, "AC *");
     backdate(&desk, "outside/one", "2");
@@ -178,7 +178,7 @@ fn a_folder_that_is_swapped_during_a_build_is_not_taken_for_built() {
 fn a_virtual_machines_heap_and_stack_follow_the_memory_limit() {
     let desk = Desk::new();
     desk.write("scripts/languages.toml", "x = { extensions = ['x'], run = 'echo {heap} {stack}' }")
-        .write("a.x", "");
+        .write("a.x", "code");
     for (limit, sizes) in [(256, "200 256"), (60, "8 60"), (2048, "1992 1024")] {
         let line = format!("check --cases cases --memory-limit {limit} -- a.x");
         in_workspace(desk.write("cases/1.out", sizes), &line).is(0, "AC *");
@@ -245,7 +245,7 @@ fn a_problems_solution_is_the_file_that_is_named_or_else_its_one_main() {
 #[test]
 fn a_fault_in_the_table_of_languages_is_named() {
     let desk = Desk::new();
-    desk.write("a.x", "");
+    desk.write("a.x", "code");
     for (rest, complaint) in [
         ("run = 'absent {source}'", "cannot find \"absent\", which runs a.x"),
         ("run = 'cat'\nbuild = 'absent'", "cannot run \"absent\", which builds a.x: *"),

@@ -126,8 +126,9 @@ fn a_helper_that_fails_is_named_with_its_seed_and_last_words() {
         ),
         ("--reference 'kill -ABRT $$'", "reference crashed with SIGABRT on SEED *"),
         ("--reference true", "reference printed nothing on SEED *"),
-        ("--validator 'exit 101'", "validator crashed with status 101 on SEED *"),
-        ("--validator 'kill -ABRT $$'", "validator crashed with SIGABRT on SEED *"),
+        ("--validator 'exit 101'", "generator makes no valid input: *"),
+        ("--validator 'kill -ABRT $$'", "generator makes no valid input: *"),
+        ("--validator 'kill -SEGV $$'", "validator crashed with SIGSEGV on SEED *"),
         ("--validator ./absent", "validator could not be run on SEED *"),
         (
             "--validator 'echo no >&2; exit 43'",
@@ -167,10 +168,10 @@ fn a_generator_that_ignores_its_seed_is_noted() {
 }
 
 #[test]
-fn a_failure_that_comes_and_goes_is_noted() {
+fn a_flaky_failure_is_noted() {
     let every_other = "if [ -e flag ]; then rm flag; cat; else touch flag; fi";
     stress(&Desk::new(), "echo 5", "--reference cat", every_other)
-        .is(1, "*a flaky failure, which comes and goes: this input got WA in 4 of 9 more runs*");
+        .is(1, "*a flaky failure: this input got WA in 4 of 9 more runs*");
 }
 
 #[test]

@@ -204,7 +204,7 @@ fn included_code_stops_only_a_solution_in_its_language() {
 #[test]
 fn a_shim_for_an_interpreter_that_is_not_active_is_passed_over() {
     let desk = three_cases("");
-    desk.script("bin/pypy3", "exit 127").script("bin/python3", RIGHT).write("a.py", "");
+    desk.script("bin/pypy3", "exit 127").script("bin/python3", RIGHT).write("a.py", "code");
     let mut referee = desk.command(super::REFEREE, &["--package", "p", "--", "a.py"]);
     desk.finished(referee.env("PATH", desk.search_path()).output().unwrap()).is(0, "AC *");
 }

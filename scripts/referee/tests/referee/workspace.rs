@@ -95,8 +95,8 @@ fn a_path_chooses_its_problem_group_or_case() {
         call(&desk, folder, "check.sh", &format!("check {operand}")).is(0, &format!("{chosen}*"));
     }
     call(&desk, "problems/p", "stress.sh", "stress . --runs 2").is(0, "*2 passed, 0 failed");
-    run(&desk, "generate testcases/p/edge").is(0, "p: wrote 20 cases");
-    run(&desk, "check cases/1.in").is(2, "check.sh: unknown problem 'cases/1.in'; *");
+    run(&desk, "generate testcases/p/edge").is(0, "p: wrote 20 cases*");
+    run(&desk, "check cases/1.in").is(2, "check.sh: cases/1.in is no source *");
 }
 
 #[test]
@@ -185,7 +185,7 @@ fn a_wrong_selection_is_refused_under_the_scripts_name() {
         ("stress -- cat", "expected a PROBLEM, *"),
         ("stress --generator echo", "expected a PROBLEM, *"),
         ("stress p q", "expected only one PROBLEM"),
-        ("stress p/edge", "unknown problem 'p/edge'; *"),
+        ("stress p/absent", "unknown problem 'p/absent'; *"),
         (
             "stress q",
             "q has no generator; write problems/q/gen.EXT in any language, or put --generator CMD in problems/q/options",

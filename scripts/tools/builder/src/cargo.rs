@@ -4,7 +4,7 @@ use super::stale;
 use super::view::{CargoOutput, View};
 use crate::{Checkout, read_toml};
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::Artifact;
+use cargo_metadata::{Artifact, Metadata};
 use itertools::Itertools;
 use judge::process::command::Runnable;
 use std::fs;
@@ -12,12 +12,12 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::SystemTime;
 use support::console;
-use support::files::{read_optional, unusable};
+use support::files::{is_blank, is_same_file, read_optional, unusable};
 
 /// One program of a crate.
 #[derive(Clone)]
 pub struct CargoTarget {
-    checkout: Checkout,
+    pub checkout: Checkout,
     /// From the root, unless the crate is no member of the root's workspace.
     pub folder: PathBuf,
     pub package: String,
@@ -94,6 +94,26 @@ impl CargoTarget {
     /// Another program of the same crate.
     pub fn with(&self, target: Target) -> CargoTarget {
         CargoTarget { target, outcome: OnceLock::new(), ..self.clone() }
+    }
+
+    /// The program of the same crate whose source is that `file`, if Cargo knows of one.
+    pub fn program_from(&self, file: &Path) -> Result<Option<CargoTarget>> {
+        let view = View::of(&self.checkout, &[&self.folder])?;
+        let described = view.cargo("metadata", &["--format-version=1", "--no-deps"])?;
+        ensure!(described.succeeded, "Cargo cannot describe the crate: {}", described.complaint());
+        let metadata: Metadata = serde_json::from_str(&described.output)?;
+        let own_package = metadata.packages.into_iter().filter(|package| *package.name == self.package);
+        let mut targets = own_package.flat_map(|package| package.targets);
+        Ok(match targets.find(|target| is_same_file(target.src_path.as_ref(), file)) {
+            Some(target) if target.is_bin() => Some(self.with(Target::Bin(target.name))),
+            Some(target) if target.is_example() => Some(self.with(Target::Example(target.name))),
+            _ => None,
+        })
+    }
+
+    /// Whether it is the program that has the crate's name.
+    pub fn is_main(&self) -> bool {
+        matches!(&self.target, Target::Bin(name) if *name == self.package)
     }
 
     /// The same, with checks of overflow or without.
@@ -191,6 +211,10 @@ fn build_batch(batch: &[&CargoTarget]) -> Result<()> {
             && let Some(command) = checkout.missing_crates(folder, package, &answer.errors)
         {
             console::note_once(&format!("a judge has what {package} lacks; add it with: {command}"));
+        }
+        let main = folder.join("src/main.rs");
+        if executable.is_none() && krate.is_main() && is_blank(&checkout.root.join(&main)) {
+            console::note_once(&format!("{} is empty", main.display()));
         }
         let messages = if batch.len() == 1 { answer.output.clone() } else { String::new() };
         let _ = krate.outcome.set(executable.map(|executable| Executable { executable, messages }));

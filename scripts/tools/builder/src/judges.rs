@@ -1,6 +1,8 @@
 //! What each online judge builds with, from `scripts/judges.toml`.
 
+use crate::languages::{Family, Language, Words};
 use crate::read_toml;
+use crate::source::flags;
 use anyhow::Result;
 use cargo_metadata::Edition;
 use cargo_metadata::semver::Comparator;
@@ -28,6 +30,11 @@ pub struct OnlineJudge {
     pub size_limit: Option<usize>,
     pub crates: BTreeMap<String, Version>,
     defines: Option<Vec<String>>,
+    java_defines: Option<Vec<String>>,
+    pub flags: BTreeMap<Family, Vec<String>>,
+    pub refused_code: Vec<String>,
+    pub variables: BTreeMap<String, String>,
+    pub missing_modules: Vec<String>,
     pub gnu_extensions: Option<bool>,
     pub headers: Vec<String>,
     pub java_file: Option<PathBuf>,
@@ -88,6 +95,21 @@ impl OnlineJudge {
     /// The names that it defines for C and C++.
     pub fn defines(&self) -> Vec<String> {
         self.defines.clone().unwrap_or(vec!["ONLINE_JUDGE".into()])
+    }
+
+    /// The language's commands, with the names that this judge defines in place of the table's.
+    pub fn adapt(&self, language: &Language) -> Language {
+        let mut language = language.clone();
+        let defines = self.defines();
+        if language.family.is_c_like()
+            && let Some(Words(words)) = &mut language.build
+        {
+            *words = flags::split(words, &["-D"]).1;
+            words.extend(defines.iter().map(|name| format!("-D{name}")));
+        } else if !self.java_defines.as_ref().unwrap_or(&defines).iter().any(|name| name == "ONLINE_JUDGE") {
+            language.undefine_online_judge();
+        }
+        language
     }
 
     pub fn cfg_options(&self) -> Vec<OsString> {

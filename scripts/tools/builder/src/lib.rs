@@ -21,7 +21,7 @@ use std::path::PathBuf;
 use support::text::printable;
 
 /// Where Cargo builds from, and to.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Checkout {
     /// By its real path.
     pub root: PathBuf,

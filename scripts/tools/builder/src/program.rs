@@ -7,7 +7,6 @@ use super::source::checks::Checks;
 use crate::languages::{self, Languages};
 use anyhow::{Result, bail, ensure};
 use judge::process::command::{CommandLine, Folder, Runnable, find_on_path, is_executable, is_on_path};
-use judge::process::shell_line;
 use judge::process::wire::Limits;
 use judge::verdict::sandbox::Files;
 use std::ffi::OsString;
@@ -50,7 +49,7 @@ impl Program {
     pub fn of(command: Runnable, env: &BuildEnv) -> Result<Program> {
         let languages = &env.languages;
         let resolve = |word: &OsString| command.folder.path().join(word);
-        let mut words = words_of(&command);
+        let mut words = command.plain_words();
         let Some(file) = words.first().map(resolve) else { return Ok(Program::Command(command)) };
         // With no slash, a name may as well be a command's.
         let is_path = words[0].as_encoded_bytes().contains(&b'/');
@@ -151,12 +150,17 @@ impl Program {
             Program::Source { source, .. } if source.runs_in_place() => return vec![source.shown.clone()],
             _ => return Vec::new(),
         };
-        let words = words_of(command);
+        let words = command.plain_words();
         let is_code =
             |&(index, word): &(usize, &OsString)| index == 0 || languages.of(word.as_ref()).is_some();
         let files =
             words.iter().enumerate().filter(is_code).map(|(_, word)| command.folder.path().join(word));
         files.filter(|file| file.is_file()).collect()
+    }
+
+    /// Whether it is built here or compiled already, and so no script or line for `sh`.
+    pub fn is_one_program(&self) -> bool {
+        if let Program::Command(command) = self { compiled_program(command).is_some() } else { true }
     }
 
     pub fn as_crate(&self) -> Option<&CargoTarget> {
@@ -182,19 +186,11 @@ impl Program {
 
 /// The file that the command runs, if it is one word and names a compiled program.
 fn compiled_program(command: &Runnable) -> Option<PathBuf> {
-    let [word] = &words_of(command)[..] else { return None };
+    let [word] = &command.plain_words()[..] else { return None };
     let is_path = word.as_encoded_bytes().contains(&b'/');
     let file = if is_path { command.folder.path().join(word) } else { find_on_path(word)? };
     // Every format of machine code has a zero byte in its header, and no script has.
     let mut header = [0; 16];
     File::open(&file).ok()?.read_exact(&mut header).ok()?;
     if header.contains(&0) { path::absolute(file).ok() } else { None }
-}
-
-fn words_of(command: &Runnable) -> Vec<OsString> {
-    match &command.text {
-        CommandLine::Words(words) => words.clone(),
-        CommandLine::Line(line) if command.folder.path().join(line).is_file() => vec![line.clone()],
-        CommandLine::Line(line) => shell_line::plain_words(line).unwrap_or_default(),
-    }
 }

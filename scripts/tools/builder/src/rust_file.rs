@@ -40,7 +40,7 @@ impl Source {
         self.build_quietly(&env.cache, limits).or_else(|error| self.as_crate(env, error)?.runnable())
     }
 
-    pub fn may_use_crates(&self) -> bool {
+    fn may_use_crates(&self) -> bool {
         self.purpose == Purpose::Own && self.path.is_file() && self.language.family == Family::Rust
     }
 
@@ -96,17 +96,18 @@ impl Source {
         let table = |entries: &[(&str, &str)]| {
             Table::from_iter(entries.iter().map(|&(key, text)| (key.into(), text.into())))
         };
-        let package = table(&[("name", PACKAGE), ("version", "0.1.0"), ("edition", self.edition())]);
+        let package =
+            table(&[("name", PACKAGE), ("version", "0.1.0"), ("edition", self.edition().unwrap_or("2021"))]);
         manifest.insert("package".into(), package.into());
         manifest.insert("bin".into(), vec![table(&[("name", PACKAGE), ("path", path)])].into());
         manifest.insert("dependencies".into(), dependencies.into());
         Ok(manifest)
     }
 
-    /// That of its plain build.
-    fn edition(&self) -> &str {
+    /// That of its plain build, if the table of languages names one.
+    pub fn edition(&self) -> Option<&str> {
         let words = self.language.build.iter().flat_map(|words| &words.0).flat_map(|word| word.split('='));
-        words.skip_while(|&word| word != "--edition").nth(1).unwrap_or("2021")
+        words.skip_while(|&word| word != "--edition").nth(1)
     }
 }
 

@@ -142,7 +142,7 @@ impl<'a> View<'a> {
             let Checkout { root, target, .. } = self.checkout;
             // Cargo and rustup look for their settings from the real root.
             let mut cargo = Command::new("cargo");
-            cargo.current_dir(root).env("CARGO_TARGET_DIR", target).args([verb, "--quiet"]);
+            cargo.current_dir(root).envs(build_folders(target)).args([verb, "--quiet"]);
             cargo.arg("--manifest-path").arg(&self.manifest);
             cargo.args(self.options);
             // Whatever the user has set, the paths in a dep-info file then start from `/`.
@@ -218,6 +218,12 @@ impl CargoOutput {
         let mut lines = lines.filter(|line| !line.is_empty() && *line != "Caused by:" && !is_excerpt(line));
         lines.join("; ").replace("error: ", "")
     }
+}
+
+/// The variables that have Cargo keep all that it builds in the `target` folder. A `build-dir` of the user's may
+/// start from the workspace, and so lie in the mirror.
+pub fn build_folders(target: &Path) -> [(&str, &Path); 2] {
+    [("CARGO_TARGET_DIR", target), ("CARGO_BUILD_BUILD_DIR", target)]
 }
 
 /// Every relative path that a manifest names: of a dependency, a program or a build script.

@@ -102,7 +102,7 @@ fn compare(plan: &Plan, cases: Cases, file: Runnable) -> Result<Finding> {
 /// The cases that can be judged, and the folder that they are named from. Any other gets a note.
 fn find(plan: &Plan, cases: Cases) -> Result<(Vec<Case>, PathBuf)> {
     let (mut found, top) = match (cases, &plan.problem.dir) {
-        (Cases::Given(path), _) => (cases::find(path, true)?, path.into()),
+        (Cases::Given(path), _) => (cases::find(path)?, path.into()),
         (Cases::Stored(entry), Some(dir)) => (find_stored(dir, entry)?, dir.workspace.testcases()),
         (Cases::Stored(_), None) => bail!("there are no cases; name some with --cases"),
     };
@@ -110,8 +110,7 @@ fn find(plan: &Plan, cases: Cases) -> Result<(Vec<Case>, PathBuf)> {
         let unanswered = found.cases.extract_if(.., |case| case.expected.is_none());
         found.skipped.extend(unanswered.map(|case| (case.input, "it has no expected output".into())));
     }
-    let found = found.named_from(&top);
-    found.notes().iter().for_each(|note| console::note(note));
+    found.notes(&top).iter().for_each(|note| console::note(note));
     Ok((found.cases, top))
 }
 
@@ -120,7 +119,7 @@ fn find_stored(dir: &ProblemDir, entry: &JudgeEntry) -> Result<CaseSet> {
     if !folder.is_dir() {
         return Ok(CaseSet::default());
     }
-    let mut found = cases::find(&folder, true)?;
+    let mut found = cases::find(&folder)?;
     let is_wanted = |case: &Case| {
         is_in_format(&dir.judge_list, entry, case.name(&folder).split('/').next().unwrap_or_default())
     };

@@ -29,15 +29,13 @@ use judge::process::command::{CommandLine, Runnable};
 use judge::verdict::role::Role;
 use request::{BundleRequest, Mode};
 use std::env;
-use std::path::Path;
 use support::{console, files, shutdown};
 use workspace::Workspace;
 use workspace::launch::invocation::{Invocation, run_tool};
 use workspace::launch::tools;
-use workspace::problem::address::Address;
+use workspace::problem::address::Origin;
 use workspace::problem::judge_list::{DEFAULT, JudgeEntry, JudgeList};
 use workspace::problem::load::Problem;
-use workspace::problem::options::Options;
 use workspace::problem::plan::Plan;
 
 /// The bytes to submit, and what runs just those.
@@ -94,9 +92,9 @@ fn bundle(workspace: &Workspace, request: &BundleRequest) -> Result<Vec<u8>> {
     };
     let name = match &request.judge {
         Some(name) => name,
-        None => judge_of_origin(folder.as_deref(), &judges)?,
+        None => &judge_of_origin(workspace, request)?,
     };
-    if judge_list.to(name).is_none() && !judges.names().contains(name) {
+    if judge_list.to(name).is_none() && !judges.names().contains(&**name) {
         let choices = judge_list.0.iter().map(|row| &*row.judge).chain(judges.names()).unique().join(" ");
         bail!("unknown judge '{name}'; choose from {choices}");
     }
@@ -124,12 +122,13 @@ fn bundle(workspace: &Workspace, request: &BundleRequest) -> Result<Vec<u8>> {
 }
 
 /// The judge whose site the problem in that `folder` came from, by the address in its `options`.
-fn judge_of_origin<'a>(folder: Option<&Path>, judges: &'a OnlineJudges) -> Result<&'a str> {
-    let Some(folder) = folder else { return Ok(DEFAULT) };
-    let address = Address::in_options(&Options::text(folder)?).unwrap_or_default();
-    let Some((name, site)) = judges.at(&address.host) else { return Ok(DEFAULT) };
-    console::note(&format!("the file is for {name}, as the problem came from {site}"));
-    Ok(name)
+fn judge_of_origin(workspace: &Workspace, request: &BundleRequest) -> Result<String> {
+    let Some(selector) = &request.selector else { return Ok(DEFAULT.into()) };
+    let Some(Origin { judge, site }) = Origin::of(workspace, &selector.problem)? else {
+        return Ok(DEFAULT.into());
+    };
+    console::note(&format!("the file is for {}, as the problem came from {site}", judge.name));
+    Ok(judge.name)
 }
 
 /// The solution that goes to the judge of that `name`, and that judge's line of `submissions`.
@@ -187,7 +186,7 @@ fn make_file(
         Program::Source { source, .. } => {
             match source_file::make(source, judge, judges, problem.settings.limits(0)) {
                 Ok((bytes, runnable)) => return Ok(OneFile { bytes, runnable: Box::new(|| Ok(runnable)) }),
-                Err(error) if source.may_use_crates() => {
+                Err(error) if source.language.family == builder::languages::Family::Rust => {
                     let graph = Graph::build(workspace, &source.as_crate(&problem.env, error)?)?;
                     (graph, problem.name().map_or(files::name_of(&source.path), String::from))
                 }

@@ -8,10 +8,10 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use workspace::Workspace;
-use workspace::problem::choosing::Selector;
 use workspace::problem::judge_list::JudgeList;
-use workspace::problem::load::{Overrides, Problem};
 use workspace::problem::options::{OptionValue, as_typed, unknown_word};
+use workspace::problem::selector::Selector;
+use workspace::problem::{load::Problem, overrides::Overrides};
 
 /// The options of check.sh that bear on the file, or on how its cases are judged.
 const SHARED_OPTIONS: [&str; 12] = [
@@ -108,13 +108,13 @@ impl BundleRequest {
     fn choose(&mut self, subject: &str, workspace: &Workspace) -> Result<()> {
         let file = Path::new(subject);
         let is_source = file.is_file() && workspace.languages.of(file).is_some();
-        let selector = match workspace.select_one(subject) {
-            Err(_) if is_source => {
+        let selector = match workspace.choose_one(&[subject.into()], &mut Overrides::default()) {
+            Ok(None) => {
                 ensure!(self.overrides.options.solution.is_none(), "--solution needs a PROBLEM");
                 self.overrides.command = vec![subject.into()];
                 return Ok(());
             }
-            selector => selector?,
+            selector => selector?.expect("none was handled"),
         };
         // A source in a problem is the one that is meant, unless it is a part of the problem's crate.
         let folder = workspace.folder(&selector.problem);

@@ -84,7 +84,7 @@ impl<'a> Arrivals<'a> {
 
     /// Whether one of the message's samples is among the problem's cases. `None` if it has no cases.
     fn has_sample_of(&self, name: &str, message: &Message) -> Option<bool> {
-        let found = cases::find(&self.workspace.testcases().join(name), true).ok()?;
+        let found = cases::find(&self.workspace.testcases().join(name)).ok()?;
         if found.cases.is_empty() {
             return None;
         }

@@ -14,7 +14,7 @@ pub fn write_all(folder: &Path, message: &Message) -> Result<()> {
 
 /// Saves each sample that the folder has not, or has otherwise. Returns a phrase for each.
 pub fn correct(folder: &Path, message: &Message) -> Result<Vec<String>> {
-    let stored = cases::find(folder, true).unwrap_or_default().cases;
+    let stored = cases::find(folder).unwrap_or_default().cases;
     let mut phrases = Vec::new();
     if stored.is_empty() {
         return Ok(phrases);
@@ -43,7 +43,7 @@ pub fn correct(folder: &Path, message: &Message) -> Result<Vec<String>> {
 pub fn unsent(folder: &Path, message: &Message) -> Vec<String> {
     let is_sent =
         |case: &Case| message.samples().iter().any(|sample| is_stored_as(sample, case, &Rules::default()));
-    let stored = cases::find(folder, true).unwrap_or_default().cases;
+    let stored = cases::find(folder).unwrap_or_default().cases;
     let names = stored.iter().filter(|case| !is_sent(case)).map(|case| case.name(folder));
     names.filter(|name| name.parse::<usize>().is_ok()).collect()
 }

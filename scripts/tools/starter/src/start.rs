@@ -15,9 +15,10 @@ use support::console;
 use support::files::{as_saved, unusable, write_atomically};
 use support::shutdown;
 use workspace::Workspace;
-use workspace::problem::choosing::Selector;
-use workspace::problem::load::{Overrides, Problem};
+use workspace::problem::load::Problem;
 use workspace::problem::options::Options;
+use workspace::problem::overrides::Overrides;
+use workspace::problem::selector::Selector;
 
 /// What has been added to the workspace. Dropping this takes it all away again.
 struct Additions<'a> {
@@ -141,9 +142,7 @@ impl<'a> Additions<'a> {
 
 /// The path of a problem's solution from the root.
 pub fn solution_of(workspace: &Workspace, name: &str) -> String {
-    let chosen = workspace.options(name).unwrap_or_default().solution;
-    let file = workspace.solution_file(name, chosen.as_ref()).ok().flatten();
-    let file = file.unwrap_or(workspace.folder(name).join("src/main.rs"));
+    let file = workspace.own_solution(name).unwrap_or(workspace.folder(name));
     file.strip_prefix(&workspace.root).unwrap_or(&file).display().to_string()
 }
 

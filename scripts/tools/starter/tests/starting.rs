@@ -219,11 +219,30 @@ fn interaction_and_named_files_are_told_of() {
     talking["interactive"] = true.into();
     filing["output"] = json!({ "type": "file", "fileName": "b.out" });
     let printed = project.click(&[talking, filing]);
-    assert!(
-        printed.contains("examples/abc1-a-interactor.rs") && printed.contains("abc1-b writes the file b.out")
-    );
+    assert!(printed.contains("abc1-a/interactor.EXT") && printed.contains("abc1-b writes the file b.out"));
     assert_eq!(project.path("testcases/abc1-a/sample").read_dir().unwrap().count(), 0);
     assert!(project.read("problems/abc1-b/options").contains("--output-file b.out"));
+}
+
+#[test]
+fn a_problem_whose_input_is_downloaded_is_judged_on_the_streams() {
+    let project = Desk::new();
+    let mut message = problem("a", 1);
+    message["input"] = json!({ "type": "regex", "pattern": "sum_.*input[.]txt" });
+    message["output"] = json!({ "type": "file", "fileName": "sum_output.txt" });
+    assert!(project.click(&[message]).contains("sum_output.txt; check.sh uses standard output"));
+    assert!(!project.read("problems/abc1-a/options").contains("-file"));
+}
+
+#[test]
+fn the_copy_of_a_read_only_template_can_be_edited() {
+    let project = Desk::new();
+    project
+        .write("scripts/languages.toml", "shell = { extensions = ['sh'], run = 'sh {source}' }")
+        .write("mine.sh", "");
+    fs::set_permissions(project.path("mine.sh"), Permissions::from_mode(0o554)).unwrap();
+    assert!(project.command(&["--template", "mine.sh", "p"]).output().unwrap().status.success());
+    assert_eq!(project.path("problems/p/main.sh").metadata().unwrap().permissions().mode() & 0o777, 0o754);
 }
 
 #[test]
@@ -406,7 +425,7 @@ fn a_corrected_sample_is_saved_and_the_old_one_is_kept_out_of_the_cases() {
         files.map(|file| fs::read_to_string(folder.join(file)).unwrap().trim().to_string()),
         ["1", "II", "3", "2", "two"]
     );
-    let found = judge::cases::find(&folder, false).unwrap();
+    let found = judge::cases::find(&folder).unwrap();
     assert_eq!(found.cases.len(), 3);
     assert!(found.skipped.iter().all(|(file, _)| file.extension().unwrap() == "old"));
 }

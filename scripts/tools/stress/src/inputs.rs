@@ -3,20 +3,21 @@
 use crate::reference;
 use crate::schedule::{Arguments, DRAWS, FULL_SIZE, Schedule};
 use anyhow::{Context, Result, bail};
+use judge::cases::Case;
 use judge::process::command::Runnable;
 use judge::process::runner::{Outcome, Runner};
 use judge::process::wire::{Exit, LimitExceeded, Limits};
 use judge::verdict::role::{Helpers, Role};
 use judge::verdict::sandbox::Files;
 use judge::verdict::settings::Settings;
-use judge::verdict::{excerpt, helper_error};
+use judge::verdict::{Judgement, Programs, excerpt, helper_error, judge_case};
 use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-/// What a Rust program exits with when it panics.
-const PANICKED: Exit = Exit::Status(101);
+/// How a failed `assert` ends a program in C or C++.
+const ABORTED: Exit = Exit::Signal(rustix::process::Signal::ABORT.as_raw());
 
 pub struct CaseGenerator<'a> {
     /// The problem's name, for messages.
@@ -33,6 +34,22 @@ pub struct CaseGenerator<'a> {
 pub struct Pair {
     pub input: Vec<u8>,
     pub expected: Option<Vec<u8>>,
+}
+
+impl Pair {
+    /// The verdict on it. It is first written to the runner's scratch folder.
+    pub fn judge(
+        &self,
+        runner: &Runner,
+        programs: &Programs,
+        settings: &Settings,
+        name: &str,
+    ) -> Result<Judgement> {
+        let expected =
+            self.expected.as_ref().map(|expected| runner.file("expected", expected)).transpose()?;
+        let case = Case { input: runner.file("input", &self.input)?, expected };
+        judge_case(runner, programs, settings, &case, name)
+    }
 }
 
 pub struct GeneratedCase {
@@ -73,10 +90,7 @@ impl<'a> CaseGenerator<'a> {
             let start = Instant::now();
             if let Some(validator) = self.refusal(runner, &file, limits)? {
                 let exit = validator.exit();
-                if !matches!(exit, Exit::Status(_))
-                    || exit == PANICKED
-                    || helper_error::NOT_RUN.contains(&exit)
-                {
+                if !matches!(exit, Exit::Status(_) | ABORTED) || helper_error::NOT_RUN.contains(&exit) {
                     bail!(helper_error::failure(Role::Validator, &validator, limits, &arguments.to_string()));
                 }
                 last_refusal =
@@ -96,6 +110,21 @@ impl<'a> CaseGenerator<'a> {
     /// One more input, on a seed that no case has. It may be invalid.
     pub fn spare_input(&self, runner: &Runner, number: usize, size: usize) -> Result<Vec<u8>> {
         self.generate(runner, self.schedule.spare(number, size))
+    }
+
+    /// Completes an input that must be valid. Its `name` is for messages.
+    pub fn with_answer(&self, runner: &Runner, input: Vec<u8>, name: &str) -> Result<Pair> {
+        let limits = self.settings.helper_limits();
+        let file = runner.file("input", &input)?;
+        if let Some(validator) = self.refusal(runner, &file, limits)? {
+            bail!("the validator refuses {name}{}", excerpt::stderr_tail(&validator.errors));
+        }
+        match self.run_reference(runner, &file, limits)? {
+            Some(outcome) if outcome.exit() != Exit::Status(0) => {
+                Err(helper_error::failure(Role::Reference, &outcome, limits, name))
+            }
+            outcome => Ok(Pair { input, expected: outcome.map(|outcome| outcome.output) }),
+        }
     }
 
     /// Completes any input, unless the validator or the reference does not take it within `patience`.

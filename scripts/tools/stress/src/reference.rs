@@ -29,16 +29,27 @@ pub fn run(
     Ok(files.run(runner, launch, input)?.0)
 }
 
-/// Fails if the reference among the `helpers` answers one of the `samples` wrongly. Each comes with its name.
-pub fn try_on_samples(
+pub fn ensure_passes_samples(
+    helpers: &Helpers<Runnable>,
+    settings: &Settings,
+    samples: Vec<(String, Case)>,
+) -> Result<()> {
+    match failed_sample(helpers, settings, samples)? {
+        Some(name) => bail!("the reference fails {name}, so its answers cannot be trusted"),
+        None => Ok(()),
+    }
+}
+
+/// The name of one of the `samples` that the reference among the `helpers` answers wrongly. That is shown too.
+pub fn failed_sample(
     helpers: &Helpers<Runnable>,
     settings: &Settings,
     mut samples: Vec<(String, Case)>,
-) -> Result<()> {
-    let Some(reference) = helpers.get(Role::Reference) else { return Ok(()) };
+) -> Result<Option<String>> {
+    let Some(reference) = helpers.get(Role::Reference) else { return Ok(None) };
     // Beside an interactor, a reference makes that one's data and takes no part in a dialogue.
     if samples.is_empty() || helpers.has(Role::Interactor) {
-        return Ok(());
+        return Ok(None);
     }
     let runner = Runner::new()?;
     let programs = Programs::new(reference.clone(), helpers.clone());
@@ -50,8 +61,9 @@ pub fn try_on_samples(
         match judgement.verdict {
             Verdict::AC => {}
             Verdict::WA => {
-                console::detail(&report::in_brief(name, &judgement, Some((case, settings.rules))));
-                bail!("the reference fails {name}, so its answers cannot be trusted");
+                let shown = format!("{name} (the reference)");
+                console::detail(&report::in_brief(&shown, &judgement, Some((case, settings.rules))));
+                return Ok(Some(name.clone()));
             }
             Verdict::TLE => timeouts += 1,
             // A brute force may have no room for a large sample. If it is broken, the first small input shows that.
@@ -63,5 +75,5 @@ pub fn try_on_samples(
             break;
         }
     }
-    Ok(())
+    Ok(None)
 }

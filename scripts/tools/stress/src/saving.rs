@@ -6,8 +6,7 @@ use std::cell::OnceCell;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-use support::files::lock;
-use support::files::unusable;
+use support::files::{is_same_file, lock, unusable};
 use support::shutdown;
 
 /// A name for `NAME.in` and `NAME.out`, which is this run's for as long as the value lives.
@@ -20,8 +19,9 @@ pub struct FailureFiles {
 
 impl FailureFiles {
     /// Takes `name` in `folder`, or `name.2` and so on if another run has used it since `start`.
-    pub fn claim(folder: &Path, name: &str, start: SystemTime) -> FailureFiles {
-        match free_name(folder, name, start) {
+    /// The user's `given` input may be an earlier run's file, and is left alone too.
+    pub fn claim(folder: &Path, name: &str, start: SystemTime, given: Option<&Path>) -> FailureFiles {
+        match free_name(folder, name, start, given) {
             Ok((input, file)) => {
                 let place = FailureFiles { input, _lock: Some(file), fault: OnceCell::new() };
                 for stale in [place.generated(), place.generated().with_extension("out")] {
@@ -69,7 +69,7 @@ impl FailureFiles {
 }
 
 /// An input's name that no other run is using, and the lock on it.
-fn free_name(folder: &Path, name: &str, start: SystemTime) -> Result<(PathBuf, File)> {
+fn free_name(folder: &Path, name: &str, start: SystemTime, given: Option<&Path>) -> Result<(PathBuf, File)> {
     fs::create_dir_all(folder).with_context(unusable(folder))?;
     let mut number = 1;
     loop {
@@ -81,7 +81,9 @@ fn free_name(folder: &Path, name: &str, start: SystemTime) -> Result<(PathBuf, F
                 file.metadata().ok().filter(|about| about.len() > 0).and_then(|about| about.modified().ok());
             written.is_some_and(|time| (start..SystemTime::now()).contains(&time))
         };
-        if lock(&file, false) && !is_recent() {
+        let own_files = [input.clone(), input.with_extension("generated.in")];
+        let has_given = given.is_some_and(|given| own_files.iter().any(|own| is_same_file(own, given)));
+        if !has_given && lock(&file, false) && !is_recent() {
             return Ok((input, file));
         }
         number += 1;
@@ -97,7 +99,7 @@ mod tests {
     #[test]
     fn a_name_is_reused_only_after_the_run_that_had_it() {
         let folder = tempfile::tempdir().unwrap();
-        let claim = |start| FailureFiles::claim(folder.path(), "p", start);
+        let claim = |start| FailureFiles::claim(folder.path(), "p", start, None);
         let earlier = SystemTime::now() - Duration::from_secs(60);
         let later = SystemTime::now() + Duration::from_secs(60);
         let first = claim(earlier);

@@ -67,6 +67,16 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
+/// Whether both paths lead to one file that is there.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    fs::canonicalize(one).is_ok_and(|real| fs::canonicalize(other).is_ok_and(|other| other == real))
+}
+
+/// Whether it is a file with nothing but white space in it.
+pub fn is_blank(file: &Path) -> bool {
+    fs::read(file).is_ok_and(|bytes| text::decode(&bytes).trim_ascii().is_empty())
+}
+
 pub fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }

@@ -3,6 +3,7 @@
 pub mod child;
 pub mod console;
 pub mod files;
+pub mod foreground;
 pub mod shell;
 pub mod shutdown;
 pub mod signals;

@@ -3,6 +3,8 @@
 use crate::console;
 use crate::signals;
 use anyhow::{Context, Result};
+use rustix::process::{Pid, Signal, kill_process};
+use signal_hook::consts::{SIGINT, SIGQUIT};
 use signal_hook::iterator::Signals;
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
@@ -20,13 +22,21 @@ pub struct Leftovers {
     /// Each with the socket whose closing ends it.
     pub workers: Vec<(Child, UnixStream)>,
     pub folders: Vec<PathBuf>,
+    /// The program that has been given the terminal.
+    pub foreground: Option<Pid>,
+    /// Whether Ctrl-C is that program's. It stays so once that has ended, which may be before we see the key.
+    pub ignores_keys: bool,
 }
 
-static LEFTOVERS: Mutex<Leftovers> = Mutex::new(Leftovers { workers: Vec::new(), folders: Vec::new() });
+static LEFTOVERS: Mutex<Leftovers> =
+    Mutex::new(Leftovers { workers: Vec::new(), folders: Vec::new(), foreground: None, ignores_keys: false });
 
 impl Leftovers {
     pub fn clean_up(&mut self) {
         crate::child::kill_all();
+        if let Some(program) = self.foreground {
+            let _ = kill_process(program, Signal::KILL);
+        }
         for (_, socket) in &self.workers {
             let _ = socket.shutdown(Shutdown::Both);
         }
@@ -62,8 +72,11 @@ pub fn scratch_in(parent: &Path) -> Result<PathBuf> {
 pub fn on_signal() -> Result<()> {
     let mut requests = Signals::new(signals::stops()).context("cannot catch signals")?;
     thread::Builder::new().spawn(move || {
-        if let Some(signal) = requests.forever().next() {
-            exit(128 + signal, console::clear_progress);
+        for signal in requests.forever() {
+            let is_from_keyboard = signal == SIGINT || signal == SIGQUIT;
+            if !is_from_keyboard || !hold().ignores_keys {
+                exit(128 + signal, console::clear_progress);
+            }
         }
     })?;
     Ok(())

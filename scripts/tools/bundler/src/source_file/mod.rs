@@ -47,7 +47,7 @@ pub fn make(
         ensure_classes_suit(&alone.path, name, judge)?;
     }
     let cache = Cache(scratch()?);
-    let built = if source.may_use_crates() {
+    let built = if source.language.family == Family::Rust {
         alone.build_quietly(&cache, limits)
     } else {
         alone.build(&cache, limits)

@@ -8,11 +8,10 @@ mod walk;
 
 use self::names::{Listings, Style};
 use self::walk::Visits;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use itertools::Itertools;
 use std::collections::HashSet;
 use std::ffi::OsStr;
-use std::fmt;
 use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -49,15 +48,16 @@ impl Case {
             if names::has_extension(path, &["in", "txt"]) { path.with_extension("") } else { path.into() };
         name.to_string_lossy().into()
     }
-}
 
-/// The error for an input that nothing can judge, with the names that its expected file could have.
-#[derive(Debug)]
-pub struct NoExpectedFile(PathBuf, &'static str);
+    /// Says that it has no expected file, and which names that could have.
+    pub fn lacks_expected(&self) -> String {
+        let names = Style::of(&self.input).map(|style| format!(" ({})", style.expected_names()));
+        format!("{} has no expected output{}", self.input.display(), names.unwrap_or_default())
+    }
 
-impl fmt::Display for NoExpectedFile {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{} has no expected output ({})", self.0.display(), self.1)
+    /// Whether its name is Notepad's, and so may as well be that of a note.
+    pub fn is_notepads(&self) -> bool {
+        Style::of(&self.input) == Some(Style::Notepad)
     }
 }
 
@@ -75,17 +75,18 @@ impl CaseSet {
         self.skipped.append(&mut other.skipped);
     }
 
-    /// Has the notes name files by their paths below `folder`.
-    pub fn named_from(mut self, folder: &Path) -> CaseSet {
-        for (path, _) in &mut self.skipped {
-            *path = path.strip_prefix(folder).unwrap_or(path).into();
-        }
-        self
+    /// Takes out the cases that are unwanted, for that `reason`.
+    pub fn skip(&mut self, is_unwanted: impl Fn(&Case) -> bool, reason: &str) {
+        let unwanted = self.cases.extract_if(.., |case| is_unwanted(case));
+        self.skipped.extend(unwanted.map(|case| (case.input, reason.into())));
     }
 
-    /// A line for each reason to skip a file.
-    pub fn notes(&self) -> Vec<String> {
-        let by_reason = self.skipped.iter().unique().map(|(path, reason)| (reason, path)).into_group_map();
+    /// A line for each reason to skip a file. Those below the `folder` are named from there.
+    pub fn notes(&self, folder: &Path) -> Vec<String> {
+        let skipped = self.skipped.iter().unique();
+        let by_reason = skipped
+            .map(|(path, reason)| (reason, path.strip_prefix(folder).unwrap_or(path)))
+            .into_group_map();
         let line = |reason: &String| {
             let paths = &by_reason[reason];
             let mut names = paths.iter().take(MOST_NAMED).map(|path| path.display()).join(", ");
@@ -102,14 +103,23 @@ impl CaseSet {
     }
 }
 
-/// The cases under `path`, which may be one input. Each needs an expected file unless `lenient`.
-pub fn find(path: &Path, lenient: bool) -> Result<CaseSet> {
-    pair_up(path, walk::files(path, Visits::Once)?, lenient)
+/// The cases under `path`, which may be one input. Some may have no expected file.
+pub fn find(path: &Path) -> Result<CaseSet> {
+    pair_up(path, walk::files(path, Visits::Once)?)
+}
+
+/// The same for a path that the user has named as one of cases. A file is an input, whatever it is called.
+pub fn find_given(path: &Path) -> Result<CaseSet> {
+    if path.is_dir() || is_input(path) || names::has_extension(path, &ARCHIVES) {
+        return find(path);
+    }
+    identity(path)?;
+    Ok(CaseSet { cases: vec![Case { input: path.into(), expected: None }], skipped: Vec::new() })
 }
 
 /// The cases that stand in `folder` itself, beside its subfolders.
-pub fn find_loose(folder: &Path, lenient: bool) -> Result<CaseSet> {
-    pair_up(folder, entries(folder).into_iter().filter(|path| !path.is_dir()).collect_vec(), lenient)
+pub fn find_loose(folder: &Path) -> Result<CaseSet> {
+    pair_up(folder, entries(folder).into_iter().filter(|path| !path.is_dir()).collect_vec())
 }
 
 /// Whether the file is named as an input is.
@@ -118,9 +128,9 @@ pub fn is_input(file: &Path) -> bool {
 }
 
 /// Makes cases of the `files` under `top`. Each of them is used, or skipped for a reason.
-fn pair_up(top: &Path, mut files: Vec<PathBuf>, lenient: bool) -> Result<CaseSet> {
+fn pair_up(top: &Path, mut files: Vec<PathBuf>) -> Result<CaseSet> {
     let inputs = files.extract_if(.., |file| is_input(file) && exclusion(top, file).is_none()).collect();
-    let (mut found, duplicates) = pair_inputs(top, inputs, lenient)?;
+    let (mut found, duplicates) = pair_inputs(top, inputs)?;
     found.cases.sort_by(|a, b| names::natural_order(&a.input, &b.input));
 
     let expected = found.cases.iter().flat_map(|case| &case.expected);
@@ -139,12 +149,13 @@ fn pair_up(top: &Path, mut files: Vec<PathBuf>, lenient: bool) -> Result<CaseSet
 }
 
 /// Finds each input's output. Also returns the outputs that only repeat one that is used.
-fn pair_inputs(top: &Path, inputs: Vec<PathBuf>, lenient: bool) -> Result<(CaseSet, Vec<PathBuf>)> {
+fn pair_inputs(top: &Path, inputs: Vec<PathBuf>) -> Result<(CaseSet, Vec<PathBuf>)> {
     let mut found = CaseSet::default();
     let mut duplicates = Vec::new();
     let mut listings = Listings::default();
     let mut identities = HashSet::new();
-    let has_dot_in = inputs.iter().any(|input| Style::of(input) == Some(Style::DotIn));
+    let dot_ins = inputs.iter().filter(|input| Style::of(input) == Some(Style::DotIn));
+    let folders_of_dot_ins: HashSet<_> = dot_ins.map(|input| input.with_file_name("")).collect();
 
     for input in inputs {
         let Some(style) = Style::of(&input) else { continue };
@@ -154,16 +165,16 @@ fn pair_inputs(top: &Path, inputs: Vec<PathBuf>, lenient: bool) -> Result<(CaseS
                 .skipped
                 .extend([&input].into_iter().chain(&outputs).map(|file| (file.clone(), reason.into())));
         };
-        if has_dot_in && !matches!(style, Style::DotIn | Style::Notepad) {
-            skip("where there are .in files, only they are cases");
+        let has_other_layout = !matches!(style, Style::DotIn | Style::Notepad);
+        if has_other_layout && folders_of_dot_ins.contains(&input.with_file_name("")) {
+            skip("in a folder that has .in files, only they are cases");
+        } else if has_other_layout && outputs.is_empty() && !folders_of_dot_ins.is_empty() {
+            skip("it has no expected output, and is no .in file");
         } else if outputs.is_empty() && is_source(top, &input) {
             skip("it stands among the package's sources, and has no expected output");
-        } else if outputs.is_empty() && !lenient && style == Style::Notepad {
-            skip("it has no expected output");
         } else {
             let expected = outputs.first().cloned();
             let identity = (identity(&input)?, expected.as_deref().map(identity).transpose()?);
-            ensure!(lenient || expected.is_some(), NoExpectedFile(input, style.expected_names()));
             for other in outputs.iter().skip(1) {
                 match disagreement(&outputs[0], other) {
                     Some(reason) => found.skipped.push((other.clone(), reason)),

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use std::path::{Path, PathBuf};
 
 /// The cases under `path`, in the format's order. A file counts only if it `is_present`.
-pub fn find(path: &Path, lenient: bool, is_present: impl Fn(&Path) -> bool) -> Result<Vec<Case>> {
+pub fn find(path: &Path, is_present: impl Fn(&Path) -> bool) -> Result<Vec<Case>> {
     let is_data = |file: &PathBuf| {
         let mut folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(path));
         exclusion(path, file).is_none() && !folders.any(|folder| names::has_extension(folder, &["files"]))
@@ -22,16 +22,11 @@ pub fn find(path: &Path, lenient: bool, is_present: impl Fn(&Path) -> bool) -> R
         ensure_hides_no_case(file)?;
     }
     inputs.sort_by_cached_key(|input| input.with_extension(""));
-    inputs.into_iter().map(|input| with_answer(input, lenient)).collect()
+    Ok(inputs.into_iter().map(with_answer).collect())
 }
 
-fn with_answer(input: PathBuf, lenient: bool) -> Result<Case> {
-    let answer = input.with_extension("ans");
-    if answer.exists() {
-        return Ok(Case { input, expected: Some(answer) });
-    }
-    ensure!(lenient, "{} has no expected output (NAME.ans)", input.display());
-    Ok(Case { input, expected: None })
+fn with_answer(input: PathBuf) -> Case {
+    Case { expected: Some(input.with_extension("ans")).filter(|answer| answer.exists()), input }
 }
 
 /// Fails if the file is a sign of cases that cannot be read.

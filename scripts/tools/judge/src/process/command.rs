@@ -77,6 +77,20 @@ impl Runnable {
         }
     }
 
+    pub fn with_variables(mut self, variables: Vec<(String, String)>) -> Runnable {
+        self.variables.extend(variables);
+        self
+    }
+
+    /// Its words, or none if it is a line that needs a shell. A line may also be one file's name as it is.
+    pub fn plain_words(&self) -> Vec<OsString> {
+        match &self.text {
+            CommandLine::Words(words) => words.clone(),
+            CommandLine::Line(line) if self.folder.path().join(line).is_file() => vec![line.clone()],
+            CommandLine::Line(line) => shell_line::plain_words(line).unwrap_or_default(),
+        }
+    }
+
     /// How to start it. The `arguments` stay separate words, whatever they hold.
     pub fn launch(&self, arguments: &[&OsStr], limits: Limits) -> Launch {
         let mut words = match &self.text {

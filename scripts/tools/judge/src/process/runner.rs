@@ -18,6 +18,7 @@ use support::{console, shutdown};
 pub const TRACING: [&str; 2] = ["RUST_BACKTRACE", "RUST_LIB_BACKTRACE"];
 
 /// What a program printed, and how it ended.
+#[derive(Clone)]
 pub struct Outcome {
     pub output: Vec<u8>,
     pub errors: Vec<u8>,

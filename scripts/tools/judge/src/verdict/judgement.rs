@@ -14,6 +14,7 @@ pub enum Verdict {
     MLE,
 }
 
+#[derive(Clone)]
 pub struct Judgement {
     pub verdict: Verdict,
     /// Why it is not AC, in a few lines.
@@ -28,6 +29,7 @@ pub struct Judgement {
 }
 
 /// What one side of a dialogue printed before the other printed again.
+#[derive(Clone)]
 pub struct Speech {
     pub is_solutions: bool,
     pub text: Vec<u8>,

@@ -43,6 +43,11 @@ impl Programs {
     pub fn new(solution: Runnable, helpers: Helpers<Runnable>) -> Programs {
         Programs { solution, with_fewer_checks: Vec::new(), in_use: Vec::new(), helpers }
     }
+
+    /// Whether any is a Python source, which can be forked.
+    pub fn have_python(&self) -> bool {
+        self.helpers.0.values().chain([&self.solution]).any(|program| program.python_script.is_some())
+    }
 }
 
 /// A file as it was at some time.

@@ -43,6 +43,15 @@ impl Constraints {
         self.fewest_tokens = self.fewest_tokens.into_iter().chain([reading.tokens.len()]).min();
     }
 
+    /// Lets each number that counts something in the `reading` go down to 1.
+    pub fn allow_counts_from_one(&mut self, reading: &Reading) {
+        for token in reading.tokens.iter().filter(|token| token.counts_something) {
+            if let Some(Seen { range: Some((low, _)), .. }) = self.fields.get_mut(&token.field) {
+                *low = 1.min(*low);
+            }
+        }
+    }
+
     /// Whether nothing in the text is new.
     pub fn allow(&self, format: &Format, text: &Text, reading: &Reading) -> bool {
         let is_usual = |token: &Token| {

@@ -30,16 +30,18 @@ mod text;
 use self::budget::{Budget, TIMEOUTS};
 use self::editor::{Editor, Stop};
 use self::text::LARGE;
-use crate::inputs::{CaseGenerator, Pair};
+use crate::inputs::{CaseGenerator, GeneratedCase, Pair};
 use crate::saving::FailureFiles;
 use crate::schedule::Arguments;
 use anyhow::Result;
 use itertools::Itertools;
-use judge::cases::Case;
 use judge::process::runner::Runner;
+use judge::process::wire::Start;
 use judge::verdict::role::Role;
 use judge::verdict::settings::Settings;
-use judge::verdict::{Judgement, Programs, Verdict, judge_case};
+use judge::verdict::{Judgement, Programs, Verdict};
+use std::fmt;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use support::console;
 
@@ -53,13 +55,39 @@ const ASKING: Duration = Duration::from_secs(10);
 /// How often the result is judged again.
 const REPEATS: usize = 3;
 
+#[derive(Clone)]
 pub struct Failure {
     pub pair: Pair,
     pub judgement: Judgement,
     /// How long the validator and the reference took over the first failure.
     pub effort: Duration,
-    /// The generator's arguments for the first failure.
-    pub arguments: Arguments,
+    /// Where the first failure came from.
+    pub origin: Origin,
+}
+
+#[derive(Clone)]
+pub enum Origin {
+    Generator(Arguments),
+    /// The user's own. The problem's samples come with it, as they show the format too.
+    File {
+        path: PathBuf,
+        samples: Vec<Vec<u8>>,
+    },
+}
+
+impl Failure {
+    pub fn generated(made: GeneratedCase, judgement: Judgement) -> Failure {
+        Failure { pair: made.pair, judgement, effort: made.effort, origin: Origin::Generator(made.arguments) }
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Origin::Generator(arguments) => arguments.fmt(formatter),
+            Origin::File { path, .. } => path.display().fmt(formatter),
+        }
+    }
 }
 
 struct Shrinker<'a> {
@@ -84,51 +112,56 @@ pub fn shrink(
     failure: Failure,
 ) -> Result<(Failure, Vec<String>)> {
     place.save(&place.input, &failure.pair);
-    let runner = Runner::new()?;
+    let first = failure.clone();
     let budget = &Budget::from_now();
     let mut shrinker = Shrinker {
         programs,
         settings,
         generator,
         place,
-        runner,
+        runner: Runner::starting(Start::Forked)?,
         best: failure,
         budget,
         allows_empty_output: true,
     };
     let mut samples = shrinker.samples();
-    shrinker.ask_generator(&samples)?;
+    // Another of the generator's failures may have another cause than the user's own.
+    let is_generated = matches!(first.origin, Origin::Generator(_));
+    if is_generated {
+        shrinker.ask_generator(&samples)?;
+    }
     samples.retain(|sample| sample.len() <= LARGE);
 
-    let generated = shrinker.best.pair.clone();
+    let unedited = shrinker.best.pair.clone();
     let validated = programs.helpers.has(Role::Validator);
-    if !validated {
-        place.save(&place.generated(), &generated);
+    if is_generated && !validated {
+        place.save(&place.generated(), &unedited);
     }
-    shrinker.allows_empty_output = generated.expected.as_ref().is_none_or(Vec::is_empty);
-    budget.note_progress();
-    let mut remarks = Vec::new();
-    let mut fails = |input: &[u8]| shrinker.try_input(input).map_err(Stop::Broken);
-    match edit(Editor::new(&generated, &samples, validated, budget, &mut fails)) {
-        Ok(()) => {}
-        Err(Stop::BudgetExhausted(cause)) => {
-            remarks.push(format!("gave up shrinking after {cause}; a smaller failure may exist"))
-        }
-        Err(Stop::Broken(error)) => return Err(error),
-    }
-    if shrinker.best.pair.input.len() > LARGE && samples.is_empty() {
+    let mut remarks = Vec::from_iter(shrinker.edit_best(&samples)?);
+    if is_generated && shrinker.best.pair.input.len() > LARGE && samples.is_empty() {
         remarks.push("the generator made no small input; it should heed SIZE, its second argument".into());
     }
-    if !validated && shrinker.best.pair.input != generated.input {
+    if !validated && shrinker.best.pair.input != unedited.input {
         remarks.push("this input was edited, and with no --validator it is unchecked: it may break the problem's rules".into());
-        if place.fault().is_none() {
+        if is_generated && place.fault().is_none() {
             remarks.push(format!(
                 "the smallest failure that the generator made is in {}",
                 place.generated().display()
             ));
         }
     }
-    remarks.extend(shrinker.flakiness()?);
+
+    let (same, repeats) = shrinker.repeat_afresh()?;
+    if same == 0 && programs.have_python() {
+        place.save(&place.input, &first.pair);
+        let remark =
+            "a flaky failure: the shrunk input passes when Python starts afresh, so this is the first one";
+        return Ok((first, vec![remark.into()]));
+    }
+    if same < repeats {
+        let verdict = shrinker.best.judgement.verdict;
+        remarks.push(format!("a flaky failure: this input got {verdict:?} in {same} of {repeats} more runs"));
+    }
     Ok((shrinker.best, remarks))
 }
 
@@ -153,27 +186,38 @@ fn edit(mut editor: Editor) -> Result<(), Stop> {
     }
 }
 
-/// The verdict on a pair, which is first written to the runner's scratch folder.
-pub fn judge_pair(
-    runner: &Runner,
-    programs: &Programs,
-    settings: &Settings,
-    pair: &Pair,
-    case_name: &str,
-) -> Result<Judgement> {
-    let expected = pair.expected.as_ref().map(|expected| runner.file("expected", expected)).transpose()?;
-    let case = Case { input: runner.file("input", &pair.input)?, expected };
-    judge_case(runner, programs, settings, &case, case_name)
-}
-
 impl Shrinker<'_> {
     fn judge(&self, pair: &Pair) -> Result<Judgement> {
-        judge_pair(&self.runner, self.programs, self.settings, pair, "the shrunk input")
+        pair.judge(&self.runner, self.programs, self.settings, "the shrunk input")
     }
 
-    /// The failure and more inputs from the generator, shortest first.
+    /// Edits the best failure for as long as that helps. Returns a remark if it gave up before.
+    fn edit_best(&mut self, samples: &[Vec<u8>]) -> Result<Option<String>> {
+        let Shrinker { programs: Programs { helpers, .. }, budget, .. } = *self;
+        let unedited = self.best.pair.clone();
+        self.allows_empty_output = unedited.expected.as_ref().is_none_or(Vec::is_empty);
+        budget.note_progress();
+        let mut fails = |input: &[u8]| self.try_input(input).map_err(Stop::Broken);
+        let mut editor = Editor::new(&unedited, samples, helpers.has(Role::Validator), budget, &mut fails);
+        // A few large inputs do not tell how small one may be.
+        if !helpers.has(Role::Generator) {
+            editor.constraints.allow_counts_from_one(&editor.reading);
+        }
+        match edit(editor) {
+            Ok(()) => Ok(None),
+            Err(Stop::BudgetExhausted(cause)) => {
+                Ok(Some(format!("gave up shrinking after {cause}; a smaller failure may exist")))
+            }
+            Err(Stop::Broken(error)) => Err(error),
+        }
+    }
+
+    /// The failure and more inputs in its format, shortest first.
     fn samples(&self) -> Vec<Vec<u8>> {
-        let size = self.best.arguments.size;
+        let (size, known) = match &self.best.origin {
+            Origin::Generator(arguments) => (arguments.size, &[][..]),
+            Origin::File { samples, .. } => (self.generator.schedule.max_size, &samples[..]),
+        };
         // Squares crowd the sizes toward 1. The two kinds take turns, in case time runs out.
         let smaller = (0..SMALLER_SAMPLES).map(|i| 1 + size * i * i / SMALLER_SAMPLES.pow(2));
         let others =
@@ -192,6 +236,7 @@ impl Shrinker<'_> {
         inputs
             .filter(|input| input.len() <= longest)
             .take_while_inclusive(has_room)
+            .chain(known.iter().cloned())
             .chain([self.best.pair.input.clone()])
             .sorted_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))
             .collect()
@@ -234,22 +279,20 @@ impl Shrinker<'_> {
         Ok(true)
     }
 
-    /// Judges the result again, and tells if it does not always get its verdict.
-    fn flakiness(&self) -> Result<Option<String>> {
+    /// Judges the result again, with nothing forked. Returns how often it got its verdict, and in how many runs.
+    fn repeat_afresh(&mut self) -> Result<(usize, usize)> {
         let verdict = self.best.judgement.verdict;
-        let mut same = 0;
         // A run that reaches the time limit is slow, and any other is worth many repeats.
         let repeats = if verdict == Verdict::TLE { REPEATS } else { 3 * REPEATS };
+        self.runner = Runner::new()?;
+        let pair = self.generator.complete(&self.runner, &self.best.pair.input, Duration::MAX)?;
+        let Some(pair) = pair else { return Ok((0, repeats)) };
+        let mut same = 0;
         for _ in 0..repeats {
-            if self.judge(&self.best.pair)?.verdict == verdict {
+            if self.judge(&pair)?.verdict == verdict {
                 same += 1;
             }
         }
-        if same == repeats {
-            return Ok(None);
-        }
-        Ok(Some(format!(
-            "a flaky failure, which comes and goes: this input got {verdict:?} in {same} of {repeats} more runs"
-        )))
+        Ok((same, repeats))
     }
 }

@@ -1,5 +1,10 @@
 //! The address of a problem's page, which new.sh keeps as a comment in its `options`.
 
+use super::options::Options;
+use crate::Workspace;
+use anyhow::Result;
+use builder::judges::{OnlineJudge, OnlineJudges};
+
 /// Both parts are in lower case, and empty for a text that is no address.
 #[derive(Default)]
 pub struct Address {
@@ -20,8 +25,27 @@ impl Address {
     }
 
     /// The first among the comments of an `options` file.
-    pub fn in_options(options: &str) -> Option<Address> {
+    fn in_options(options: &str) -> Option<Address> {
         let mut comments = options.lines().filter_map(|line| Some(line.strip_prefix('#')?.trim()));
         comments.find(|comment| comment.starts_with("http")).map(Address::parse)
+    }
+}
+
+/// The judge whose site a problem came from.
+pub struct Origin {
+    pub judge: OnlineJudge,
+    pub site: String,
+}
+
+impl Origin {
+    /// By the address in the problem's `options`.
+    pub fn of(workspace: &Workspace, problem: &str) -> Result<Option<Origin>> {
+        let Some(address) = Address::in_options(&Options::text(&workspace.folder(problem))?) else {
+            return Ok(None);
+        };
+        let judges = OnlineJudges::read(&workspace.root)?;
+        Ok(judges
+            .at(&address.host)
+            .map(|(name, site)| Origin { judge: judges.builder_of(name), site: site.into() }))
     }
 }

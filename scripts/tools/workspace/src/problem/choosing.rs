@@ -1,84 +1,200 @@
-//! What an operand means: a problem, some of its cases, a path to either, or a contest.
+//! What the operands of a script choose. Every script reads them here, and none is ignored in silence.
 
+use super::overrides::{Overrides, ensure_is_alone};
+use super::selector::Selector;
 use crate::Workspace;
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Error, Result, anyhow, ensure};
 use builder::languages;
 use itertools::Itertools;
 use judge::cases;
 use std::path::{Component, Path, PathBuf};
-use std::{env, fmt, fs};
+use std::{env, fs};
+use support::console;
+use support::files::is_same_file;
 use support::text::printable;
 
 /// A message lists every problem if their names take at most this many bytes, and else a few.
 const LONGEST_LIST: usize = 100;
 const FEW: usize = 3;
 
-/// A problem, and perhaps a part of its cases.
-#[derive(Clone)]
-pub struct Selector {
-    pub problem: String,
-    /// `GROUP` or `GROUP/NAME`.
-    pub part: Option<String>,
-    /// Whether the user asked for this very problem, and not for a contest or for all.
-    pub is_named: bool,
+enum Operand {
+    /// A problem or a part of its cases, or that part of each problem of a contest.
+    Problems(Vec<Selector>),
+    /// A file in that problem's folder.
+    FileOf(String),
+    /// A source that is no problem's.
+    Source,
 }
 
-impl Selector {
-    fn parse(text: &str) -> Selector {
-        let (problem, part) =
-            text.split_once('/').map_or((text, None), |(name, part)| (name, Some(part.into())));
-        Selector { problem: problem.into(), part, is_named: true }
-    }
-
-    pub fn among_many(problem: String) -> Selector {
-        Selector { problem, part: None, is_named: false }
-    }
-
-    /// The input and the folder that have its name. A case's name lacks the ending of its file.
-    pub fn paths(&self, testcases: &Path) -> Vec<PathBuf> {
-        let endings = [".in", "", ".IN", ".In", ".iN", ".txt", ".TXT", ".in.txt"];
-        let with = |ending: &str| testcases.join(format!("{self}{ending}"));
-        let input = endings.into_iter().map(with).find(|path| path.is_file());
-        input.into_iter().chain(Some(with("")).filter(|folder| folder.is_dir())).collect()
-    }
-}
-
-impl fmt::Display for Selector {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{}", [&self.problem].into_iter().chain(&self.part).format("/"))
-    }
+/// Where a path stands.
+enum Place {
+    AmongCases(Selector),
+    InFolderOf(String),
 }
 
 impl Workspace {
-    /// What the operand chooses: a problem or a part of one, or that part of each problem of a contest.
-    pub fn select(&self, operand: &str) -> Result<Vec<Selector>> {
+    /// The problems that the operands choose, or else the current one. A source that is no problem's becomes the command.
+    pub fn choose(&self, operands: &[String], overrides: &mut Overrides) -> Result<Vec<Selector>> {
+        let current = self.current_problem();
+        let mut selectors = Vec::new();
+        let mut files = Vec::new();
+        let mut sources = Vec::new();
+        for operand in operands.iter().map(|operand| operand.trim_end_matches('/')) {
+            match self.read_operand(operand, current.as_deref())? {
+                Operand::Problems(chosen) => selectors.extend(chosen),
+                Operand::FileOf(problem) => files.push((problem, Path::new(operand))),
+                Operand::Source => sources.push(Path::new(operand)),
+            }
+        }
+
+        let mut other_files = Vec::new();
+        for (problem, file) in files {
+            if selectors.iter().all(|selector| selector.problem != problem) {
+                selectors.push(Selector::parse(&problem));
+            }
+            // An editor passes the open file, whatever else the command line says.
+            let is_own = self.own_solution(&problem).is_some_and(|own| is_same_file(&own, file));
+            if is_own && overrides.named_solution().is_some() {
+                continue;
+            }
+            if !is_own && !self.could_be_solution(&problem, file) {
+                other_files.push((problem, file));
+                continue;
+            }
+            ensure_is_alone(file, overrides.named_solution().or(sources.first().copied()))?;
+            for selector in selectors.iter_mut().filter(|selector| selector.problem == problem) {
+                ensure_is_alone(file, selector.solution.replace(file.into()).as_deref())?;
+            }
+        }
+        for source in sources {
+            overrides.take_source(source)?;
+        }
+        for (problem, file) in other_files {
+            self.note_unused(file, &problem, &selectors, overrides);
+        }
+        if selectors.is_empty() {
+            selectors.extend(current.as_deref().map(Selector::parse));
+        }
+        Ok(selectors)
+    }
+
+    /// The same for a script that takes whole problems.
+    pub fn choose_whole(&self, operands: &[String], overrides: &mut Overrides) -> Result<Vec<Selector>> {
+        let mut selectors = self.choose(operands, overrides)?;
+        for selector in selectors.iter_mut().filter(|selector| selector.part.is_some()) {
+            if selector.paths(&self.testcases()).is_empty() {
+                return Err(self.unknown(&selector.to_string()));
+            }
+            console::note(&format!(
+                "only check.sh chooses cases, so {selector} stands for its whole problem"
+            ));
+            selector.part = None;
+        }
+        Ok(selectors.into_iter().unique_by(|selector| selector.problem.clone()).collect())
+    }
+
+    /// The same for a script that takes at most one.
+    pub fn choose_one(&self, operands: &[String], overrides: &mut Overrides) -> Result<Option<Selector>> {
+        let mut selectors = self.choose_whole(operands, overrides)?;
+        if selectors.iter().any(|selector| !selector.is_named) {
+            return Err(self.unknown(&operands.join(" ")));
+        }
+        ensure!(selectors.len() <= 1, "expected only one PROBLEM");
+        Ok(selectors.pop())
+    }
+
+    /// The operand for `GROUP` or `GROUP/NAME` of a problem. In that problem's folder, it needs no more.
+    pub fn shortest_name(&self, problem: &str, part: &str) -> String {
+        let full_name = format!("{problem}/{part}");
+        match self.read_operand(part, self.current_problem().as_deref()) {
+            Ok(Operand::Problems(chosen))
+                if chosen.iter().join(" ") == full_name && !part.starts_with('-') =>
+            {
+                part.into()
+            }
+            _ => full_name,
+        }
+    }
+
+    /// The first reading that fits. `current` is the problem in whose folder the user is.
+    fn read_operand(&self, operand: &str, current: Option<&str>) -> Result<Operand> {
+        let only = |selector| Ok(Operand::Problems(vec![selector]));
+        let path = Path::new(operand);
+        let is_source = path.is_file() && self.languages.of(path).is_some();
         let typed = Selector::parse(operand);
-        if let Some(selector) = self.locate(operand) {
-            return Ok(vec![selector]);
+        let has_problem = self.has(&typed.problem);
+        if has_problem && (typed.part.is_none() || !typed.paths(&self.testcases()).is_empty()) {
+            return only(typed);
         }
-        if self.has(&typed.problem) {
-            return Ok(vec![typed]);
+        let by_short_name = current.and_then(|problem| self.by_short_name(problem, operand));
+        match (self.locate(path), by_short_name) {
+            (Some(Place::AmongCases(_)), _) if is_source => Ok(Operand::Source),
+            (Some(Place::AmongCases(selector)), _) | (_, Some(selector)) => only(selector),
+            (Some(Place::InFolderOf(problem)), _) if path.is_file() => Ok(Operand::FileOf(problem)),
+            (Some(Place::InFolderOf(problem)), _) => only(Selector::parse(&problem)),
+            (None, None) if is_source => Ok(Operand::Source),
+            // Selecting its cases will say that there are none.
+            (None, None) if has_problem => only(typed),
+            (None, None) => self.contest(operand).map(Operand::Problems),
         }
-        let contest = self.problems(&format!("{}-", typed.problem));
-        if contest.is_empty() {
+    }
+
+    /// A group or a case of the problem. A bare number may be a sample's.
+    fn by_short_name(&self, problem: &str, name: &str) -> Option<Selector> {
+        if name.is_empty() || name.starts_with(['.', '/']) {
+            return None;
+        }
+        let mut full_names = vec![format!("{problem}/{name}")];
+        if name.bytes().all(|byte| byte.is_ascii_digit()) {
+            full_names.push(format!("{problem}/sample/{name}"));
+        }
+        let mut selectors = full_names.iter().map(|name| Selector::parse(name));
+        selectors.find(|selector| !selector.paths(&self.testcases()).is_empty())
+    }
+
+    /// Every `NAME-*`, for the operand `NAME` or `NAME/GROUP`.
+    fn contest(&self, operand: &str) -> Result<Vec<Selector>> {
+        let typed = Selector::parse(operand);
+        let problems = self.problems(&format!("{}-", typed.problem));
+        if problems.is_empty() {
             let is_path = Path::new(&typed.problem).exists() || typed.problem.is_empty();
-            return Err(self.unknown(if is_path { operand } else { &typed.problem }));
+            return Err(self.unknown(if is_path || self.current_problem().is_some() {
+                operand
+            } else {
+                &typed.problem
+            }));
         }
-        Ok(contest
+        Ok(problems
             .into_iter()
             .map(|problem| Selector { problem, is_named: false, ..typed.clone() })
             .collect())
     }
 
-    /// The one whole problem that the operand names, or is a path in.
-    pub fn select_one(&self, operand: &str) -> Result<Selector> {
-        let operand = operand.trim_end_matches('/');
-        Ok(Selector { part: None, ..self.locate(operand).ok_or_else(|| self.unknown(operand))? })
+    /// Says that the `file` has chosen no more than its problem.
+    fn note_unused(&self, file: &Path, problem: &str, selectors: &[Selector], overrides: &Overrides) {
+        let chosen = selectors
+            .iter()
+            .find(|selector| selector.problem == problem)
+            .and_then(|own| own.solution.as_deref());
+        let own = self.own_solution(problem);
+        let own = own.as_deref().and_then(|own| own.strip_prefix(self.folder(problem)).ok());
+        let shown = file.display();
+        let mut note = format!("{shown} is no solution, so it chooses only the problem {problem}");
+        if let Some(solution) = chosen.or(overrides.named_solution()).or(own) {
+            note += &format!(", whose solution is {}", solution.display());
+        }
+        if self.languages.of(file).is_none() {
+            note += &format!("; if it is an input, give check.sh --cases {shown}");
+        }
+        console::note(&printable(&note));
     }
 
     /// The problem that the current folder is in, or in whose cases it is.
     pub fn current_problem(&self) -> Option<String> {
-        self.locate(".").map(|selector| selector.problem)
+        match self.locate(Path::new("."))? {
+            Place::AmongCases(selector) => Some(selector.problem),
+            Place::InFolderOf(problem) => Some(problem),
+        }
     }
 
     /// The error `complaint`, with the problems to choose from.
@@ -99,7 +215,15 @@ impl Workspace {
                 languages::FILE
             );
         }
-        let complaint = format!("unknown problem '{}'", printable(name));
+        let shown = printable(name);
+        if Path::new(name).is_file() {
+            return anyhow!(
+                "{shown} is no source in a language of {}; a command goes after --, and an input after --cases",
+                languages::FILE
+            );
+        }
+        let kinds = if self.current_problem().is_some() { "problem, case or file" } else { "problem" };
+        let complaint = format!("unknown {kinds} '{shown}'");
         let problems = self.problems("");
         if are_few(&problems) {
             return self.ask_for_problem(&complaint);
@@ -111,12 +235,8 @@ impl Workspace {
         )
     }
 
-    /// The selector for a problem's name, or for a path in its folder or among its cases.
-    fn locate(&self, operand: &str) -> Option<Selector> {
-        if self.has(operand) {
-            return Some(Selector::parse(operand));
-        }
-        let path = Path::new(operand);
+    /// `None` unless the path is in a problem's folder or among its cases.
+    fn locate(&self, path: &Path) -> Option<Place> {
         let real = fs::canonicalize(path).ok()?;
         // The path as the user sees it comes first, as a problem or its cases may be links.
         let seen = PathBuf::from(env::var_os("PWD").unwrap_or_default()).join(path);
@@ -124,11 +244,12 @@ impl Workspace {
             && fs::canonicalize(&seen).is_ok_and(|other| other == real);
         let candidates = if is_sound { vec![seen, real] } else { vec![real] };
         candidates.into_iter().find_map(|path| {
-            let selector = match path.strip_prefix(self.root.join("problems")) {
-                Ok(inside) => inside.iter().next()?.to_str()?.to_string(),
-                Err(_) => self.case_selector(&path)?,
-            };
-            Some(Selector::parse(&selector)).filter(|selector| self.has(&selector.problem))
+            if let Ok(inside) = path.strip_prefix(self.root.join("problems")) {
+                let problem = inside.iter().next()?.to_str().filter(|name| self.has(name))?;
+                return Some(Place::InFolderOf(problem.into()));
+            }
+            let selector = Selector::parse(&self.case_selector(&path)?);
+            if self.has(&selector.problem) { Some(Place::AmongCases(selector)) } else { None }
         })
     }
 
@@ -138,7 +259,7 @@ impl Workspace {
         let inside = path.strip_prefix(&testcases).ok()?;
         let mut selected = inside;
         if !path.is_dir() {
-            let found = cases::find(&testcases.join(inside.iter().next()?), true).unwrap_or_default();
+            let found = cases::find(&testcases.join(inside.iter().next()?)).unwrap_or_default();
             let case =
                 found.cases.iter().find(|case| case.input == path || case.expected.as_deref() == Some(path));
             match case {

@@ -1,9 +1,11 @@
 //! A problem, with the command line, its package and its `options` file merged in.
 
-use super::choosing::Selector;
+use super::address::Origin;
 use super::judge_list::JudgeList;
 use super::options::Options;
+use super::overrides::Overrides;
 use super::package::{Package, programs};
+use super::selector::Selector;
 use super::solution::usual_names;
 use crate::Workspace;
 use anyhow::{Context, Result, ensure};
@@ -19,23 +21,15 @@ use judge::verdict::protocol::Protocol;
 use judge::verdict::role::Role;
 use judge::verdict::settings::Settings;
 use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
+use std::path::{self, PathBuf};
 use support::console;
-
-/// What a command line says of a problem. It overrides all that is stored.
-#[derive(Clone, Debug, Default)]
-pub struct Overrides {
-    pub options: Options,
-    pub package: Option<PathBuf>,
-    /// What follows `--`. It takes the place of the problem's solution.
-    pub command: Vec<OsString>,
-}
 
 /// Where a problem stands in the workspace.
 pub struct ProblemDir {
     pub workspace: Workspace,
     pub selector: Selector,
     pub judge_list: JudgeList,
+    pub origin: Option<Origin>,
 }
 
 impl ProblemDir {
@@ -46,6 +40,17 @@ impl ProblemDir {
     /// The judge whose format `GROUP` or `GROUP/NAME` is in, unless that is the usual one.
     pub fn format_of(&self, part: &str) -> Option<&OsStr> {
         self.judge_list.first_with(part.split('/').next()?)?.format()
+    }
+
+    /// The operands that choose that `part` of its cases again, or else all, and the same solution.
+    pub fn operands(&self, part: Option<&str>) -> Vec<OsString> {
+        let mut operands: Vec<OsString> = match part {
+            Some(part) => vec![self.workspace.shortest_name(self.name(), part).into()],
+            None if self.workspace.current_problem().as_deref() == Some(self.name()) => Vec::new(),
+            None => vec![self.name().into()],
+        };
+        operands.extend(self.selector.solution.iter().map(OsString::from));
+        operands
     }
 
     /// The folder of this problem's cases.
@@ -70,8 +75,13 @@ impl Problem {
     pub fn load(workspace: &Workspace, selector: Selector, overrides: &Overrides) -> Result<Problem> {
         let stored = workspace.options(&selector.problem)?;
         let judge_list = JudgeList::read(&workspace.folder(&selector.problem))?;
-        let dir = ProblemDir { workspace: workspace.clone(), selector, judge_list };
-        Problem::merge(workspace.build_env(), Some(dir), stored, overrides)
+        let mut overrides = overrides.clone();
+        if let Some(file) = &selector.solution {
+            overrides.options.solution = Some(path::absolute(file)?);
+        }
+        let origin = Origin::of(workspace, &selector.problem)?;
+        let dir = ProblemDir { workspace: workspace.clone(), selector, judge_list, origin };
+        Problem::merge(workspace.build_env(), Some(dir), stored, &overrides)
     }
 
     /// The problem of a command line that gives everything.
@@ -207,10 +217,22 @@ impl Problem {
         }
     }
 
+    /// A reference runs as a solution does, with the judge's variables.
+    pub fn build_helper(&self, role: Role, helper: &Program) -> Result<Runnable> {
+        let built = helper.build(&self.env, self.settings.helper_limits())?;
+        Ok(if role == Role::Reference { built.with_variables(self.variables()) } else { built })
+    }
+
+    /// What its judge sets for a solution's run.
+    pub fn variables(&self) -> Vec<(String, String)> {
+        let origin = self.dir.as_ref().and_then(|dir| dir.origin.as_ref());
+        origin.iter().flat_map(|origin| origin.judge.variables.clone()).collect()
+    }
+
     /// The cases of its group `sample` that have an expected file, each with its name.
     pub fn samples(&self) -> Result<Vec<(String, Case)>> {
         let Some(dir) = &self.dir else { return Ok(Vec::new()) };
-        let cases = cases::find(&dir.own_cases().join("sample"), true)?.cases;
+        let cases = cases::find(&dir.own_cases().join("sample"))?.cases;
         let answered = cases.into_iter().filter(|case| case.expected.is_some());
         Ok(answered.map(|case| (case.name(&dir.workspace.testcases()), case)).collect())
     }
@@ -233,10 +255,13 @@ impl Problem {
 
     fn own_solution(&self) -> Result<Program> {
         let dir = self.dir.as_ref().context("expected a command after --")?;
-        match self.own_source_file()? {
-            Some(file) => Program::of(Runnable::of_words([file]), &self.env),
-            None => Ok(self.crate_in(dir).into()),
+        let Some(file) = self.own_source_file()? else { return Ok(self.crate_in(dir).into()) };
+        let may_be_in_crate = dir.workspace.folder(dir.name()).join("Cargo.toml").is_file()
+            && self.env.languages.of(&file).is_some_and(|language| language.family == Family::Rust);
+        if may_be_in_crate && let Some(program) = self.crate_in(dir).program_from(&file)? {
+            return Ok(program.into());
         }
+        Program::of(Runnable::of_words([file]), &self.env)
     }
 
     fn own_source_file(&self) -> Result<Option<PathBuf>> {
@@ -270,9 +295,9 @@ impl Problem {
 
 /// Says where a helper of the problem `name` goes.
 pub fn how_to_add(name: &str, role: Role) -> String {
-    let file = match usual_names(role) {
-        [stem, ..] => format!("{stem}.EXT in any language"),
-        [] => format!("examples/{name}-{}.rs", role.name()),
-    };
-    format!("write problems/{name}/{file}, or put --{} CMD in problems/{name}/options", role.name())
+    let stem = usual_names(role)[0];
+    format!(
+        "write problems/{name}/{stem}.EXT in any language, or put --{} CMD in problems/{name}/options",
+        role.name()
+    )
 }

@@ -210,10 +210,15 @@ impl<'a> OptionValue<'a> {
         Ok(name.into())
     }
 
-    fn flags(&mut self, folder: &Folder) -> Result<Vec<OsString>> {
+    /// A value that is quoted as in a shell.
+    pub fn words(&mut self) -> Result<Vec<OsString>> {
         let words = shlex::split(&self.value()?.to_string_lossy());
         let words = words.with_context(|| format!("{}: a quote is not closed", self.name))?;
-        Ok(flags::anchored(&Vec::from_iter(words.into_iter().map(OsString::from)), folder.path()))
+        Ok(words.into_iter().map(OsString::from).collect())
+    }
+
+    fn flags(&mut self, folder: &Folder) -> Result<Vec<OsString>> {
+        Ok(flags::anchored(&self.words()?, folder.path()))
     }
 
     fn protocol(&mut self) -> Result<Protocol> {

@@ -9,6 +9,7 @@ use judge::verdict::role::{Helpers, Role};
 use judge::verdict::{FileVersion, LazyRunnable, Programs};
 use std::iter::successors;
 use std::sync::LazyLock;
+use support::files::is_blank;
 
 pub struct Plan {
     pub problem: Problem,
@@ -34,17 +35,46 @@ impl Plan {
         Ok(Plan { problem, solution: None, helpers })
     }
 
+    /// Fails if it is empty, as after `bundle.sh >main.cpp`.
+    pub fn solution(&self) -> Result<&Program> {
+        let solution = self.solution.as_ref().context("there is no solution")?;
+        if let Program::Source { source, .. } = solution {
+            ensure!(!is_blank(&source.path), "{} is empty", source.shown.display());
+        }
+        Ok(solution)
+    }
+
+    /// Whether the solution is the problem's crate, which alone knows the formats of other judges.
+    pub fn knows_formats(&self) -> bool {
+        let is_crate = self.solution.iter().filter_map(Program::as_crate).any(CargoTarget::is_main);
+        is_crate && self.problem.overrides.command.is_empty()
+    }
+
+    /// Fails unless it has the helpers that make a case and say what is right.
+    pub fn ensure_makes_cases(&self) -> Result<()> {
+        ensure!(self.helpers.has(Role::Generator), self.problem.lacks(Role::Generator));
+        self.ensure_knows_answers()
+    }
+
+    pub fn ensure_knows_answers(&self) -> Result<()> {
+        ensure!(
+            self.helpers.has(Role::Reference) || self.helpers.decide(),
+            self.problem.lacks(Role::Reference)
+        );
+        Ok(())
+    }
+
     /// Those of its programs that Cargo builds.
     pub fn crates(&self) -> impl Iterator<Item = &CargoTarget> {
         self.solution.iter().chain(self.helpers.0.values()).filter_map(Program::as_crate)
     }
 
     pub fn build(&self) -> Result<Programs> {
-        let solution = self.solution.as_ref().context("there is no solution to judge")?;
-        let Problem { settings, env, .. } = &self.problem;
+        let solution = self.solution()?;
+        let env = &self.problem.env;
         let lighter = successors(solution.with_fewer_checks(), Program::with_fewer_checks);
         Ok(Programs {
-            solution: solution.build(env, settings.limits(0))?,
+            solution: self.build_solution()?,
             with_fewer_checks: lighter.map(|program| self.build_later(program)).collect(),
             in_use: solution
                 .files_in_use(&env.languages)
@@ -55,15 +85,23 @@ impl Plan {
         })
     }
 
+    pub fn build_solution(&self) -> Result<Runnable> {
+        let problem = &self.problem;
+        Ok(self
+            .solution()?
+            .build(&problem.env, problem.settings.limits(0))?
+            .with_variables(problem.variables()))
+    }
+
     pub fn build_helpers(&self) -> Result<Helpers<Runnable>> {
-        let Problem { settings, env, .. } = &self.problem;
+        let settings = &self.problem.settings;
         ensure!(
             !settings.files.are_named() || !self.helpers.has(Role::Interactor),
             "an interactor talks over the standard streams, so --input-file and --output-file cannot go with it"
         );
         let mut built = Helpers::default();
         for (&role, helper) in &self.helpers.0 {
-            built.0.insert(role, helper.build(env, settings.helper_limits())?);
+            built.0.insert(role, self.problem.build_helper(role, helper)?);
         }
         Ok(built)
     }
@@ -71,15 +109,19 @@ impl Plan {
     fn build_later(&self, solution: Program) -> LazyRunnable {
         let env = self.problem.env.clone();
         let limits = self.problem.settings.limits(0);
-        let build = move || solution.build(&env, limits).map_err(|error| format!("{error:#}"));
+        let variables = self.problem.variables();
+        let build = move || match solution.build(&env, limits) {
+            Ok(runnable) => Ok(runnable.with_variables(variables)),
+            Err(error) => Err(format!("{error:#}")),
+        };
         LazyLock::new(Box::new(build))
     }
 
     /// The arguments that tell the problem's crate the format of `GROUP` or `GROUP/NAME`.
     pub fn format_arguments(&self, part: &str) -> Vec<String> {
         let format = self.problem.dir.as_ref().and_then(|dir| dir.format_of(part));
-        match (format, &self.solution) {
-            (Some(format), Some(Program::Crate { .. })) if self.problem.overrides.command.is_empty() => {
+        match format {
+            Some(format) if self.knows_formats() => {
                 vec!["--judge".into(), format.to_string_lossy().into()]
             }
             _ => Vec::new(),

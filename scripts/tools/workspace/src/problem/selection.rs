@@ -3,6 +3,7 @@
 use super::load::ProblemDir;
 use super::package::Package;
 use super::plan::Plan;
+use super::solution::CRATE_MAIN;
 use anyhow::{Result, bail};
 use judge::cases::{self, Case, CaseSet};
 use judge::verdict::role::Role;
@@ -34,7 +35,9 @@ impl<'a> Selection<'a> {
     pub fn new(plan: &'a Plan, folder: Option<&'a Path>) -> Result<Selection<'a>> {
         let problem = &plan.problem;
         let source = match (folder, &problem.package, &problem.dir) {
-            (Some(path), ..) if !path.exists() => bail!("--cases: no such folder '{}'", path.display()),
+            (Some(path), ..) if !path.exists() => {
+                bail!("--cases: no such file or folder '{}'", path.display())
+            }
             (path, Some(package), _) => CaseSource::Packaged(package, path),
             (Some(path), ..) => CaseSource::Folder(path),
             (None, None, Some(dir)) => CaseSource::Stored(dir),
@@ -51,17 +54,30 @@ impl<'a> Selection<'a> {
         Ok(Selection { plan, source })
     }
 
-    /// Each case needs an expected file, unless `lenient`.
-    pub fn cases(&self, lenient: bool) -> Result<CaseSet> {
+    /// Some may have no expected file.
+    pub fn cases(&self) -> Result<CaseSet> {
         match self.source {
-            CaseSource::Folder(path) => cases::find(path, lenient),
+            CaseSource::Folder(path) => cases::find_given(path),
             CaseSource::Packaged(package, path) => {
-                Ok(CaseSet { cases: package.cases(path, lenient)?, skipped: Vec::new() })
+                Ok(CaseSet { cases: package.cases(path)?, skipped: Vec::new() })
             }
             CaseSource::Stored(dir) => {
                 let is_for_command = !self.plan.problem.overrides.command.is_empty();
-                Ok(find_stored(dir, is_for_command, lenient)?.named_from(&dir.workspace.testcases()))
+                let mut found = find_stored(dir, is_for_command)?;
+                let has_crate = dir.workspace.folder(dir.name()).join(CRATE_MAIN).is_file();
+                if dir.selector.part.is_none() && has_crate && !self.plan.knows_formats() {
+                    found.skip(|case| self.has_other_format(case), "it is in another judge's format");
+                }
+                Ok(found)
             }
+        }
+    }
+
+    /// A line for each reason why a file was skipped.
+    pub fn notes(&self, found: &CaseSet) -> Vec<String> {
+        match self.source {
+            CaseSource::Stored(dir) => found.notes(&dir.workspace.testcases()),
+            _ => found.notes(Path::new("")),
         }
     }
 
@@ -99,11 +115,13 @@ impl<'a> Selection<'a> {
 
     /// The arguments that select this case alone.
     pub fn arguments(&self, case: &Case) -> Vec<OsString> {
-        if let CaseSource::Stored(_) = self.source {
-            return vec![self.name(case).into()];
+        let dir = self.plan.problem.dir.as_ref();
+        if let CaseSource::Stored(dir) = self.source {
+            return dir.operands(Some(&self.part_of(case)));
         }
-        let selector = self.plan.problem.dir.iter().map(|dir| dir.selector.to_string().into());
-        selector.chain(["--cases".into(), case.input.clone().into()]).collect()
+        let mut arguments = dir.map(|dir| dir.operands(dir.selector.part.as_deref())).unwrap_or_default();
+        arguments.extend(["--cases".into(), case.input.clone().into()]);
+        arguments
     }
 
     /// What to say if it is empty.
@@ -135,22 +153,22 @@ impl<'a> Selection<'a> {
     }
 }
 
-fn find_stored(dir: &ProblemDir, is_for_command: bool, lenient: bool) -> Result<CaseSet> {
+fn find_stored(dir: &ProblemDir, is_for_command: bool) -> Result<CaseSet> {
     let own_cases = dir.own_cases();
     let selector = &dir.selector;
     let mut all = CaseSet::default();
     if selector.part.is_some() || !is_for_command {
         for path in selector.paths(&dir.workspace.testcases()) {
-            all.append(cases::find(&path, lenient)?);
+            all.append(cases::find(&path)?);
         }
         return Ok(all);
     }
 
     // A COMMAND may not know the other judges' formats, nor cope with the largest cases.
     for group in STANDARD_GROUPS.map(|group| own_cases.join(group)).iter().filter(|group| group.is_dir()) {
-        all.append(cases::find(group, lenient)?);
+        all.append(cases::find(group)?);
     }
-    all.append(cases::find_loose(&own_cases, lenient)?);
+    all.append(cases::find_loose(&own_cases)?);
     for group in entries(&own_cases).iter().filter(|path| path.is_dir()).map(|path| name_of(path)) {
         if !STANDARD_GROUPS.contains(&&*group) && dir.judge_list.first_with(&group).is_none() {
             let reason = "a COMMAND gets that group only if you name it";

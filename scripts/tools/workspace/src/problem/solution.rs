@@ -3,10 +3,19 @@
 use super::options::Options;
 use crate::Workspace;
 use anyhow::{Context, Result, bail, ensure};
+use builder::cargo::package_name;
+use builder::languages::Family;
+use builder::source::folder::has_main;
+use judge::process::command::Runnable;
 use judge::verdict::role::Role;
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use support::console;
-use support::files::{entries, name_of};
+use support::files::{entries, is_same_file, name_of};
+
+/// The source of a crate's own program, from its folder.
+pub const CRATE_MAIN: &str = "src/main.rs";
+const EXAMPLE_ENDINGS: [&str; 2] = [".rs", "/main.rs"];
 
 impl Workspace {
     /// Whether the folder of that name under `problems` is a problem, even if a broken one.
@@ -17,7 +26,7 @@ impl Workspace {
         let is_plain_name = !name.is_empty() && !name.starts_with('.') && !name.contains('/');
         is_plain_name
             && folder.is_dir()
-            && (folder.join("src/main.rs").is_file()
+            && (folder.join(CRATE_MAIN).is_file()
                 || has_lost_main()
                 || !self.mains(name).is_empty()
                 || may_name_solution())
@@ -38,12 +47,14 @@ impl Workspace {
         let folder = self.folder(name);
         if let Some(file) = chosen {
             ensure!(folder.join(file).is_file(), "--solution: there is no file {file:?} in problems/{name}");
-            return Ok(Some(folder.join(file)));
+            let is_crate = folder.join("Cargo.toml").is_file()
+                && is_same_file(&folder.join(file), &folder.join(CRATE_MAIN));
+            return Ok(if is_crate { None } else { Some(folder.join(file)) });
         }
         let choose = |file: &str| format!("put --solution {file} in problems/{name}/options");
         match &self.mains(name)[..] {
             [] => Ok(None),
-            [main, ..] if folder.join("src/main.rs").is_file() => {
+            [main, ..] if folder.join(CRATE_MAIN).is_file() => {
                 console::note_once(&format!("{name}'s solution is its crate; for {main}, {}", choose(main)));
                 Ok(None)
             }
@@ -52,11 +63,48 @@ impl Workspace {
         }
     }
 
+    /// The file of the solution that the problem has stored, unless that is in doubt.
+    pub fn own_solution(&self, name: &str) -> Option<PathBuf> {
+        let folder = self.folder(name);
+        let file = match (self.options(name).unwrap_or_default().solution, &self.mains(name)[..]) {
+            (Some(chosen), _) => chosen,
+            _ if folder.join(CRATE_MAIN).is_file() => CRATE_MAIN.into(),
+            (None, [main]) => main.into(),
+            (None, _) => return None,
+        };
+        Some(folder.join(file))
+    }
+
+    /// Whether a file in the problem's folder is a whole program, and none of its helpers.
+    pub(super) fn could_be_solution(&self, name: &str, file: &Path) -> bool {
+        let Some(language) = self.languages.of(file) else { return false };
+        let is_part_of_crate =
+            language.family == Family::Rust && (!has_main(file, language) || file.ends_with("build.rs"));
+        !is_part_of_crate && !self.helper_files(name).iter().any(|helper| is_same_file(helper, file))
+    }
+
+    /// The files that may be the problem's helpers, by their names or by its `options`.
+    fn helper_files(&self, name: &str) -> Vec<PathBuf> {
+        let folder = self.folder(name);
+        let package = package_name(&folder).unwrap_or(name.into());
+        let mut files = Vec::<OsString>::new();
+        for role in Role::ALL {
+            files.extend(self.sources_named(name, usual_names(role)).into_iter().map(OsString::from));
+            if let Some(example) = self.example(name, &package, role) {
+                files.extend(EXAMPLE_ENDINGS.map(|ending| format!("examples/{example}{ending}").into()));
+            }
+        }
+        files.extend(
+            self.options(name).unwrap_or_default().helpers.0.values().flat_map(Runnable::plain_words),
+        );
+        files.iter().map(|file| folder.join(file)).collect()
+    }
+
     /// The problem's example in that role. In a copied problem, it may still be named for the `package`.
     pub(super) fn example(&self, name: &str, package: &str, role: Role) -> Option<String> {
         let examples = self.folder(name).join("examples");
         let exists = |example: &String| {
-            [".rs", "/main.rs"].iter().any(|end| examples.join(format!("{example}{end}")).is_file())
+            EXAMPLE_ENDINGS.iter().any(|end| examples.join(format!("{example}{end}")).is_file())
         };
         [name, package].map(|owner| format!("{owner}-{}", role.name())).into_iter().find(exists)
     }
@@ -97,6 +145,7 @@ pub(super) fn usual_names(role: Role) -> &'static [&'static str] {
         Role::Generator => &["gen", "generator"],
         Role::Reference => &["brute", "naive", "reference"],
         Role::Validator => &["validator"],
-        Role::Checker | Role::Interactor => &[],
+        Role::Checker => &["checker"],
+        Role::Interactor => &["interactor"],
     }
 }

@@ -4,6 +4,8 @@ A child returns from this hook, and the interpreter then runs the script in its 
 tracebacks and its status are the real ones. `fork_server.rs` has the other side of the socket on standard output.
 """
 
+from __future__ import annotations
+
 import atexit
 import gc
 import os
@@ -11,8 +13,8 @@ import sys
 
 # These are for the server alone. A script that imports one gets it afresh.
 modules_at_start = set(sys.modules)
-import _socket  # noqa: E402
-import ast  # noqa: E402
+import _socket
+import ast
 
 for module in set(sys.modules) - modules_at_start:
     del sys.modules[module]
@@ -33,11 +35,11 @@ def is_standard(name: str) -> bool:
     return False
 
 
-def standard_imports(script: str) -> "list[str]":
+def standard_imports(script: str) -> list[str]:
     """The standard modules that the script imports before anything may have changed where Python looks."""
     with open(script, "rb") as file:
         statements = ast.parse(file.read()).body
-    names: "list[str]" = []
+    names: list[str] = []
     for statement in statements:
         nodes = list(ast.walk(statement))
         imported = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
@@ -79,7 +81,7 @@ def exit_quickly() -> None:
     os._exit(0)
 
 
-def become_run(arguments: "list[bytes]", streams: "list[int]", folder: str) -> None:
+def become_run(arguments: list[bytes], streams: list[int], folder: str) -> None:
     os.setpgid(0, 0)
     for number, stream in enumerate(streams):
         os.dup2(stream, number)

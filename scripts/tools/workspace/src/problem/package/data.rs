@@ -21,21 +21,21 @@ impl Package {
     }
 
     /// Its cases, or those at the `chosen` path. No case is left out in silence.
-    pub fn cases(&self, chosen: Option<&Path>, lenient: bool) -> Result<Vec<Case>> {
-        let find = |path: &Path, lenient| cases::package::find(path, lenient, |file| self.has_file(file));
+    pub fn cases(&self, chosen: Option<&Path>) -> Result<Vec<Case>> {
+        let find = |path: &Path| cases::package::find(path, |file| self.has_file(file));
         if let Some(path) = chosen.filter(|path| !whole(&self.data()).starts_with(whole(path))) {
-            return find(path, lenient);
+            return find(path);
         }
         let mut samples = Vec::new();
         let mut secrets = Vec::new();
         for path in visible(&self.data()) {
             match &*name_of(&path).to_lowercase() {
                 "sample" if self.ignores_samples => {}
-                "sample" => samples.extend(find(&path, lenient)?),
-                "secret" => secrets.extend(find(&path, lenient)?),
+                "sample" => samples.extend(find(&path)?),
+                "secret" => secrets.extend(find(&path)?),
                 name if NOT_JUDGED.iter().any(|start| name.starts_with(start)) => {}
                 _ => ensure!(
-                    find(&path, true)?.is_empty(),
+                    find(&path)?.is_empty(),
                     "{} is outside the folders sample and secret, so it would not be judged",
                     path.display()
                 ),

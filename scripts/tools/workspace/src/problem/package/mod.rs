@@ -137,7 +137,7 @@ impl Package {
 
     /// `None` if they cannot be read. Selecting the cases to judge then says why.
     fn all_cases(&self) -> Option<&[Case]> {
-        self.all_cases.get_or_init(|| self.cases(None, true).ok()).as_deref()
+        self.all_cases.get_or_init(|| self.cases(None).ok()).as_deref()
     }
 
     /// The limits that hold where neither the package nor the problem states one.
