@@ -36,7 +36,7 @@ refuse_argument() {
 cargo_in() {
     manifest=$1 verb=$2
     shift 2
-    (cd "$root" && cargo "$verb" --quiet --manifest-path "$manifest" --target-dir "$target" "$@")
+    (cd "$root" && CARGO_BUILD_BUILD_DIR=$target cargo "$verb" --quiet --manifest-path "$manifest" --target-dir "$target" "$@")
 }
 
 # Prints the name of each folder under problems that has tests. Any other may be half written.

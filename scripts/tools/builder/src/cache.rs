@@ -40,7 +40,7 @@ const KINDS: [CacheKind; 8] = [
     CacheKind::Scratch,
 ];
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Cache(pub PathBuf);
 
 /// A folder in the cache. It is locked while this lives.

@@ -52,6 +52,15 @@ impl<'a> BundlePlan<'a> {
         })
     }
 
+    /// The judge's compiler for a program of one `text`, if that means the same in the judge's edition as it stands.
+    pub fn compiler_if_unchanged(&self, text: String) -> Option<Rustc> {
+        let texts = Texts::from([(0, text)]);
+        let compiler = self.compiler(&texts, String::new());
+        let mut migrated = texts.clone();
+        migrate_edition::migrate(self, &mut migrated, &[0], &compiler).ok()?;
+        if migrated == texts { Some(compiler) } else { None }
+    }
+
     /// Does now the work that is needed only once for each of other authors' crates. Returns their compiler.
     pub fn warm(&self) -> Rustc {
         let compiler = self.compiler(&[(0, String::new())].into(), String::new());
@@ -77,7 +86,13 @@ impl<'a> BundlePlan<'a> {
         let cfgs = self.judge.cfg_options().into_iter();
         let folders = self.graph.search_paths.iter().map(|path| rustc::option("-Ldependency=", path));
         let edition = self.judge.edition.unwrap_or(self.newest_edition(texts));
-        Rustc { program: None, edition, options: cfgs.chain(folders).collect(), harness }
+        Rustc {
+            program: None,
+            root: self.graph.checkout.root.clone(),
+            edition,
+            options: cfgs.chain(folders).collect(),
+            harness,
+        }
     }
 
     fn newest_edition(&self, texts: &Texts) -> Edition {
@@ -96,14 +111,17 @@ impl<'a> BundlePlan<'a> {
         if krate.is_own || migrate_edition::lints(self, index, compiler.edition).is_empty() {
             return Ok(None);
         }
-        let migrated =
-            cache::get_or_make(&self.graph.cache, (krate, text, compiler.edition, &self.judge.cfg), || {
+        let migrated = cache::get_or_make(
+            &self.graph.checkout.cache(),
+            (krate, text, compiler.edition, &self.judge.cfg),
+            || {
                 let mut texts = [(index, text.into())].into();
                 let outcome = migrate_edition::migrate(self, &mut texts, &[index], compiler);
                 // Ctrl-C makes rustc fail, and then this waits for the end.
                 drop(shutdown::hold());
                 Ok(outcome.map(|()| texts.into_values().collect()).unwrap_or_default())
-            })?;
+            },
+        )?;
         Ok(Some(migrated).filter(|text| !text.is_empty()))
     }
 
@@ -131,8 +149,11 @@ impl<'a> BundlePlan<'a> {
             return strip_comments::remove(include_str!("../stand-ins/proconio.rs"));
         }
         let load = || inline_modules::load(&krate.root, krate);
-        let mut text =
-            if krate.is_own { load() } else { cache::get_or_make(&self.graph.cache, krate, load) }?;
+        let mut text = if krate.is_own {
+            load()
+        } else {
+            cache::get_or_make(&self.graph.checkout.cache(), krate, load)
+        }?;
         if !self.has_real_proconio() && text.contains("fastout") {
             text = expand_fastout::expand(&text)?;
         }

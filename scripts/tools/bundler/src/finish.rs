@@ -2,21 +2,20 @@
 
 use crate::crates::{Crate, Graph, notice};
 use crate::draft::{Draft, TOO_LARGE};
+use crate::limits::{self, Built};
 use crate::passes::{evaluate_cfg, minify};
 use crate::plan::{BundlePlan, PROCONIO};
 use crate::rustc::{self, Rustc};
+use crate::syntax;
 use crate::toolchain::JudgeToolchain;
-use crate::{limits, syntax};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
+use builder::freshness::prerequisites;
 use builder::judges::{OnlineJudge, OnlineJudges, Version};
 use cargo_metadata::Edition;
 use itertools::Itertools;
-use judge::process::command::Runnable;
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
 use support::console;
-use workspace::problem::judge_list::JudgeEntry;
 
 /// The judge with the most crates. One that cannot go into a file stays a `use` line for it.
 const WELL_STOCKED: &str = "atcoder";
@@ -24,35 +23,21 @@ const WELL_STOCKED: &str = "atcoder";
 pub struct Bundle {
     pub text: String,
     /// What the judge would make of it.
-    program: PathBuf,
-    compiler: Rustc,
+    pub built: Built,
+    pub compiler: Rustc,
 }
 
-impl Bundle {
-    /// What runs it, for the problem in the folder `home`. A LeetCode adapter has no `main`, so the problem's driver includes it.
-    pub fn runnable(&self, home: &Path, problem: &str, entry: &JudgeEntry) -> Result<Runnable> {
-        if self.compiler.harness.is_empty() {
-            return Ok(Runnable::of_words([&self.program]));
-        }
-        let name = format!("examples/{problem}-{}.rs", entry.judge);
-        let driver = fs::read_to_string(home.join(&name));
-        let driver =
-            driver.ok().with_context(|| format!("it has no main, and there is no {name} to call it"))?;
-
-        let source = entry
-            .source
-            .as_ref()
-            .filter(|source| source.is_relative() && !source.iter().any(|part| part == ".."));
-        let folder = rustc::scratch()?;
-        let adapter = folder.join(source.context("its source is outside the problem")?);
-        let examples = folder.join("examples");
-        fs::create_dir_all(&examples)?;
-        fs::create_dir_all(adapter.with_file_name(""))?;
-        fs::write(adapter, &self.text)?;
-        let built = Rustc { harness: String::new(), ..self.compiler.clone() }.build_in(&driver, &examples)?;
-        ensure!(!built.report.iter().any(|diagnostic| diagnostic.is_error), "{name} does not build with it");
-        Ok(Runnable::of_words([examples.join("main")]))
-    }
+/// The program's one file as it is, if that needs no other, fits, and builds and means the same on the judge.
+pub fn unchanged(graph: &Graph, judge: &OnlineJudge) -> Option<Bundle> {
+    let file = &graph.crates[0].root;
+    let text =
+        fs::read_to_string(file).ok().filter(|text| text.len() <= judge.size_limit.unwrap_or(usize::MAX))?;
+    let plain = syntax::read(file).ok()?;
+    let plan = BundlePlan::new(graph, judge);
+    let compiler = plan.compiler_if_unchanged(plain.clone())?;
+    let built = limits::build(&plan, &JudgeToolchain::of(judge, &graph.checkout), &compiler, &plain).ok()?;
+    let sources = prerequisites(&fs::read_to_string(built.folder.join("main.d")).ok()?);
+    if sources.len() == 1 { Some(Bundle { text, built, compiler }) } else { None }
 }
 
 pub fn make(graph: &Graph, judge: &OnlineJudge, judges: &OnlineJudges, problem: &str) -> Result<Bundle> {
@@ -68,7 +53,7 @@ pub fn make(graph: &Graph, judge: &OnlineJudge, judges: &OnlineJudges, problem: 
 /// Does now what the first submission of such a crate to that judge would have to wait for.
 pub fn warm(graph: &Graph, judge: &OnlineJudge) {
     let plan = BundlePlan::new(graph, judge);
-    let toolchain = JudgeToolchain::of(judge, &graph.cache);
+    let toolchain = JudgeToolchain::of(judge, &graph.checkout);
     let compiler = plan.warm();
     let own_build = || {
         if toolchain.is_like_ours(&plan) { Ok(()) } else { toolchain.compiler(&plan, &compiler).map(drop) }
@@ -139,7 +124,7 @@ fn finish(plan: &BundlePlan, draft: &Draft, source: &str, problem: &str) -> Resu
     }
     let lines = |text: &str| text.lines().filter(|line| !line.trim().is_empty()).count();
     let is_joined = syntax::names(source)?.contains(&"mod".into());
-    let formatted = rustc::format(source, compiler.edition);
+    let formatted = rustc::format(source, compiler);
     if formatted.is_none() {
         console::note_once("rustfmt is missing or failed, so the file is not formatted");
     }
@@ -162,10 +147,10 @@ fn finish(plan: &BundlePlan, draft: &Draft, source: &str, problem: &str) -> Resu
         text = minified.iter().map(|body| whole(body)).find(|text| text.len() <= limit).unwrap_or(text);
     }
 
-    let (built, more) =
-        limits::build(plan, &JudgeToolchain::of(plan.judge, &plan.graph.cache), compiler, &text)?;
-    warnings.iter().chain(&more).unique().for_each(|warning| console::note(&format!("warning: {warning}")));
-    Ok(Bundle { text, program: built.folder.join("main"), compiler: compiler.clone() })
+    let mut built =
+        limits::build(plan, &JudgeToolchain::of(plan.judge, &plan.graph.checkout), compiler, &text)?;
+    built.warnings = warnings.iter().chain(&built.warnings).unique().cloned().collect();
+    Ok(Bundle { text, built, compiler: compiler.clone() })
 }
 
 /// The notices that other authors' crates in the `body` need.

@@ -7,6 +7,7 @@ use crate::toolchain::JudgeToolchain;
 use anyhow::Result;
 use builder::judges::Version;
 use proc_macro2::{Delimiter, Spacing, TokenTree};
+use std::path::PathBuf;
 
 /// Recent syntax: the minor version of the first Rust that has it, its name, and how to know it.
 type Novelty = (u32, &'static str, fn(Cursor) -> bool);
@@ -16,13 +17,16 @@ const NOVELTIES: [Novelty; 3] = [
     (95, "a guard with `if let`", is_let_guard),
 ];
 
-/// The file as its judge builds it, or failing that as `ours` does, and the warnings.
-pub fn build(
-    plan: &BundlePlan,
-    toolchain: &JudgeToolchain,
-    ours: &Rustc,
-    text: &str,
-) -> Result<(Compiled, Vec<String>)> {
+pub struct Built {
+    /// It holds the program `main`, and the list `main.d` of what that was built from.
+    pub folder: PathBuf,
+    pub warnings: Vec<String>,
+    /// Whether one of those says that the judge would not build it.
+    pub is_in_doubt: bool,
+}
+
+/// The file as its judge builds it, or failing that as `ours` does.
+pub fn build(plan: &BundlePlan, toolchain: &JudgeToolchain, ours: &Rustc, text: &str) -> Result<Built> {
     let name = &plan.judge.name;
     std::thread::scope(|scope| {
         // The judge's own Rust knows best what it lacks.
@@ -30,41 +34,44 @@ pub fn build(
             (Some(Version(rust)), None) => Some(scope.spawn(move || too_new(name, rust, ours, text))),
             _ => None,
         };
-        let (built, mut warnings) = build_somehow(plan, toolchain, ours, text)?;
-        rustc::refuse_errors(&built.report, text)?;
+        let mut built = build_somehow(plan, toolchain, ours, text)?;
         if let Some(guesses) = guesses {
-            warnings.extend(guesses.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+            let novelties = guesses.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            built.is_in_doubt |= !novelties.is_empty();
+            built.warnings.extend(novelties);
         }
-        Ok((built, warnings))
+        Ok(built)
     })
 }
 
-fn build_somehow(
-    plan: &BundlePlan,
-    toolchain: &JudgeToolchain,
-    ours: &Rustc,
-    text: &str,
-) -> Result<(Compiled, Vec<String>)> {
+fn build_somehow(plan: &BundlePlan, toolchain: &JudgeToolchain, ours: &Rustc, text: &str) -> Result<Built> {
     let name = &plan.judge.name;
+    let plain = |compiled: Compiled| {
+        rustc::refuse_errors(&compiled.report, text)?;
+        Ok(Built { folder: compiled.folder, warnings: Vec::new(), is_in_doubt: false })
+    };
     let mut our_build = None;
     if toolchain.is_like_ours(plan) {
         let built = ours.build(text)?;
         // The user's settings for Cargo, such as `panic = "abort"`, may have made crates that suit no plain build.
         if built.first_error().is_none() || plan.outside.is_empty() {
-            return Ok((built, Vec::new()));
+            return plain(built);
         }
         our_build = Some(built);
     }
-    let warning = match toolchain.compiler(plan, ours).and_then(|judges| judges.build(text)) {
+    let judges_build = toolchain.compiler(plan, ours).and_then(|judges| judges.build(text));
+    let is_in_doubt = judges_build.is_ok();
+    let warning = match judges_build {
         Ok(built) => match built.first_error() {
-            None => return Ok((built, Vec::new())),
+            None => return plain(built),
             Some(error) => {
                 format!("the file does not build on the versions that {name} has: {}", error.describe(text))
             }
         },
         Err(fault) => format!("the file was not tried on the versions that {name} has: {fault}"),
     };
-    Ok((our_build.map_or_else(|| ours.build(text), Ok)?, vec![warning]))
+    let built = plain(our_build.map_or_else(|| ours.build(text), Ok)?)?;
+    Ok(Built { warnings: vec![warning], is_in_doubt, ..built })
 }
 
 /// What the `rust` of the judge `name` lacks, as far as a newer one can tell.

@@ -1,9 +1,10 @@
-//! Makes one file for an online judge of a problem's crate and its libraries, and judges that file.
+//! Makes one file for an online judge of a solution and its libraries, and judges that file.
 //!
-//! `crates` learns from Cargo what the program is made of, and `judges` what the judge has. `draft`
-//! joins the crates by way of the `passes`, and `finish` completes the file. `limits` builds it
-//! on a `toolchain` of the judge, and `check` runs it. A solution that is no crate is a `source_file`.
+//! The `request` becomes a `task`, `bundling` has the file made, and `check` runs it. For a `rust_solution`, `crates`
+//! learns from Cargo what the program is made of, `draft` joins those by way of the `passes`, `finish` completes the
+//! file, and `limits` builds it on a `toolchain` of the judge. Any other solution is a `source_file`.
 
+mod bundling;
 mod cache;
 mod check;
 mod crates;
@@ -13,23 +14,24 @@ mod limits;
 mod passes;
 mod plan;
 mod request;
+mod rust_solution;
 mod rustc;
 mod source_file;
 mod syntax;
+mod task;
 mod toolchain;
 
 use anyhow::{Context, Result, bail};
-use builder::cargo::CargoTarget;
-use builder::judges::{OnlineJudge, OnlineJudges};
-use builder::program::Program;
+use builder::judges::OnlineJudges;
 use check::Cases;
 use crates::Graph;
 use itertools::Itertools;
-use judge::process::command::{CommandLine, Runnable};
 use judge::verdict::role::Role;
 use request::{BundleRequest, Mode};
-use std::env;
-use support::{console, files, shutdown};
+use std::path::PathBuf;
+use support::console;
+use support::files::is_same_file;
+use task::Task;
 use workspace::Workspace;
 use workspace::launch::invocation::{Invocation, run_tool};
 use workspace::launch::tools;
@@ -37,12 +39,7 @@ use workspace::problem::address::Origin;
 use workspace::problem::judge_list::{DEFAULT, JudgeEntry, JudgeList};
 use workspace::problem::load::Problem;
 use workspace::problem::plan::Plan;
-
-/// The bytes to submit, and what runs just those.
-struct OneFile {
-    bytes: Vec<u8>,
-    runnable: Box<dyn FnOnce() -> Result<Runnable>>,
-}
+use workspace::problem::solution::CRATE_MAIN;
 
 fn main() {
     run_tool(tools::BUNDLER, |invocation| match dispatch(invocation) {
@@ -63,7 +60,7 @@ fn dispatch(invocation: &Invocation) -> Result<()> {
 fn warm(workspace: &Workspace, problem: &Problem) -> Result<()> {
     let judges = OnlineJudges::read(&workspace.root)?;
     if let Some(krate) = problem.solution()?.as_crate() {
-        let graph = Graph::build(workspace, krate)?;
+        let graph = Graph::build(krate)?;
         judges.names().chain([DEFAULT]).for_each(|name| finish::warm(&graph, &judges.builder_of(name)));
     }
     Ok(())
@@ -85,44 +82,40 @@ fn list(workspace: &Workspace) -> Result<()> {
 
 fn bundle(workspace: &Workspace, request: &BundleRequest) -> Result<Vec<u8>> {
     let judges = OnlineJudges::read(&workspace.root)?;
-    let folder = request.selector.as_ref().map(|selector| workspace.folder(&selector.problem));
-    let judge_list = match &folder {
-        Some(folder) => JudgeList::read(folder)?,
+    let judge_list = match &request.selector {
+        Some(selector) => JudgeList::read(&workspace.folder(&selector.problem))?,
         None => JudgeList(vec![JudgeEntry { judge: DEFAULT.into(), ..JudgeEntry::default() }]),
     };
-    let name = match &request.judge {
-        Some(name) => name,
-        None => &judge_of_origin(workspace, request)?,
-    };
+    let name = &judge_name(workspace, request)?;
     if judge_list.to(name).is_none() && !judges.names().contains(&**name) {
         let choices = judge_list.0.iter().map(|row| &*row.judge).chain(judges.names()).unique().join(" ");
         bail!("unknown judge '{name}'; choose from {choices}");
     }
-    let judge = judges.builder_of(name);
-    let (plan, entry) = plan_for(workspace, request, &judge_list, name)?;
+    let (mut problem, entry) = load(workspace, request, &judge_list, name)?;
+    // Whatever the options say, a judge builds without `--debug`.
+    problem.settings.debug = false;
+    let plan = &Plan::new(problem, if request.must_check { &Role::JUDGING } else { &[] })?;
 
-    let users_folder = env::current_dir()?;
-    let file = make_file(workspace, &plan, &entry, &judge, &judges)?;
-    let outcome = if request.must_check {
-        let cases = request.cases.as_deref().map_or(Cases::Stored(&entry), Cases::Given);
-        let runnable = (file.runnable)();
-        // A crate is bundled from the root, but the command line's paths start from here.
-        env::set_current_dir(users_folder)?;
-        check::run(&plan, cases, runnable)?
-    } else {
-        "the file was not checked".into()
+    let cases = match Cases::find(plan, request.cases.as_deref(), &entry) {
+        Err(fault) if request.must_check => {
+            bail!("the file was not checked: {fault:#}; {}", bundling::ALL_THE_SAME)
+        }
+        found => found.unwrap_or_default(),
     };
-    // Ctrl-C makes the check fail, and then this waits for the end.
-    drop(shutdown::hold());
-    if let Some(limit) = judge.size_limit.filter(|&limit| file.bytes.len() > limit) {
-        console::note(&format!("warning: the file is over the size limit of {name}, which is {limit} bytes"));
+    let judge = &judges.builder_of(name);
+    let task = Task { plan, judge, judges: &judges, entry: &entry, cases: &cases.found.cases, needed: &[] };
+    if !request.must_check {
+        return bundling::bundle(&task, None);
     }
-    console::note(&format!("{outcome}; it has {} bytes", file.bytes.len()));
-    Ok(file.bytes)
+    cases.found.notes(&cases.top).iter().for_each(|note| console::note(note));
+    bundling::bundle(&task, Some(&cases))
 }
 
-/// The judge whose site the problem in that `folder` came from, by the address in its `options`.
-fn judge_of_origin(workspace: &Workspace, request: &BundleRequest) -> Result<String> {
+/// The judge that the user has named, or else the one whose site the problem came from.
+fn judge_name(workspace: &Workspace, request: &BundleRequest) -> Result<String> {
+    if let Some(name) = &request.judge {
+        return Ok(name.clone());
+    }
     let Some(selector) = &request.selector else { return Ok(DEFAULT.into()) };
     let Some(Origin { judge, site }) = Origin::of(workspace, &selector.problem)? else {
         return Ok(DEFAULT.into());
@@ -131,84 +124,29 @@ fn judge_of_origin(workspace: &Workspace, request: &BundleRequest) -> Result<Str
     Ok(judge.name)
 }
 
-/// The solution that goes to the judge of that `name`, and that judge's line of `submissions`.
-fn plan_for(
+/// The problem with the solution that goes to the judge of that `name`, and that judge's line of `submissions`.
+fn load(
     workspace: &Workspace,
     request: &BundleRequest,
     judge_list: &JudgeList,
     name: &str,
-) -> Result<(Plan, JudgeEntry)> {
+) -> Result<(Problem, JudgeEntry)> {
     let mut overrides = request.overrides.clone();
+    let Some(selector) = request.selector.clone() else {
+        return Ok((Problem::standalone(workspace.build_env(), &overrides)?, judge_list.entry(name)));
+    };
+    let folder = workspace.folder(&selector.problem);
+    let is_crate_main = |file: &PathBuf| is_same_file(file, &folder.join(CRATE_MAIN));
+    let names_other_file = selector.solution.as_ref().is_some_and(|file| !is_crate_main(file));
     let mut entry = judge_list.entry(name);
-    let mut is_in_crate = false;
-    if overrides.options.solution.is_some() {
+    if names_other_file || overrides.named_solution().is_some() {
         entry = JudgeEntry { judge: name.into(), ..judge_list.entry(DEFAULT) };
     } else if let Some(source) = judge_list.to(name).and_then(|own| own.source.as_ref())
         && name != DEFAULT
     {
-        // A judge's own source overrides the problem's solution. If it is Rust, it is a part of the crate.
-        is_in_crate = source.extension() == Some("rs".as_ref());
-        overrides.options.solution = Some(source.clone());
+        // A judge's own source overrides the problem's solution. If it is Rust, it takes the place of the crate's `main`.
+        let is_in_crate = source.extension() == Some("rs".as_ref()) && folder.join("Cargo.toml").is_file();
+        overrides.options.solution = Some(if is_in_crate { CRATE_MAIN.into() } else { source.clone() });
     }
-    let problem = match &request.selector {
-        Some(selector) => Problem::load(workspace, selector.clone(), &overrides)?,
-        None => Problem::standalone(workspace.build_env(), &overrides)?,
-    };
-    let mut plan = Plan::new(problem, &Role::JUDGING)?;
-    if is_in_crate && let Some(problem) = plan.problem.name() {
-        let krate = Program::from(CargoTarget::of_problem(&workspace.checkout(), problem));
-        plan.solution = Some(krate.into_solution(&plan.problem.settings.files)?);
-    }
-    // Whatever the options say, a judge builds without `--debug`.
-    if let Some(solution) = &mut plan.solution {
-        solution.set_checks(false);
-    }
-    Ok((plan, entry))
-}
-
-fn make_file(
-    workspace: &Workspace,
-    plan: &Plan,
-    entry: &JudgeEntry,
-    judge: &OnlineJudge,
-    judges: &OnlineJudges,
-) -> Result<OneFile> {
-    let problem = &plan.problem;
-    let (graph, title) = match plan.solution.as_ref().context("there is no solution")? {
-        Program::Crate { krate, .. } => {
-            let name = problem.name().context("the crate is no problem's")?;
-            let mut graph = Graph::build(workspace, krate)?;
-            if let Some(source) = &entry.source {
-                graph.crates[0].root = workspace.folder(name).join(source);
-            }
-            (graph, name.to_string())
-        }
-        Program::Source { source, .. } => {
-            match source_file::make(source, judge, judges, problem.settings.limits(0)) {
-                Ok((bytes, runnable)) => return Ok(OneFile { bytes, runnable: Box::new(|| Ok(runnable)) }),
-                Err(error) if source.language.family == builder::languages::Family::Rust => {
-                    let graph = Graph::build(workspace, &source.as_crate(&problem.env, error)?)?;
-                    (graph, problem.name().map_or(files::name_of(&source.path), String::from))
-                }
-                Err(error) => return Err(error),
-            }
-        }
-        Program::Command(command) => return as_it_is(command),
-    };
-    let bundle = finish::make(&graph, judge, judges, &title)?;
-    let folder = workspace.folder(&title);
-    let entry = entry.clone();
-    Ok(OneFile {
-        bytes: bundle.text.clone().into(),
-        runnable: Box::new(move || bundle.runnable(&folder, &title, &entry)),
-    })
-}
-
-/// A solution in no known language is a file that runs by itself.
-fn as_it_is(command: &Runnable) -> Result<OneFile> {
-    let CommandLine::Words(words) = &command.text else { bail!("the solution is no file") };
-    let bytes = files::read(words[0].as_ref())?;
-    let copy = rustc::scratch()?.join("program");
-    files::write_executable(&copy, &bytes)?;
-    Ok(OneFile { bytes, runnable: Box::new(|| Ok(Runnable::of_words([copy]))) })
+    Ok((Problem::load(workspace, selector, &overrides)?, entry))
 }

@@ -5,13 +5,13 @@ use builder::judges::OnlineJudges;
 use judge::process::command::Folder;
 use lexopt::{Arg, Parser};
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use workspace::Workspace;
 use workspace::problem::judge_list::JudgeList;
+use workspace::problem::load::Problem;
 use workspace::problem::options::{OptionValue, as_typed, unknown_word};
+use workspace::problem::overrides::Overrides;
 use workspace::problem::selector::Selector;
-use workspace::problem::{load::Problem, overrides::Overrides};
 
 /// The options of check.sh that bear on the file, or on how its cases are judged.
 const SHARED_OPTIONS: [&str; 12] = [
@@ -62,7 +62,7 @@ impl Mode {
             let is_operand = matches!(argument, Arg::Value(_));
             let mut option = OptionValue::new(&word, &mut parser);
             match &*word {
-                _ if is_operand && operands.len() < 2 => operands.push(word.clone()),
+                _ if is_operand => operands.push(word.clone()),
                 "--list" if arguments.len() == 1 => return Ok(Mode::List),
                 "--warm" if arguments.len() <= 2 => warms = true,
                 "--no-check" => request.must_check = false,
@@ -74,17 +74,16 @@ impl Mode {
             }
         }
 
-        if let Some(problem) = workspace.current_problem()
-            && names_no_subject(&operands, &problem, workspace)?
-        {
-            operands.insert(0, problem);
+        if ends_in_judge(&operands, workspace)? {
+            request.judge = operands.pop();
         }
-        let subject = operands.first().ok_or_else(|| workspace.ask_for_problem("expected a PROBLEM"))?;
-        request.choose(subject, workspace)?;
+        request.selector = workspace.choose_one(&operands, &mut request.overrides)?;
+        if request.selector.is_none() && request.overrides.command.is_empty() {
+            return Err(workspace.ask_for_problem("expected a PROBLEM"));
+        }
         if let Some(path) = &request.cases {
-            ensure!(path.exists(), "--cases: no such folder '{}'", path.display());
+            ensure!(path.exists(), "--cases: no such file or folder '{}'", path.display());
         }
-        request.judge = operands.get(1).cloned();
         match request.selector {
             Some(selector) if warms => {
                 Ok(Mode::Warm(Problem::load(workspace, selector, &request.overrides)?.into()))
@@ -95,38 +94,14 @@ impl Mode {
     }
 }
 
-/// Whether there is no operand, or only one, which is a judge of the current `problem`.
-fn names_no_subject(operands: &[String], problem: &str, workspace: &Workspace) -> Result<bool> {
-    let [only] = operands else { return Ok(operands.is_empty()) };
-    let is_judge = OnlineJudges::read(&workspace.root)?.names().any(|name| name == only)
-        || JudgeList::read(&workspace.folder(problem))?.to(only).is_some();
-    Ok(is_judge && !workspace.has(only))
-}
-
-impl BundleRequest {
-    /// The `subject` is a problem, a path in one, or a source file.
-    fn choose(&mut self, subject: &str, workspace: &Workspace) -> Result<()> {
-        let file = Path::new(subject);
-        let is_source = file.is_file() && workspace.languages.of(file).is_some();
-        let selector = match workspace.choose_one(&[subject.into()], &mut Overrides::default()) {
-            Ok(None) => {
-                ensure!(self.overrides.options.solution.is_none(), "--solution needs a PROBLEM");
-                self.overrides.command = vec![subject.into()];
-                return Ok(());
-            }
-            selector => selector?.expect("none was handled"),
-        };
-        // A source in a problem is the one that is meant, unless it is a part of the problem's crate.
-        let folder = workspace.folder(&selector.problem);
-        let is_beside_manifest =
-            fs::canonicalize(file.with_file_name(".")).ok() == fs::canonicalize(&folder).ok();
-        let is_in_crate = file.extension() == Some("rs".as_ref())
-            && folder.join("Cargo.toml").is_file()
-            && !is_beside_manifest;
-        if is_source && !is_in_crate {
-            self.overrides.options.solution = Some(std::path::absolute(file)?);
-        }
-        self.selector = Some(selector);
-        Ok(())
+/// Whether the last operand is meant as a judge: it follows another and is no file's name, or it names one of the current problem's.
+fn ends_in_judge(operands: &[String], workspace: &Workspace) -> Result<bool> {
+    let Some((last, others)) = operands.split_last() else { return Ok(false) };
+    if !others.is_empty() {
+        return Ok(!(Path::new(last).is_file() && last.contains('.')));
     }
+    let Some(problem) = workspace.current_problem() else { return Ok(false) };
+    let is_judge = OnlineJudges::read(&workspace.root)?.names().any(|name| name == last)
+        || JudgeList::read(&workspace.folder(&problem))?.to(last).is_some();
+    Ok(is_judge && !workspace.has(last))
 }

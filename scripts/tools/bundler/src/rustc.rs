@@ -28,6 +28,8 @@ pub struct Diagnostic {
 pub struct Rustc {
     /// Another rustc than the user's own.
     pub program: Option<PathBuf>,
+    /// Where it runs, so that rustup chooses the project's toolchain.
+    pub root: PathBuf,
     pub edition: Edition,
     /// The judge's `cfg`s, and the crates at hand.
     pub options: Vec<OsString>,
@@ -64,7 +66,7 @@ impl Rustc {
     /// The same, in a `folder` from which the source may include other files.
     pub fn build_in(&self, source: &str, folder: &Path) -> Result<Compiled> {
         let mut rustc = self.rustc();
-        rustc.arg("-O");
+        rustc.args(["-O", "--emit=link,dep-info"]);
         self.compile(rustc, source, folder)
     }
 
@@ -94,7 +96,7 @@ impl Rustc {
         let file = folder.join("main.rs");
         fs::write(&file, format!("{source}\n{}", self.harness)).context("cannot write a temporary file")?;
         compiler.args(["--error-format=json", "--edition", self.edition.as_str()]).args(&self.options);
-        compiler.env("TMPDIR", folder).arg("--out-dir").arg(folder).arg(&file);
+        compiler.current_dir(&self.root).env("TMPDIR", folder).arg("--out-dir").arg(folder).arg(&file);
         let output = child::output(&mut compiler).context("cannot run rustc")?;
         let errors = String::from_utf8_lossy(&output.stderr);
         let parsed = errors.lines().filter_map(|line| serde_json::from_str(line).ok());
@@ -153,11 +155,11 @@ pub fn refuse_errors(report: &[Diagnostic], source: &str) -> Result<()> {
 }
 
 /// The source in the workspace's style, unless rustfmt is missing or gives up.
-pub fn format(source: &str, edition: Edition) -> Option<String> {
+pub fn format(source: &str, compiler: &Rustc) -> Option<String> {
     let file = scratch().ok()?.join("main.rs");
     fs::write(&file, source).ok()?;
     let mut rustfmt = Command::new("rustfmt");
-    rustfmt.args(["--edition", edition.as_str()]);
+    rustfmt.current_dir(&compiler.root).args(["--edition", compiler.edition.as_str()]);
     let output = child::output_on(&mut rustfmt, File::open(file).ok()?.into()).ok()?;
     if !output.status.success() || output.stdout.is_empty() {
         return None;
@@ -166,8 +168,9 @@ pub fn format(source: &str, edition: Edition) -> Option<String> {
 }
 
 /// The name of this machine's target.
-pub fn host() -> Result<String> {
-    let output = rustc().args(["--print", "host-tuple"]).output().context("cannot run rustc")?;
+pub fn host(root: &Path) -> Result<String> {
+    let output =
+        rustc().current_dir(root).args(["--print", "host-tuple"]).output().context("cannot run rustc")?;
     Ok(String::from_utf8_lossy(&output.stdout).trim().into())
 }
 

@@ -4,9 +4,10 @@ use crate::crates::Crate;
 use crate::plan::BundlePlan;
 use crate::rustc::{self, Rustc};
 use anyhow::{Result, ensure};
-use builder::cache::{Cache, CacheKind};
+use builder::Checkout;
+use builder::cache::CacheKind;
 use builder::judges::{OnlineJudge, Version};
-use builder::view::CargoOutput;
+use builder::view::{CargoOutput, build_folders};
 use cargo_metadata::Artifact;
 use itertools::Itertools;
 use std::collections::BTreeSet;
@@ -34,14 +35,14 @@ const CARGOS_DEFAULTS: [(&str, &str); 6] = [
 
 pub struct JudgeToolchain<'a> {
     judge: &'a OnlineJudge,
-    cache: &'a Cache,
+    checkout: &'a Checkout,
     /// The folder of the judge's cargo and rustc, if rustup has them.
     pub folder: Option<PathBuf>,
 }
 
 impl<'a> JudgeToolchain<'a> {
-    pub fn of(judge: &'a OnlineJudge, cache: &'a Cache) -> JudgeToolchain<'a> {
-        JudgeToolchain { judge, cache, folder: judge.rust.as_ref().and_then(toolchain) }
+    pub fn of(judge: &'a OnlineJudge, checkout: &'a Checkout) -> JudgeToolchain<'a> {
+        JudgeToolchain { judge, checkout, folder: judge.rust.as_ref().and_then(toolchain) }
     }
 
     /// Whether our Rust, and what Cargo has built for the problem, seem to be no different from the judge's.
@@ -89,7 +90,7 @@ impl<'a> JudgeToolchain<'a> {
         let crates = self.judge.crates.iter();
         let lines: String =
             crates.map(|(package, Version(own))| dependency(package, own, &BTreeSet::new())).collect();
-        self.cargo(&["fetch", "--target", &rustc::host()?], &lines).map(drop)
+        self.cargo(&["fetch", "--target", &rustc::host(&self.checkout.root)?], &lines).map(drop)
     }
 
     fn version(&self, krate: &Crate) -> Option<&'a Version> {
@@ -98,8 +99,10 @@ impl<'a> JudgeToolchain<'a> {
 
     /// Runs Cargo on a crate with those `dependencies`, and returns what it has printed.
     fn cargo(&self, arguments: &[&str], dependencies: &str) -> Result<String> {
-        let target = self.cache.entry(CacheKind::Judges, "target")?;
-        let home = self.cache.entry(CacheKind::Judges, (dependencies, &self.folder))?.path;
+        let cache = self.checkout.cache();
+        let host = rustc::host(&self.checkout.root)?;
+        let target = cache.entry(CacheKind::Judges, "target")?;
+        let home = cache.entry(CacheKind::Judges, (dependencies, &self.folder))?.path;
         if !home.join("lib.rs").exists() {
             fs::write(home.join("Cargo.toml"), format!("{MANIFEST}{dependencies}"))?;
             fs::write(home.join("lib.rs"), "")?;
@@ -107,7 +110,8 @@ impl<'a> JudgeToolchain<'a> {
         let answer = CargoOutput::of(|| {
             let mut cargo = Command::new(self.folder.clone().unwrap_or_default().join("cargo"));
             cargo.args(arguments).args(["--quiet", "--manifest-path"]).arg(home.join("Cargo.toml"));
-            cargo.env("CARGO_TARGET_DIR", &target.path).envs(CARGOS_DEFAULTS);
+            cargo.current_dir(&self.checkout.root).envs(build_folders(&target.path));
+            cargo.env("CARGO_BUILD_TARGET", &host).envs(CARGOS_DEFAULTS);
             // What the judge's crates use in turn must suit this Rust.
             cargo.env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback");
             cargo.envs(self.folder.iter().map(|folder| ("RUSTC", folder.join("rustc"))));

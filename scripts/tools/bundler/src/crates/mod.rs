@@ -5,15 +5,15 @@ pub mod notice;
 
 use crate::rustc;
 use anyhow::{Context, Result, ensure};
-use builder::cache::Cache;
+use builder::Checkout;
 use builder::cargo;
 use builder::judges::OnlineJudge;
+use builder::source::Source;
 use builder::view::View;
 use cargo_metadata::{Artifact, BuildScript, DependencyKind, Edition, Message, Metadata, Package, PackageId};
 use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use workspace::Workspace;
 
 #[derive(Clone, Default, Hash)]
 pub struct Crate {
@@ -24,7 +24,7 @@ pub struct Crate {
     pub version: String,
     /// As an SPDX expression.
     pub licence: Option<String>,
-    /// Where its manifest is.
+    /// Where its manifest is. Empty if it has none.
     pub folder: PathBuf,
     /// Its first source file.
     pub root: PathBuf,
@@ -61,17 +61,16 @@ pub struct Graph {
     pub crates: Vec<Crate>,
     /// Where the compiled crates find those that they use in turn.
     pub search_paths: BTreeSet<PathBuf>,
-    pub cache: Cache,
+    /// rustup and rustfmt look for their settings from its root.
+    pub checkout: Checkout,
 }
 
 impl Graph {
     /// Builds the problem's program as check.sh does, and learns from Cargo's messages.
-    pub fn build(workspace: &Workspace, program: &cargo::CargoTarget) -> Result<Graph> {
-        // rustup and rustfmt look for their settings from here.
-        std::env::set_current_dir(&workspace.root)?;
-        let facts = CargoFacts::ask(workspace, &program.folder, &program.build()?.messages)?;
-        let binary =
-            facts.artifacts.iter().find(|artifact| artifact.target.is_bin()).context("the build failed")?;
+    pub fn build(program: &cargo::CargoTarget) -> Result<Graph> {
+        let facts = CargoFacts::ask(&program.checkout, &program.folder, &program.build()?.messages)?;
+        let is_program = |artifact: &&Artifact| artifact.target.is_bin() || artifact.target.is_example();
+        let binary = facts.artifacts.iter().find(is_program).context("the build failed")?;
         let mut features = features::on_a_judge(&facts, &binary.package_id);
 
         let mut artifacts = vec![binary];
@@ -90,7 +89,18 @@ impl Graph {
         }
         let files = facts.artifacts.iter().flat_map(|artifact| &artifact.filenames);
         let search_paths = files.filter_map(|file| Some(file.parent()?.into())).collect();
-        Ok(Graph { crates, search_paths, cache: workspace.checkout().cache() })
+        Ok(Graph { crates, search_paths, checkout: program.checkout.clone() })
+    }
+
+    /// A file that uses no crate, and so has no manifest.
+    pub fn of_file(source: &Source, checkout: &Checkout) -> Result<Graph> {
+        let edition = serde_json::from_value(source.edition().unwrap_or("2015").into())
+            .context("the edition of Rust is unknown")?;
+        let package = support::files::name_of(&source.path);
+        let root = source.path.clone();
+        let program =
+            Crate { name: "program".into(), package, root, edition, is_own: true, ..Crate::default() };
+        Ok(Graph { crates: vec![program], search_paths: BTreeSet::new(), checkout: checkout.clone() })
     }
 }
 
@@ -102,7 +112,7 @@ struct CargoFacts {
 }
 
 impl CargoFacts {
-    fn ask(workspace: &Workspace, folder: &Path, messages: &str) -> Result<CargoFacts> {
+    fn ask(checkout: &Checkout, folder: &Path, messages: &str) -> Result<CargoFacts> {
         let mut artifacts = Vec::new();
         let mut scripts = Vec::new();
         for message in Message::parse_stream(messages.as_bytes()) {
@@ -113,8 +123,8 @@ impl CargoFacts {
             }
         }
 
-        let arguments = ["--format-version=1", "--filter-platform", &rustc::host()?];
-        let described = View::of(&workspace.checkout(), &[folder])?.cargo("metadata", &arguments)?;
+        let arguments = ["--format-version=1", "--filter-platform", &rustc::host(&checkout.root)?];
+        let described = View::of(checkout, &[folder])?.cargo("metadata", &arguments)?;
         ensure!(described.succeeded, "Cargo cannot describe the crate: {}", described.complaint());
         let metadata = serde_json::from_str(&described.output)?;
         Ok(CargoFacts { artifacts, scripts, metadata })

@@ -103,11 +103,12 @@ impl Migration<'_> {
             && let Some(lint) = checked.report.iter().find(differs)
         {
             let cure = if lint.code == DROP_ORDER { "give that value a name with `let`, or " } else { "" };
-            bail!(
-                "{}: {}; {cure}put edition = \"{file}\" in its Cargo.toml",
-                preface(),
-                lint.describe(&source)
-            );
+            let setting = if krate.folder == PathBuf::new() {
+                format!("--edition {file} in {}", builder::languages::FILE)
+            } else {
+                format!("edition = \"{file}\" in its Cargo.toml")
+            };
+            bail!("{}: {}; {cure}put {setting}", preface(), lint.describe(&source));
         }
         if file >= Edition::E2024 && checked.report.iter().any(|lint| lint.code == NOW_DENIED) {
             text.insert_str(0, &format!("#![allow({NOW_DENIED})]\n"));

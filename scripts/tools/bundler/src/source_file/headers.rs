@@ -38,7 +38,7 @@ pub enum Probes {
 }
 
 #[derive(Default)]
-pub struct Joined {
+pub struct Pasted {
     pub text: Vec<u8>,
     /// The folders of those of the judge's libraries that the text includes.
     pub libraries: HashSet<PathBuf>,
@@ -52,7 +52,7 @@ pub struct Joined {
 struct Pass<'a> {
     joiner: &'a Joiner<'a>,
     probes: Probes,
-    joined: Joined,
+    pasted: Pasted,
     /// `None` in a branch that no judge takes.
     macros: Option<Macros<'a>>,
 }
@@ -102,13 +102,13 @@ impl<'a> Joiner<'a> {
         Ok(Joiner { search, evaluator: Evaluator::new(compiler), defines: judge.defines(), systems_macros })
     }
 
-    pub fn join(&self, source: &Path, probes: Probes) -> Result<Joined> {
+    pub fn join(&self, source: &Path, probes: Probes) -> Result<Pasted> {
         let pass = |guards| {
             let macros = Some(Macros::new(&self.defines, &self.systems_macros));
             let mut pass =
-                Pass { joiner: self, probes, joined: Joined { guards, ..Joined::default() }, macros };
+                Pass { joiner: self, probes, pasted: Pasted { guards, ..Pasted::default() }, macros };
             pass.include(&Header { path: source.into(), next_folder: 0 }, 0)?;
-            anyhow::Ok(pass.joined)
+            anyhow::Ok(pass.pasted)
         };
         // Only its second copy shows that a header needs a guard, and the first must define that.
         let first = pass(HashSet::new())?;
@@ -126,7 +126,7 @@ impl<'a> Pass<'a> {
             path.display()
         );
         ensure!(
-            self.joined.text.len() <= MOST_MEGABYTES << 20,
+            self.pasted.text.len() <= MOST_MEGABYTES << 20,
             "with its headers, the file has over {MOST_MEGABYTES} MB"
         );
         let bytes = files::read(path)?;
@@ -135,23 +135,23 @@ impl<'a> Pass<'a> {
         let guard = format!("ONCE_{}", digest((&bytes, path.metadata()?.mtime())).to_uppercase());
         let inclusion = Inclusion { header, text: &text, level, guard: &guard };
 
-        let start = self.joined.text.len();
+        let start = self.pasted.text.len();
         let has_effect = match self.macros.as_ref().map(|macros| macros.get(&guard).is_defined()) {
             None | Some(Some(true)) => false,
             Some(Some(false)) => self.paste(&inclusion)?,
             Some(None) => {
-                self.joined.guards.insert(guard.clone());
+                self.pasted.guards.insert(guard.clone());
                 let mut conditional = self.begin_conditional();
                 self.enter_branch(&mut conditional, None, Some(&guard));
-                self.joined.text.extend(format!("#ifndef {guard}\n").bytes());
+                self.pasted.text.extend(format!("#ifndef {guard}\n").bytes());
                 self.paste(&inclusion)?;
-                self.joined.text.extend(b"#endif\n");
+                self.pasted.text.extend(b"#endif\n");
                 self.end_conditional(conditional);
                 true
             }
         };
         if !has_effect && level > 0 {
-            self.joined.text.truncate(start);
+            self.pasted.text.truncate(start);
         }
         Ok(has_effect)
     }
@@ -169,17 +169,17 @@ impl<'a> Pass<'a> {
         let mut done = 0;
         for directive in &directives {
             has_effect |= self.macros.is_some() && !code[done..directive.bytes.start].trim_ascii().is_empty();
-            self.joined.text.extend(&text[done..directive.bytes.start]);
+            self.pasted.text.extend(&text[done..directive.bytes.start]);
             done = directive.bytes.end;
             has_effect |= self.follow(directive, inclusion, &mut open)?;
         }
         has_effect |= !code[done..].trim_ascii().is_empty();
-        self.joined.text.extend(&text[done..]);
+        self.pasted.text.extend(&text[done..]);
         // A header may lack its last line end, or end in a backslash.
         while inclusion.level > 0
-            && (!self.joined.text.ends_with(b"\n") || directives::is_continued(&self.joined.text))
+            && (!self.pasted.text.ends_with(b"\n") || directives::is_continued(&self.pasted.text))
         {
-            self.joined.text.push(b'\n');
+            self.pasted.text.push(b'\n');
         }
         Ok(has_effect)
     }
@@ -204,20 +204,20 @@ impl<'a> Pass<'a> {
         }
         if name == "endif" {
             self.end_conditional(open.pop().with_context(|| fault("this has no #if"))?);
-            self.joined.text.extend(as_written);
+            self.pasted.text.extend(as_written);
             return Ok(false);
         }
 
         let Some(macros) = &mut self.macros else {
-            self.joined.text.extend(as_written);
+            self.pasted.text.extend(as_written);
             return Ok(false);
         };
         match &**name {
             "include" | "include_next" | "import" => return self.follow_include(directive, inclusion),
             "pragma" if argument == "once" => {
                 macros.define(inclusion.guard);
-                if self.joined.guards.contains(inclusion.guard) {
-                    self.joined.text.extend(format!("#define {}\n", inclusion.guard).bytes());
+                if self.pasted.guards.contains(inclusion.guard) {
+                    self.pasted.text.extend(format!("#define {}\n", inclusion.guard).bytes());
                     return Ok(true);
                 }
                 if inclusion.level > 0 {
@@ -237,7 +237,7 @@ impl<'a> Pass<'a> {
             "undef" => macros.set(argument, Macro::Undefined),
             _ => {}
         }
-        self.joined.text.extend(as_written);
+        self.pasted.text.extend(as_written);
         Ok(true)
     }
 
@@ -254,14 +254,14 @@ impl<'a> Pass<'a> {
             Some(header) if search.is_judges(&name) => {
                 // A library's folder is the first part of its headers' names.
                 let depth = Path::new(&name.name).components().count() - 1;
-                self.joined.libraries.extend(header.path.ancestors().nth(depth).map(PathBuf::from));
+                self.pasted.libraries.extend(header.path.ancestors().nth(depth).map(PathBuf::from));
             }
             Some(header) if search.is_users(&header.path) => {
                 return self.include(&header, inclusion.level + 1);
             }
             _ => {}
         }
-        self.joined.text.extend(&inclusion.text[directive.bytes.clone()]);
+        self.pasted.text.extend(&inclusion.text[directive.bytes.clone()]);
         Ok(true)
     }
 
@@ -295,14 +295,14 @@ impl<'a> Pass<'a> {
         };
         self.enter_branch(conditional, truth, directive.absent_macro());
 
-        self.joined.has_probes |= !found_probes.is_empty();
+        self.pasted.has_probes |= !found_probes.is_empty();
         if self.probes == Probes::Succeed && !found_probes.is_empty() {
             // Every compiler has this header.
             let always =
                 found_probes.iter().fold(argument.clone(), |text, probe| text.replace(probe, "<stddef.h>"));
-            self.joined.text.extend(format!("#{name} {always}\n").bytes());
+            self.pasted.text.extend(format!("#{name} {always}\n").bytes());
         } else {
-            self.joined.text.extend(&inclusion.text[directive.bytes.clone()]);
+            self.pasted.text.extend(&inclusion.text[directive.bytes.clone()]);
         }
         Ok(())
     }

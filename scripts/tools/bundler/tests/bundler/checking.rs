@@ -38,8 +38,6 @@ fn any_other_failure_is_a_warning_and_the_problems_options_apply() {
     );
     trial.write("options", "--ignore-case");
     assert_holds(&notes(), &["passes 1 of 1"], &["warning"]);
-    trial.write("options", "--checker 'exit 9; :'");
-    assert_holds(&notes(), &["warning: the file was not checked: the checker crashed"], &[]);
     fs::remove_dir_all(trial.folder.join("../../testcases")).unwrap();
     assert_holds(&notes(), &["warning: the file was not checked: there are no cases"], &[]);
 }
@@ -70,7 +68,7 @@ fn a_judges_limits_only_warn() {
     );
     let warnings =
         ["over the size limit of old, which is 50 bytes", "old has Rust 1.70, but", "1.84", "passes 1 of 1"];
-    assert_holds(&trial.bundle_and_notes("old").1, &warnings, &[]);
+    assert_holds(&trial.bundle_and_notes("old").1, &warnings, &["the file passes"]);
     assert_holds(&trial.bundle_and_notes("new").1, &[], &["warning"]);
 }
 
@@ -170,7 +168,7 @@ fn the_users_cargo_settings_do_not_reach_the_check() {
     let trial =
         Trial::new("settings", "2024", "proconio = '0.5'", "fn main() { proconio::input! {} print!(\"1\") }");
     trial.write_case("sample/1", "1");
-    for setting in ["panic = 'abort'", "lto = true"] {
+    for setting in ["panic = 'abort'", "lto = true", "[build]\nbuild-dir = '{workspace-root}/build'"] {
         trial.write("../../.cargo/config.toml", &format!("[profile.release]\n{setting}"));
         assert_holds(&trial.bundle_and_notes("atcoder").1, &["passes 1 of 1"], &["warning"]);
     }

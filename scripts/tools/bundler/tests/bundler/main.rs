@@ -5,6 +5,8 @@ mod crates;
 #[path = "../../../../tests/desk.rs"]
 mod desk;
 mod editions;
+mod judges_entries;
+mod needs_python;
 mod refusing;
 mod registry;
 mod same;

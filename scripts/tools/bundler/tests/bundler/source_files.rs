@@ -6,7 +6,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
 
 /// A problem whose solution is the file `name`, and must print 1.
-fn lone_file(problem: &str, name: &str, code: &str) -> Trial {
+pub fn lone_file(problem: &str, name: &str, code: &str) -> Trial {
     let trial = Trial::new(problem, "2024", "", "");
     fs::remove_dir_all(&trial.folder).unwrap();
     trial.write(name, code).write_case("sample/1", "1");
@@ -14,7 +14,7 @@ fn lone_file(problem: &str, name: &str, code: &str) -> Trial {
 }
 
 #[track_caller]
-fn passing(trial: &Trial, judge: &str) -> String {
+pub fn passing(trial: &Trial, judge: &str) -> String {
     let (source, notes) = trial.bundle_and_notes(judge);
     assert_holds(&notes, &["the file passes 1 of 1 cases"], &[]);
     source
@@ -170,8 +170,8 @@ fn needs_cpp_the_file_is_built_in_the_users_standard_and_the_judges_dialect() {
     for judge in ["library-checker", "luogu"] {
         assert_holds(
             &trial.bundle_and_notes(judge).1,
-            &["warning", "without GNU's extensions", "passes 1 of 1"],
-            &[],
+            &["warning", "builds with -std=c++17, and so the file does not build", "AC on 1 of 1"],
+            &["passes"],
         );
     }
 }
@@ -239,43 +239,6 @@ fn a_rust_file_brings_the_templates_crates() {
 }
 
 #[test]
-fn needs_python_a_module_from_outside_the_standard_library_is_named_unless_the_judge_has_it() {
-    let code = "import sys, heapq\nif len(sys.argv) > 5:\n    import sortedcontainers\nprint(1)";
-    let trial = lone_file("modules", "main.py", code);
-    assert_holds(
-        &trial.bundle_and_notes("codeforces").1,
-        &["warning: main.py imports sortedcontainers"],
-        &["heapq"],
-    );
-    assert_holds(&trial.bundle_and_notes("atcoder").1, &["passes 1 of 1"], &["warning"]);
-    trial.write("main.py", &code.replace("sortedcontainers", "lib")).write("lib.py", "");
-    assert_holds(&trial.refusal("atcoder"), &["lib.py, which the judge lacks"], &[]);
-    passing(
-        trial.write("main.py", "from atcoder.dsu import N\nprint(N)").write("atcoder/dsu.py", "N = 1"),
-        "atcoder",
-    );
-}
-
-#[test]
-fn needs_python_a_module_that_the_judge_would_lack_is_refused() {
-    let trial = lone_file("python", "main.py", "import os, own as o\n");
-    trial.write("own.py", "print(1)");
-    assert_holds(&trial.refusal("default"), &["main.py imports", "own.py, which the judge lacks"], &[]);
-    trial.write("main.py", "try:\n    import own\nexcept ImportError:\n    print(1)\n'''\nimport own\n'''");
-    passing(&trial, "default");
-
-    trial.write("lib/far.py", "print(1)");
-    for (code, complaint) in
-        [("from far import *", "far.py, which"), ("if 0:\n  import far", "far.py, which")]
-    {
-        let mut command = trial.write("main.py", code).command("default");
-        let output = command.env("PYTHONPATH", trial.folder.join("lib")).output().unwrap();
-        assert_eq!((output.status.code(), &*output.stdout), (Some(2), &b""[..]));
-        assert_holds(&String::from_utf8_lossy(&output.stderr), &[complaint], &[]);
-    }
-}
-
-#[test]
 fn an_executable_file_is_checked_by_its_first_line() {
     let trial = lone_file("shebang", "main.py", "#!/bin/sh\r\necho 1 || fi=\n");
     fs::set_permissions(trial.folder.join("main.py"), fs::Permissions::from_mode(0o755)).unwrap();
@@ -299,5 +262,9 @@ fn needs_java_its_class_must_suit_the_judges_name_for_the_file() {
         }
     }
     passing(trial.write("Main.java", &code.replace("Solution", "Main")), "atcoder");
-    assert_holds(&trial.refusal("kattis"), &["only when it stands alone"], &[]);
+    for judge in ["kattis", "library-checker"] {
+        assert_holds(&trial.refusal(judge), &["only when it stands alone"], &[]);
+    }
+    trial.write("Main.java", &format!("package a; {}", code.replace("Solution", "Main")));
+    assert_holds(&trial.refusal("atcoder"), &["drop the line `package a;`"], &[]);
 }
