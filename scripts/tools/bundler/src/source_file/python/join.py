@@ -75,6 +75,8 @@ def warnings(gathering: Gathering, request: dict[str, Any]) -> list[str]:
         lines.append(f"{name}, which is too large to join or not pure Python, and the judge may lack it")
     for name in gathering.missing:
         lines.append(f"{name}, which is not found here, and the judge may lack it; for yours, give --flags '-I DIR'")
+    if request["runs"] and not os.path.exists(request["log"]):
+        lines.append("modules that could not be watched as it ran, as under -E or -I, so some may be missing")
     return sorted(lines)
 
 

@@ -43,10 +43,10 @@ def importer() -> str:
 
 
 def record(name: str, path: Sequence[str] | None) -> None:
-    """Appends a line at once, as the program may be killed."""
+    """Appends a line at once, as the program may be killed. Any other encoding would import its codec."""
     folders = [os.path.abspath(folder) for folder in (sys.path if path is None else path) if isinstance(folder, str)]
-    with open(os.path.join(FOLDER, "log"), "a") as log:
-        log.write(ascii((name, importer(), folders)) + "\n")
+    with open(os.path.join(FOLDER, "log"), "ab") as log:
+        log.write(repr((name, importer(), folders)).encode() + b"\n")
 
 
 class Recorder:
@@ -79,7 +79,7 @@ def watch() -> None:
         sys.meta_path.insert(0, Recorder())
         atexit.register(record, "", None)
         return
-    with open(os.path.join(FOLDER, "allowed")) as file:
+    with open(os.path.join(FOLDER, "allowed"), "rb") as file:
         folders_by_module = eval(file.read())
     # This machine may have one of the judge's modules only among the user's own.
     sys.path += [folder for folder in folders_by_module.values() if folder]
