@@ -95,6 +95,11 @@ fn verify(package_run: &PackageRun, run: &mut SubmissionRun, seconds: f64) -> Re
     if let Some(expectation) = broken {
         line += &format!("; it promises {expectation}");
     }
+    if let (Verdict::TLE, BuildState::Ready(program)) = (verdict, &run.program)
+        && let Some(why) = program.why_slow
+    {
+        line += &format!("; {why}");
+    }
     Ok((broken.is_none(), line))
 }
 

@@ -125,7 +125,7 @@ fn the_standard_header_is_precompiled_once_and_changes_no_meaning() {
         "#ifndef _TEMPLATE_\n#define _TEMPLATE_\n#include <bits/stdc++.h>\nint two = 2;\n#endif",
     );
     let through_template = "#define PROBLEM \"https://example.org/1\"\n#include \"template.hpp\"\n";
-    with(through_template, "PROBLEM[20]").is(0, "AC *precompiling*").lacks("without");
+    with(through_template, "PROBLEM[20]").is(0, "AC *precompiling*").lacks("slowly");
     with("", "2").is(1, "WA *").lacks("precompiling");
     with("#ifndef EOF\n#define FIRST 1\n#endif\n", "FIRST").is(0, "AC *").lacks("precompiling");
     let fast = "#pragma GCC optimize(\"Ofast\")\n";
@@ -138,6 +138,38 @@ fn the_standard_header_is_precompiled_once_and_changes_no_meaning() {
     with("#define int long long\n", "1").is(2, "*does not build");
     desk.write("own/bits/stdc++.h", "#include <iostream>\nconst int vector = 1;");
     with("", "vector").is(0, "AC *");
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn the_precompiled_header_is_used_or_the_reason_is_given_once() {
+    let desk = Desk::new();
+    let check = |opening: &str, edit: &str| {
+        desk.write("a.cpp", format!("{opening}\nint main() {{ std::cout << 1; }} // {edit}"));
+        // This has the compiler list each header that it reads.
+        judge(&desk, "--flags -H", "a.cpp")
+    };
+    let standard = "#include <bits/stdc++.h>\n#include <cassert>";
+    let reads_vector =
+        |ran: &Ran| ["/bits/stl_vector.h", "/v1/vector"].iter().any(|name| ran.0.contains(name));
+    assert!(!reads_vector(check(standard, "").is(0, "AC *").lacks("slowly")));
+    let late = format!("int n;\n{standard}");
+    assert!(reads_vector(
+        check(&late, "").is(0, "AC *a.cpp builds slowly, *as `int n;` stands before <bits/stdc++.h>*")
+    ));
+    check(&late, "edited").is(0, "AC *").lacks("slowly");
+    check("#include <iostream>", "").is(0, "AC *as it does not include <bits/stdc++.h>*");
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn the_standard_header_has_what_contestants_use_of_gccs_library() {
+    let desk = Desk::new();
+    let code = "#include <bits/stdc++.h>\n#include <bits/stdc++.h>\nusing namespace std;
+        int table[__lg(100) + 1];
+        int main() { cout << size(table) << ' ' << __lg(1) << ' ' << std::__lg(1ULL << 63) << ' ' << __gcd(12, 18) << ' '
+            << std::__gcd(-4LL, 6LL) << ' ' << __gcd(9u, 6u) << ' ' << int(__gcd(__int128(0), __int128(5))); }";
+    judge(desk.write("a.cpp", code).write("cases/1.out", "7 0 63 6 2 3 5"), "", "a.cpp").is(0, "AC *");
 }
 
 #[test]

@@ -208,3 +208,20 @@ fn a_shim_for_an_interpreter_that_is_not_active_is_passed_over() {
     let mut referee = desk.command(super::REFEREE, &["--package", "p", "--", "a.py"]);
     desk.finished(referee.env("PATH", desk.search_path()).output().unwrap()).is(0, "AC *");
 }
+
+#[test]
+fn a_tle_on_cpython_says_that_pypy_is_missing() {
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "").write("p/data/secret/1.in", "").write("p/data/secret/1.ans", "");
+    let sleeper = "case $* in *-B*) sleep 600; esac";
+    desk.script("bin/python3", sleeper).write("p/submissions/accepted/a.py", "code");
+    for (pypy, is_said) in [("exit 127", true), (sleeper, false)] {
+        for solution in [&[][..], &["--", "p/submissions/accepted/a.py"]] {
+            let mut referee = desk
+                .script("bin/pypy3", pypy)
+                .command(super::REFEREE, &["--package", "p", "--time-limit", "0.05"]);
+            let ran = desk.finished(referee.args(solution).env("PATH", desk.search_path()).output().unwrap());
+            assert_eq!(ran.is(1, "*TLE *").0.contains("PyPy is not installed"), is_said);
+        }
+    }
+}

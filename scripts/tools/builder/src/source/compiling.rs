@@ -2,7 +2,7 @@
 
 use super::checks::{self, Checks};
 use super::gcc::CCompiler;
-use super::precompiled::{FirstHeaders, Preamble};
+use super::precompiled::{FirstHeaders, NotPrecompiled, Preamble};
 use super::running::with_shell_if_needed;
 use super::{Placeholders, Purpose, Source, folder, shebang, standard_header, watch, with_constants};
 use crate::cache::{Cache, CacheKind};
@@ -22,6 +22,9 @@ use support::{child, console, signals};
 
 /// The options that make a compiler read files that it does not list.
 const UNLISTED: [&str; 4] = ["-L", "-l", "@", "--extern"];
+
+/// About as many as `<cstdio>` and a few more of C's bring.
+const FEW_HEADERS: usize = 100;
 
 /// The error when a compiler refuses a source.
 #[derive(Debug)]
@@ -251,13 +254,30 @@ impl Build<'_> {
         let Some((dependencies, preprocessed)) = answer else { return Ok((FirstHeaders::none(), None)) };
         let own_folders = compiler.bare().search_path()?;
         watch::add_to(fingerprint, &dependencies, &own_folders, self.home);
-        let headers = match Preamble::of(compiler, &units[0], &dependencies, &preprocessed, &own_folders) {
-            Some(preamble) => preamble.headers(self.cache)?,
-            None => FirstHeaders::none(),
-        };
+        let mut headers = FirstHeaders::none();
+        if may_precompile {
+            let preamble = Preamble::of(compiler, &units[0], &dependencies, &preprocessed, &own_folders);
+            match preamble.and_then(|preamble| preamble.headers(self.cache)) {
+                Ok(precompiled) => headers = precompiled,
+                Err(error) => self.say_why_not_precompiled(error.downcast()?, dependencies.files.len())?,
+            }
+        }
         let is_users = |file: &&PathBuf| !own_folders.iter().any(|folder| file.starts_with(folder));
         let may_embed_files = freshness::may_embed_files(dependencies.files.iter().filter(is_users));
         Ok((headers, if may_embed_files { None } else { Some(dependencies.files) }))
+    }
+
+    /// Says so once for a source of the user's, if it reads enough headers for that to matter.
+    fn say_why_not_precompiled(&self, reason: NotPrecompiled, header_count: usize) -> Result<()> {
+        let note =
+            format!("{} builds slowly, with no precompiled header, as {reason}", self.source.shown.display());
+        let last_said = self.home.join("not-precompiled");
+        let is_new = fs::read_to_string(&last_said).ok() != Some(reason.to_string());
+        if is_new && self.source.purpose == Purpose::Own && header_count > FEW_HEADERS {
+            console::note(&note);
+            files::write_atomically(&last_said, reason.to_string().as_bytes())?;
+        }
+        Ok(())
     }
 
     /// What a compiler of another language has read, if that can be known.

@@ -30,7 +30,8 @@ pub struct CCompiler {
 pub struct Dependencies {
     /// In the order in which they are first included.
     pub files: Vec<PathBuf>,
-    /// The folders that are searched for headers, in order, and then those that would be if they existed.
+    /// The folders that are searched for headers, in order, then those that would be if they existed, and other
+    /// spellings of the first.
     pub search_path: Vec<PathBuf>,
     /// How many of the first of those are searched only for a name in quotes.
     pub quote_folders: usize,
@@ -124,6 +125,9 @@ impl CCompiler {
             return None;
         }
         dependencies.programs.retain(|program| program.is_absolute());
+        // GCC lists its own folders by way of `..` if it was moved, as conda's is, and the headers in them without.
+        let winding = dependencies.search_path.iter().filter(|folder| folder.iter().any(|step| step == ".."));
+        missing.extend(winding.flat_map(fs::canonicalize));
         dependencies.search_path.extend(missing.into_iter().filter(|folder| folder.is_absolute()));
         Some(dependencies)
     }

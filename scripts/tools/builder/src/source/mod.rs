@@ -48,6 +48,8 @@ pub struct Source {
     pub constants: Vec<(String, String)>,
     /// Whether each run starts among copies of its files, and of what was built from them.
     pub runs_among_its_files: bool,
+    /// What to say beside a TLE, if it runs slower here than on its judge.
+    pub why_slow: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, Hash, PartialEq)]
@@ -103,6 +105,7 @@ impl Source {
             checks: Checks::None,
             constants: Vec::new(),
             runs_among_its_files: false,
+            why_slow: None,
         })
     }
 

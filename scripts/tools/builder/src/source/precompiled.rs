@@ -8,15 +8,16 @@ use super::standard_header::{self, NAME};
 use super::watch;
 use crate::cache::{Cache, CacheEntry, CacheKind};
 use crate::freshness::{By, Fingerprint, stamp};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
 use itertools::Itertools;
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::fs;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
+use std::{fmt, fs};
 use support::console;
 use support::files::{unusable, write_atomically};
+use support::text::shorten;
 
 const HEADER: &str = "standard.h";
 const CORRECTIONS: &str = "corrections.h";
@@ -27,6 +28,20 @@ const KEPT_PRAGMAS: [&str; 2] = ["GCC optimize", "GCC target"];
 /// Those that bear on no code.
 const IDLE_PRAGMAS: [&str; 6] =
     ["GCC diagnostic", "clang diagnostic", "comment", "warning", "region", "endregion"];
+
+/// The error that says why a source gets no precompiled header. It is built all the same.
+#[derive(Debug)]
+pub struct NotPrecompiled(String);
+
+impl fmt::Display for NotPrecompiled {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+fn because(reason: impl Into<String>) -> Error {
+    Error::msg(NotPrecompiled(reason.into()))
+}
 
 /// The headers that go before a source.
 #[derive(PartialEq)]
@@ -85,17 +100,20 @@ pub struct Preamble<'a> {
 }
 
 impl<'a> Preamble<'a> {
-    /// `None` if the source has no such opening. `standard_folders` are the compiler's own.
+    /// Fails if the source has no such opening. `standard_folders` are the compiler's own.
     pub fn of(
         compiler: &'a CCompiler,
         source: &'a Path,
         dependencies: &'a Dependencies,
         preprocessed: &'a str,
         standard_folders: &[PathBuf],
-    ) -> Option<Preamble<'a>> {
+    ) -> Result<Preamble<'a>> {
+        if !dependencies.files.iter().any(|file| file.ends_with(NAME)) {
+            return Err(because(format!("it does not include <{NAME}>")));
+        }
         // A flag that names another source would give the header to that one too.
         if compiler.words[1..].iter().any(|word| Path::new(word).is_absolute() && Path::new(word).is_file()) {
-            return None;
+            return Err(because("a flag names another file"));
         }
         let own_files = HashSet::from([source]);
         let mut preamble =
@@ -109,7 +127,7 @@ impl<'a> Preamble<'a> {
                 if is_entered && is_in_own_file && is_standard {
                     preamble.lines.extend(last_include.take());
                     if file.ends_with(NAME) {
-                        return Some(preamble);
+                        return Ok(preamble);
                     }
                 }
                 // `<built-in>` and the like are no files.
@@ -118,19 +136,21 @@ impl<'a> Preamble<'a> {
                     preamble.own_files.insert(file);
                 }
             } else if is_in_own_file {
-                let (directive, rest) = line.strip_prefix('#')?.split_once(' ')?;
+                let stands_before = || because(format!("`{}` stands before <{NAME}>", shorten(line, 60)));
+                let (directive, rest) =
+                    line.strip_prefix('#').and_then(|line| line.split_once(' ')).ok_or_else(stands_before)?;
                 let is_among =
                     |pragmas: &[&str]| pragmas.iter().any(|start| rest.trim_start().starts_with(start));
                 match directive {
                     "include" => last_include = Some(line),
                     "define" | "undef" if is_heeded(rest) => preamble.lines.push(line),
                     "pragma" if is_among(&KEPT_PRAGMAS) => preamble.lines.push(line),
-                    "pragma" if !is_among(&IDLE_PRAGMAS) => return None,
+                    "pragma" if !is_among(&IDLE_PRAGMAS) => return Err(stands_before()),
                     _ => {}
                 }
             }
         }
-        None
+        Err(because(format!("another header includes <{NAME}>")))
     }
 
     /// The text of the header.
@@ -158,7 +178,7 @@ impl<'a> Preamble<'a> {
     /// The precompiled headers, if they change nothing. They are made when they are first needed.
     pub fn headers(&self, cache: &Cache) -> Result<FirstHeaders> {
         if !self.changes_nothing()? {
-            return Ok(FirstHeaders::none());
+            return Err(because(format!("a macro before <{NAME}> changes its code")));
         }
         let mut bare = self.compiler.bare();
         bare.words.push(standard_header::fallback(cache)?);
@@ -169,15 +189,17 @@ impl<'a> Preamble<'a> {
             console::note(&format!("precompiling <{NAME}>, once for this compiler and these flags"));
             if let Err(error) = precompile(&bare.with(bare.words.clone(), &entry.path), &entry, &self.text())
             {
-                console::note(&format!("building without that: {error:#}"));
-                return Ok(FirstHeaders::none());
+                return Err(because(format!("that could not be made: {error:#}")));
             }
         }
         // A header of the user's may take a standard one's place.
         let listed = fs::read_to_string(entry.path.join("files")).unwrap_or_default();
         let read = self.dependencies.files.iter().filter(|file| !self.own_files.contains(file.as_path()));
         let reads_the_same = listed.lines().map(Path::new).eq(read.take(listed.lines().count()));
-        Ok(if reads_the_same { FirstHeaders::in_folder(entry.path) } else { FirstHeaders::none() })
+        if !reads_the_same {
+            return Err(because("a header of yours takes the place of a standard one"));
+        }
+        Ok(FirstHeaders::in_folder(entry.path))
     }
 }
 
@@ -233,12 +255,19 @@ fn is_heeded(definition: &str) -> bool {
         || name.ends_with("_SOURCE")
 }
 
-/// The lines of preprocessed text that are code, and each pragma where it first stands.
+/// The lines of preprocessed text that are code, and each pragma where it first stands. The system's `assert.h` is left
+/// out: the language has that one header read anew each time, and most C libraries then repeat its declarations.
 fn code_of(preprocessed: &str) -> Vec<&str> {
     let mut pragmas = HashSet::new();
     let mut code = Vec::new();
+    let mut is_in_assert = false;
     for line in preprocessed.split('\n') {
         match line.as_bytes() {
+            // The flag 3 marks a system's header.
+            [b'#', b' ', ..] => {
+                is_in_assert = line.split_once("assert.h\"").is_some_and(|(_, flags)| flags.contains('3'))
+            }
+            _ if is_in_assert => {}
             [] => {}
             [b'#', b'p', ..]
                 if IDLE_PRAGMAS.iter().any(|idle| line.contains(idle)) || !pragmas.insert(line) => {}

@@ -63,7 +63,7 @@ impl Source {
             self.shown.display()
         );
         let files = if self.runs_among_its_files { Some(copy) } else { None };
-        Ok(Runnable { variables, files, python_script, ..Runnable::of_words(words) })
+        Ok(Runnable { variables, files, python_script, why_slow: self.why_slow, ..Runnable::of_words(words) })
     }
 
     /// `PYTHONPATH` with the folders that `-I` names before the user's own, if there are any.

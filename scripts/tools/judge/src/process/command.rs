@@ -19,6 +19,8 @@ pub struct Runnable {
     pub mirror: Option<PathBuf>,
     /// For a Python source, which of its words is the script.
     pub python_script: Option<usize>,
+    /// What to say beside a TLE.
+    pub why_slow: Option<&'static str>,
 }
 
 #[derive(Clone, Debug)]
@@ -61,6 +63,7 @@ impl Runnable {
             files: None,
             mirror: None,
             python_script: None,
+            why_slow: None,
         }
     }
 

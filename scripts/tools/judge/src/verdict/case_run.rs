@@ -227,6 +227,11 @@ impl CaseRun<'_> {
         {
             cause += &format!("\n{hint}");
         }
+        if verdict == Verdict::TLE
+            && let Some(why) = self.solution.why_slow
+        {
+            cause += &format!("\n{why}");
+        }
         Ok(Judgement { verdict, cause, solution, compared: false, messages: Vec::new(), dialogue: None })
     }
 }

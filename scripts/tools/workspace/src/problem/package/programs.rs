@@ -70,19 +70,31 @@ pub fn program(path: &Path, declared: &Declared, languages: &Languages) -> Resul
 /// Kattis defines no `ONLINE_JUDGE`, gives Java a small stack, runs Python on PyPy, and starts a folder's program
 /// among that folder's files.
 pub fn adapt(source: &mut Source, is_declared_python_2: bool) {
+    source.runs_among_its_files = source.path.is_dir();
+    source.language.undefine_online_judge();
+    match source.language.family {
+        Family::Python => run_on_pypy(source, is_declared_python_2),
+        Family::Java => replace_in_commands(source, |word| word.replace("{stack}", JAVA_STACK_MEGABYTES)),
+        _ => {}
+    }
+}
+
+fn run_on_pypy(source: &mut Source, is_declared_python_2: bool) {
     let first_line = fs::read(&source.main).unwrap_or_default().into_iter().take_while(|&byte| byte != b'\n');
     let first_line = String::from_utf8_lossy(&first_line.collect_vec()).into_owned();
     let is_python_2 = is_declared_python_2 || first_line.starts_with("#!") && first_line.contains("python2");
     let [fast, usual] = if is_python_2 { ["pypy", "python2"] } else { ["pypy3", "python3"] };
     let python = if is_installed(fast) { fast } else { usual };
+    if python == usual && source.language.run.0[0] == "python3" {
+        source.why_slow =
+            Some("it ran on CPython, as PyPy is not installed; its judge has PyPy, which is faster");
+    }
+    replace_in_commands(source, |word| if word == "python3" { python.into() } else { word.into() });
+}
 
-    source.runs_among_its_files = source.path.is_dir();
-    source.language.undefine_online_judge();
-    for Words(words) in source.language.commands_mut() {
-        for word in words {
-            *word =
-                if word == "python3" { python.into() } else { word.replace("{stack}", JAVA_STACK_MEGABYTES) };
-        }
+fn replace_in_commands(source: &mut Source, replacement: impl Fn(&str) -> String) {
+    for word in source.language.commands_mut().flat_map(|Words(words)| words) {
+        *word = replacement(word);
     }
 }
 
