@@ -26,6 +26,29 @@ fn the_count_and_the_chances_have_limits() {
 }
 
 #[test]
+fn each_limit_is_allowed_and_the_next_number_is_not() {
+    assert_eq!(output("", "1 100 0 2147483647"), "2147483647.000\n");
+    assert_eq!(output("", "1 0 100 -2147483648"), "-2147483648.000\n");
+    refuses("", "1 -1 0 5", "", "line 1: p must be at least 0, found -1");
+    refuses("", "1 0 101 5", "", "line 1: q must be at most 100, found 101");
+    refuses(
+        "",
+        "1 0 0 -2147483649",
+        "",
+        "line 1: card 1 of 1 must be at least -2147483648, found -2147483649",
+    );
+    let deck = format!("201 0 0 {0}2147483648 {0}", "1 ".repeat(100));
+    refuses("", &deck, "", "line 1: card 101 of 201 must be at most 2147483647, found 2147483648");
+}
+
+#[test]
+fn a_listing_holds_200_cards() {
+    let is_cut =
+        |count| output("--explain", &format!("{} 50 50 {}", count, "1 ".repeat(count))).contains("cut");
+    assert_eq!([is_cut(200), is_cut(201)], [false, true]);
+}
+
+#[test]
 fn values_after_the_last_card_get_one_warning() {
     let warning = "draw-cards: line 2: warning: ignored what follows the last card\n";
     assert_eq!(run("", format!("{}\n7 x\n8", SAMPLE)), (0, ANSWER.into(), warning.into()));

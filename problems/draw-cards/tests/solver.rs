@@ -109,6 +109,12 @@ fn large_decks_agree_with_dealing_and_with_exact_sums() {
     evenly_rising_decks_score_within_the_promise([9_999_999, 10_000_000]);
 }
 
+#[test]
+fn a_deck_of_exactly_2000_cards_has_the_recurrences_bits() {
+    let cards: Vec<_> = (0..2000).map(|place| place * place % 1009).collect();
+    assert_eq!(score(&cards, 37, 41).to_bits(), recurrence(&cards, 37, 41).to_bits());
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(300) })]
 

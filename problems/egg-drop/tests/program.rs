@@ -37,6 +37,21 @@ fn code_jam_refuses_drops_that_no_eggs_make_enough() {
 }
 
 #[test]
+fn code_jam_prints_minus_one_from_two_to_the_32_floors_on() {
+    let answers = output("--judge codejam", "2\n1 4294967295 1\n1 4294967296 1");
+    assert_eq!(answers, "Case #1: 4294967295 1 1\nCase #2: -1 1 1\n");
+}
+
+#[test]
+fn floors_and_eggs_may_fill_64_bits_and_no_more() {
+    assert_eq!(output("", "18446744073709551615 18446744073709551615\n0 1"), "64\n0\n");
+    let limit = "must be at most 18446744073709551615, found 18446744073709551616";
+    refuses("", "18446744073709551616 1", "", &format!("line 1: floors {}", limit));
+    refuses("", "1 18446744073709551616", "", &format!("line 1: eggs {}", limit));
+    refuses("", "-1 1", "", "line 1: floors must be at least 0, found -1");
+}
+
+#[test]
 fn a_wrong_judge_or_mix_of_flags_is_refused() {
     let names = "nowcoder, timus, uva, poj, kattis, codejam";
     refuses("--judge spoj", SAMPLE, "", &format!("unknown judge \"spoj\"; choose from {}", names));

@@ -34,6 +34,7 @@ fn replay(floors: u64, mut eggs: u64, secret: u128) -> u64 {
 fn the_classic_schedule_closes_in_on_floor_100() {
     let floors: Vec<_> = schedule(100, 2).map(|throw| throw.floor).collect();
     assert_eq!(floors, [14, 27, 39, 50, 60, 69, 77, 84, 90, 95, 99, 100]);
+    assert!(schedule(100, 2).all(|throw| !throw.breaks));
 }
 
 #[test]

@@ -54,6 +54,25 @@ fn strategies_fit_a_terminal() {
 }
 
 #[test]
+fn a_tree_is_whole_up_to_200_and_says_when_it_is_cut() {
+    let cut = "... only the top 4 levels are drawn";
+    assert!(!output("--explain", "200").contains("only the top") && output("--explain", "201").contains(cut));
+}
+
+#[test]
+fn a_folded_line_carries_the_branch_only_if_more_is_drawn_below() {
+    let tree = output("--explain", "1000000000000000000");
+    let lines: Vec<_> = tree.lines().collect();
+    let mut kinds = std::collections::HashSet::new();
+    for pair in lines.windows(2).filter(|pair| pair[0].ends_with(':')) {
+        let depth = pair[0].chars().take_while(|mark| !mark.is_ascii_digit() && *mark != '*').count() / 3;
+        assert_eq!(pair[1].contains("│ guess"), depth < 3, "{:?}", pair);
+        kinds.insert(depth < 3);
+    }
+    assert_eq!(kinds.len(), 2);
+}
+
+#[test]
 fn the_marked_guesses_add_up_to_the_answer() {
     for n in 2..=200 {
         let tree = output("--explain", &n.to_string());

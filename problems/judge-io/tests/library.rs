@@ -191,9 +191,35 @@ fn a_stream_reads_nothing_until_it_is_used() {
 }
 
 #[test]
+fn an_empty_stream_waits_for_no_source() {
+    struct Waiting;
+    impl Source<std::io::Empty> for Waiting {
+        fn next_token(&mut self) -> Option<&str> {
+            panic!("it would wait")
+        }
+        fn is_empty(&mut self) -> bool {
+            panic!("it would wait")
+        }
+    }
+    let run = program(|io| io.print(read_value!(from Waiting, with io.stream("term", 0, 0..=9)).len()));
+    assert_eq!(run(b""), "0: 0");
+}
+
+#[test]
+fn the_input_ends_only_after_a_streams_last_item_wherever_a_block_ends() {
+    let run = program(|io| {
+        input! { from io.source(), count: u32, terms: with io.stream("term", count, 0..=9) }
+        io.print(terms.filter(|_| io.at_end()).count());
+    });
+    for count in 31..=35 {
+        assert_eq!(run(format!("{count} {}{}", "1 ".repeat(count), "\n".repeat(99)).as_bytes()), "0: 1");
+    }
+}
+
+#[test]
 fn a_token_may_have_a_byte_less_than_16_mib() {
     let run = program(|io| io.print(read_value!(from io.source(), String).len()));
-    assert_eq!(run(&vec![b'x'; (16 << 20) - 1]), "0: 16777215");
+    assert_eq!(run(format!(" {}", "x".repeat((16 << 20) - 1)).as_bytes()), "0: 16777215");
     assert_eq!(run(&vec![b'x'; 16 << 20]), "2: p: cannot read input: a token has 16 MiB");
 }
 

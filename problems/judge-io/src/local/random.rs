@@ -13,11 +13,13 @@ impl Random {
     pub fn from_arguments(io: &Io) -> Self {
         let argument = |i| std::env::args_os().nth(i)?.into_string().ok();
         match (argument(1), argument(2).and_then(|size| size.parse().ok())) {
-            (Some(seed), Some(size @ 1..=100)) => {
-                Random { state: seed.bytes().fold(0, |state, byte| step(state ^ u128::from(byte))), size }
-            }
+            (Some(seed), Some(size @ 1..=100)) => Random::new(&seed, size),
             _ => io.fail("expected the arguments SEED and SIZE (1..100)".to_string()),
         }
+    }
+
+    fn new(seed: &str, size: u64) -> Self {
+        Random { state: seed.bytes().fold(0, |state, byte| step(state ^ u128::from(byte))), size }
     }
 
     /// Any number in `min..=max`, all equally likely.
@@ -51,6 +53,32 @@ fn step(state: u128) -> u128 {
 #[cfg(test)]
 mod tests {
     use super::Random;
+    use std::collections::{BTreeMap, HashSet};
+
+    /// How often each number comes in 100 draws, to the nearest whole.
+    fn percents(size: u64, draw: impl Fn(&mut Random) -> u64) -> Vec<(u64, u64)> {
+        let mut random = Random::new("1", size);
+        let mut counts = BTreeMap::new();
+        for _ in 0..1_000_000 {
+            *counts.entry(draw(&mut random)).or_insert(0) += 1;
+        }
+        counts.into_iter().map(|(number, count)| (number, (count + 5000) / 10_000)).collect()
+    }
+
+    #[test]
+    fn each_kind_of_number_comes_as_often_as_it_should() {
+        assert_eq!(percents(1, |random| random.uniform(3, 6)), [(3, 25), (4, 25), (5, 25), (6, 25)]);
+        assert_eq!(percents(1, |random| random.edgy(3, 6)), [(3, 31), (4, 19), (5, 19), (6, 31)]);
+        // The cap is half the size here, and an eighth more of the draws come to it.
+        let counts = percents(16, |random| random.count(100));
+        assert_eq!((counts.len(), counts[0], counts[7]), (8, (1, 11), (8, 22)));
+    }
+
+    #[test]
+    fn no_two_seeds_give_the_same_numbers() {
+        let firsts = (0..1000).map(|seed| Random::new(&seed.to_string(), 1).uniform(0, u64::MAX));
+        assert_eq!(firsts.collect::<HashSet<_>>().len(), 1000);
+    }
 
     #[test]
     fn a_count_takes_any_limit() {
