@@ -11,7 +11,7 @@ def depth():
     except RecursionError:
         return 0
 print(sys.argv, sys.path, sorted(globals()), __name__, __file__, sorted(os.environ.items()))
-print(os.listdir('.'), hasattr(random, 'spoilt'), gc.isenabled(), threading.active_count())
+print(os.listdir('.'), hasattr(random, 'spoilt'), gc.isenabled(), sys.gettrace(), threading.active_count())
 print(sys._getframe().f_back is None, sys.implementation.name == 'pypy' or depth())
 print([(one.encoding, one.errors, one.line_buffering, one.seekable()) for one in (sys.stdin, sys.stdout, sys.stderr)])
 print(resource.getrlimit(resource.RLIMIT_STACK), signal.getsignal(signal.SIGINT), len(os.listdir('/dev/fd')))
@@ -65,6 +65,7 @@ mod needs_python {
         desk.write("one.py", "print(1)");
         for code in [
             "out = open(1, 'w')\nout.write('1')",
+            "import os\nclass A:\n    def __del__(self, write=os.write): write(1, b'1')\na = A()",
             "import atexit\natexit.register(print, 1)",
             "import threading, time\nthreading.Thread(target=lambda: (time.sleep(0.02), print(1))).start()",
             "import sys\nprint(1)\nsys.exit()",
@@ -76,6 +77,7 @@ mod needs_python {
         }
         for (code, end) in [
             ("import sys\nsys.exit(7)", "crashed with status 7 *"),
+            ("try:\n    raise SystemExit(8)\nfinally:\n    print()", "crashed with status 8 *"),
             ("1 / 0", "crashed with status 1 *ZeroDivisionError*"),
             ("import os\nos.kill(os.getpid(), 9)", "crashed with SIGKILL *"),
             ("while True: pass", "did not finish *"),

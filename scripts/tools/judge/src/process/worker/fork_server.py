@@ -15,6 +15,8 @@ import sys
 modules_at_start = set(sys.modules)
 import _socket
 import ast
+from opcode import opname
+from types import FrameType
 
 for module in set(sys.modules) - modules_at_start:
     del sys.modules[module]
@@ -23,6 +25,8 @@ STANDARD_FOLDER = os.path.dirname(os.__file__)
 LONGEST_REQUEST = 1 << 16
 # The standard modules that do something when they are imported, or that cannot be forked.
 RESTLESS = {"antigravity", "ctypes", "multiprocessing", "readline", "this", "tkinter", "turtle"}
+# In a child, the frame of the script once that has started.
+main_frames: list[FrameType] = []
 
 
 def is_standard(name: str) -> bool:
@@ -65,20 +69,35 @@ def preload(script: str) -> None:
             raise ImportError(f"{name} takes the place of a standard module")
 
 
+def catch_main_frame(frame: FrameType, event: str, argument: object) -> None:
+    """Traces calls only until the script starts."""
+    if frame.f_globals.get("__name__") == "__main__":
+        main_frames.append(frame)
+        sys.settrace(None)
+
+
 def exit_quickly() -> None:
     """Skips the clearing of every module, which takes longer than a small script, where nothing could tell."""
-    # CPython up to 3.14 takes this name away if the script ran to its end, and not after `sys.exit`.
-    has_succeeded = not hasattr(sys.modules["__main__"], "__file__") and not hasattr(sys, "last_value")
+    # The status is known to be 0 only if the script ran to its end, and raised nothing.
+    has_succeeded = any(opname[frame.f_code.co_code[frame.f_lasti]].startswith("RETURN") for frame in main_frames)
     # An open file is among the objects that have a finalizer.
-    if not has_succeeded or any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects()))):
-        return
+    has_finalizer = any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects())))
+    if has_succeeded and not has_finalizer and flush_streams():
+        os._exit(0)
+    # Python must be able to free the script's variables.
+    main_frames.clear()
+    gc.unfreeze()
+
+
+def flush_streams() -> bool:
+    """Returns whether that worked. If not, it is for Python to say so."""
     try:
         for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
             if stream is not None:
                 stream.flush()
     except Exception:
-        return
-    os._exit(0)
+        return False
+    return True
 
 
 def become_run(arguments: list[bytes], streams: list[int], folder: str) -> None:
@@ -92,6 +111,8 @@ def become_run(arguments: list[bytes], streams: list[int], folder: str) -> None:
     getattr(sys, "orig_argv", []).extend(sys.argv[1:])
     if "random" in sys.modules:
         sys.modules["random"].seed()
+    if sys.implementation.name == "cpython":
+        sys.settrace(catch_main_frame)
 
 
 def serve() -> None:
@@ -100,7 +121,7 @@ def serve() -> None:
     with open(os.devnull, "w") as nowhere:
         os.dup2(nowhere.fileno(), 2)
     folder = os.getcwd()
-    if sys.implementation.name == "cpython" and (3, 7) <= sys.version_info < (3, 15):
+    if sys.implementation.name == "cpython":
         atexit.register(exit_quickly)
     preload(sys.argv[0])
     # The collector then leaves the server's objects alone, so a child need not copy their pages.
