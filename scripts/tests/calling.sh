@@ -6,7 +6,7 @@ set -eu
 
 build_problems
 mkdir links
-for name in bench bundle check generate new stress test; do
+for name in bench bundle check generate new run stress test; do
     ln -s "$root/scripts/$name.sh" "links/$name.sh"
     # shellcheck disable=SC2086 # TEST_SHELL may be two words.
     expect 0 "Usage: $name.sh*" ${TEST_SHELL:-sh} "links/$name.sh" --help
@@ -21,6 +21,8 @@ expect 0 'referee [0-9]*' script check --version
 expect 2 '*check.sh: the build failed' env RUSTC=false "$root/scripts/check.sh" egg-drop
 
 expect 0 'bundle.sh: the file passes *// Problem: egg-drop. Judge: leetcode-887.*' script bundle egg-drop leetcode-887
+
+expect 0 14 sh -c 'echo 100 2 | "$0" egg-drop' "$root/scripts/run.sh"
 
 echo 1 >case.in
 echo 1 >case.out
