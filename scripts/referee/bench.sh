@@ -27,17 +27,44 @@ row 'the same with its last line wrong' ./judged /dev/null '`diff -b`' ./bare /d
 build "$(view_of guess-number)" --release --bins --examples
 cp "$bin/guess-number" solution
 for role in generator reference; do cp "$bin/guess-number-$role" $role; done
-program bare 'run=0
-while [ $run -lt 1000 ]; do
-    ./generator $run $((1 + run / 10)) >input && ./reference <input >expected && ./solution <input >found &&
-        cmp expected found && run=$((run + 1)) || exit
-done'
-program judged 'exec "$root/scripts/stress.sh" --jobs "$JOBS" --runs 1000 --seed 1 \
-    --generator ./generator --reference ./reference -- ./solution'
-JOBS=1
-row 'stress.sh, 1,000 passing runs' ./judged /dev/null 'a shell loop with `cmp`' ./bare /dev/null
-JOBS=2
-row 'the same with `--jobs 2`' ./judged /dev/null 'that loop' ./bare /dev/null
+
+# stress_row WORK GENERATOR REFERENCE SOLUTION OPTION...: the shell loop starts `python` for a .py, and `sum` for sum.cpp.
+stress_row() {
+    work=$1 generator=$2 reference=$3 solution=$4
+    shift 4
+    program judged "exec \"\$root/scripts/stress.sh\" --runs 1000 --seed 1 $* \\
+        --generator $generator --reference $reference -- $solution"
+    program bare "$(echo "run=0
+        while [ \$run -lt 1000 ]; do
+            $generator \$run \$((1 + run % 200 / 2)) >input && $reference <input >expected && $solution <input >found &&
+                cmp expected found && run=\$((run + 1)) || exit
+        done" | sed 's|[a-z]*\.py|"$python" &|g; s|sum\.cpp|./sum|')"
+    ./judged >/dev/null 2>&1
+    row "$work" ./judged /dev/null 'a shell loop with `cmp`' ./bare /dev/null
+}
+stress_row 'stress.sh, 1,000 passing runs of three compiled programs' ./generator ./reference ./solution
+
+cat >gen.py <<'END'
+import random, sys
+
+seed, size = map(int, sys.argv[1:])
+random.seed(seed)
+n = random.randint(1, size)
+print(n)
+print(*(random.randint(1, 100) for _ in range(n)))
+END
+printf 'input()\nprint(sum(map(int, input().split())))\n' | tee brute.py >main.py
+cat >sum.cpp <<'END'
+#include <bits/stdc++.h>
+int main() { int n, sum = 0; std::cin >> n; for (int term; n-- && std::cin >> term;) sum += term; std::cout << sum << "\n"; }
+END
+# The loop does not pay for a shim such as pyenv's.
+if python=$(python3 -c 'import sys; print(sys.executable)') && g++ -O2 sum.cpp -o sum; then
+    export python
+    stress_row 'the same for `gen.py`, `brute.py` and C++' gen.py brute.py sum.cpp
+    stress_row 'those with `--jobs 1`' gen.py brute.py sum.cpp --jobs 1
+    stress_row 'the same for three in Python' gen.py brute.py main.py
+fi
 
 cat >main.cpp <<'END'
 #include <bits/stdc++.h>
@@ -61,6 +88,8 @@ if g++ -O2 main.cpp -o built; then
     program bare 'exec "$root/scripts/check.sh" --cases cases/0.in -- ./built'
     ./judged >/dev/null
     row 'check.sh on C++ with no edit' ./judged /dev/null 'the check of its binary' ./bare /dev/null
+    program judged 'exec "$root/scripts/run.sh" main.cpp'
+    row 'run.sh on C++ with no edit' ./judged cases/0.in 'its binary' ./built cases/0.in
 fi
 
 start_problem trial-edit

@@ -13,6 +13,8 @@ use std::time::Instant;
 
 const MIN_ROUNDS: usize = 6;
 const MIN_SECONDS: u64 = 6;
+/// A pair that has taken this long may do with fewer rounds.
+const LONG_SECONDS: u64 = 60;
 /// The rounds are cut into so many parts, to see whether each gives the same ratio.
 const PARTS: usize = 3;
 
@@ -43,6 +45,11 @@ fn ratio(rounds: &[[Run; 2]]) -> f64 {
     median(rounds.iter().map(|[a, b]| a.milliseconds / b.milliseconds))
 }
 
+fn are_enough(rounds: usize, seconds: u64) -> bool {
+    let fills_parts = rounds.is_multiple_of(PARTS);
+    fills_parts && (rounds >= MIN_ROUNDS && seconds >= MIN_SECONDS || seconds >= LONG_SECONDS)
+}
+
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let [a, a_input, b, b_input] = &arguments[..] else {
@@ -50,7 +57,7 @@ fn main() -> Result<()> {
     };
     let mut rounds = Vec::new();
     let start = Instant::now();
-    while rounds.len() < MIN_ROUNDS || start.elapsed().as_secs() < MIN_SECONDS || rounds.len() % PARTS != 0 {
+    while !are_enough(rounds.len(), start.elapsed().as_secs()) {
         rounds.push([measure(a, a_input)?, measure(b, b_input)?]);
     }
     let [a_time, b_time] = [0, 1].map(|side| median(rounds.iter().map(|round| round[side].milliseconds)));

@@ -24,3 +24,17 @@ exec project/scripts/bundle.sh trial-bundle codeforces >bundled.rs 2>/dev/null'
 program compiled 'exec rustc -O --edition 2024 -A warnings bundled.rs -o bundled.exe'
 ./bundled
 row 'bundle.sh after an edit of an itertools solution' ./bundled /dev/null '`rustc -O` on its file' ./compiled /dev/null
+
+if python3 --version >/dev/null; then
+    mkdir -p modules/library modules/cases
+    for name in a b c d e; do
+        input modules/library/$name.py 'for (i = 0; i < 50; i++) printf "def f%d(n):\n    return n + %d\n\n\n", i, i'
+    done
+    printf 'from library import a, b, c, d, e\n\nprint(e.f1(int(input())))\n' >modules/main.py
+    echo 1 >modules/cases/1.in
+    echo 2 >modules/cases/1.out
+    for script in bundle check; do
+        program $script "cd modules && echo '# an edit' >>main.py && exec ../project/scripts/$script.sh main.py --cases cases 2>/dev/null"
+    done
+    row 'bundle.sh after an edit of Python with five modules' ./bundle /dev/null check.sh ./check /dev/null
+fi
