@@ -65,7 +65,9 @@ mod needs_python {
         desk.write("one.py", "print(1)");
         for code in [
             "out = open(1, 'w')\nout.write('1')",
-            "import os\nclass A:\n    def __del__(self, write=os.write): write(1, b'1')\na = A()",
+            // PyPy calls no finalizer at its end.
+            "import os, sys\nclass A:\n    def __del__(self, write=os.write): write(1, b'1')\n\
+             a = print(1) if sys.implementation.name == 'pypy' else A()",
             "import atexit\natexit.register(print, 1)",
             "import threading, time\nthreading.Thread(target=lambda: (time.sleep(0.02), print(1))).start()",
             "import sys\nprint(1)\nsys.exit()",
