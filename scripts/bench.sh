@@ -4,6 +4,9 @@
 # Times whole processes side by side, and prints a table of median times, their
 # ratio, its spread and peak memory. The rows are in each crate's bench.sh. The
 # status is 1 if two outputs disagree.
+#
+#   bench.sh
+#   bench.sh >figures.md
 set -eu
 . "$(dirname -- "$(readlink -f -- "$0")")/lib/common.sh"
 

@@ -3,17 +3,19 @@
 #        bundle.sh --list
 #        bundle.sh --warm PROBLEM
 #
-# Prints one file that JUDGE takes as it is, after building it as JUDGE does
-# and judging it on the problem's cases. C and C++ get your headers, Rust gets its
-# crates, and any other language is printed as it is.
+# Prints one file to submit, with your headers, modules or crates in it. First it
+# builds that file as JUDGE does, and judges it on the problem's cases.
 #
-# In a problem's folder, that is the PROBLEM. FILE is any source file. JUDGE is one
-# in scripts/judges.toml or in the problem's `submissions`. With none, it is the one
-# that the problem came from, or else `default`, which stands for any judge.
+#   bundle.sh >/tmp/one.cpp           in a problem's folder, for the judge it came from
+#   bundle.sh v2.py codeforces
+#   bundle.sh egg-drop leetcode-887
+#
+# JUDGE is one in scripts/judges.toml or in the problem's `submissions`, or
+# `default`, which stands for any judge.
 #
 #   --solution F  bundle this file in the PROBLEM's folder
-#   --flags WORDS find headers, and choose the standard, as these flags say
-#   --cases DIR   judge the file on these cases; check.sh's limits, ways of
+#   --flags WORDS find headers and modules, and choose the standard, by these flags
+#   --cases PATH  judge the file on these cases; check.sh's limits, ways of
 #                 comparing, checker and interactor may go with it
 #   --no-check    build the file, but do not judge it
 #   --list        print `PROBLEM JUDGE` for each submission of each problem

@@ -1,13 +1,14 @@
 #!/bin/sh
-# Usage: check.sh [PROBLEM[/GROUP[/NAME]]...] [OPTION...] [-- COMMAND...]
+# Usage: check.sh [PROBLEM | CASES | FILE]... [OPTION...] [-- COMMAND...]
 #
-# Judges the workspace's programs on their cases, or any COMMAND. Given only a
-# PROBLEM, a COMMAND gets its sample, edge and generated groups. A path in a
-# problem or its cases chooses that, and abc415 chooses every abc415-*. With
-# no PROBLEM, it is the one in the current folder, or else all.
+# Judges a solution on its problem's cases. In a problem's folder, that is the
+# PROBLEM. Elsewhere, with no operand, it judges every problem.
 #
-#   --cases DIR           judge the cases under DIR, or one input file; needs one
-#                         PROBLEM or a COMMAND
+#   check.sh v2.cpp 2                      another solution, on the second sample
+#   check.sh --show --cases in.txt         an input of your own
+#   check.sh egg-drop/edge -- mine.py      any COMMAND, on one group of cases
+#
+#   --cases PATH          judge the cases under a folder, or one input file
 #   --package DIR         the same for a Kattis package, with its limits and its
 #                         validator; alone, it judges the package's submissions
 #   --solution FILE       judge this file in the PROBLEM's folder

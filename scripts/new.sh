@@ -7,6 +7,9 @@
 # copy of scripts/template, and the folder testcases/NAME/sample for its cases.
 # NAME is a letter, then letters, digits, `-` and `_`, as in abc300-a.
 #
+#   new.sh abc300-a abc300-b
+#   new.sh --listen --template ~/my.cpp
+#
 #   --template PATH copy this folder instead, or this source file as main.EXT
 #   --listen        take a problem or a whole contest, with samples and limits,
 #                   from the browser extension Competitive Companion

@@ -4,6 +4,9 @@
 # Runs the files in scripts/tests and Cargo's tests, all but the slow ones that
 # .ci/run adds. A problem takes part once it has a folder `tests`. They run in a
 # copy of the project, so your other problems, cases and settings play no part.
+#
+#   test.sh
+#   TEST_SHELL='busybox sh' test.sh    run the scripts under that shell
 set -eu
 . "$(dirname -- "$(readlink -f -- "$0")")/lib/common.sh"
 
