@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use std::fs::{self, Permissions};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::{Child, Command};
 use std::sync::mpsc;
 use std::thread;
@@ -155,8 +155,28 @@ fn the_template_is_copied_whatever_it_holds() {
 }
 
 #[test]
+fn a_link_in_a_template_leads_to_the_same_library_or_else_stays_in_the_copy() {
+    let project = Desk::new();
+    project.write("library/dsu.h", "mine").write("far/too/deep/Cargo.toml", MANIFEST);
+    project.write("far/too/deep/src/main.rs", "fn main() {}");
+    symlink("../../../library", project.path("far/too/deep/outer")).unwrap();
+    symlink("src", project.path("far/too/deep/inner")).unwrap();
+    symlink("../../library", project.path("scripts/template/level")).unwrap();
+    let deep = project.path("far/too/deep");
+    assert_eq!(finish(project.spawn(&["a", "--template", deep.to_str().unwrap()])).0, 0);
+    assert_eq!(finish(project.spawn(&["b"])).0, 0);
+
+    assert_eq!(fs::read(project.path("problems/a/outer/dsu.h")).unwrap(), b"mine");
+    for (link, to) in [("problems/a/inner", "src"), ("problems/b/level", "../../library")] {
+        assert_eq!(fs::read_link(project.path(link)).unwrap().to_str(), Some(to));
+    }
+}
+
+#[test]
 fn problems_are_made_all_or_none() {
     let project = Desk::new();
+    let lock = "[[package]]\nname = 'rand'\nsource = 'registry'";
+    project.write("scripts/Cargo.lock", lock).refuses(&["a", "rand"], "the name 'rand' is taken");
     project.refuses(&["a", "1st"], "a NAME is a letter");
     project.refuses(&["a", "OWN"], "the name 'OWN' is taken");
     project.refuses(&["a-b", "a_b"], "the name 'a_b' is taken");
