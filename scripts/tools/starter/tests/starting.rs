@@ -448,6 +448,10 @@ fn a_corrected_sample_is_saved_and_the_old_one_is_kept_out_of_the_cases() {
     let found = judge::cases::find(&folder).unwrap();
     assert_eq!(found.cases.len(), 3);
     assert!(found.skipped.iter().all(|(file, _)| file.extension().unwrap() == "old"));
+
+    // A sample that moves up is saved under its new number, before another takes its old one.
+    sent(&["II", "new"]);
+    assert_eq!(["1.out", "2.out"].map(|file| fs::read_to_string(folder.join(file)).unwrap()), ["II", "new"]);
 }
 
 #[test]
