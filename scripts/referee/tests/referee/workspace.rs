@@ -114,6 +114,8 @@ fn a_prefix_chooses_a_contest_unless_it_names_a_problem() {
     run(&desk, "check p").is(0, "*4 passed, 0 failed");
     run(&desk, "generate abc1").is(0, "generate.sh: abc1-a has no generator*abc1-c has no generator*");
     run(&desk, "check abc").is(2, "check.sh: unknown problem 'abc'; *");
+    desk.write("problems/notes/ideas.md", "").write("testcases/notes/1.in", "");
+    run(&desk, "check notes").is(2, "check.sh: problems/notes has no crate, and no main.EXT *");
 }
 
 #[test]

@@ -141,3 +141,45 @@ fn matches(requirement: &str, version: &str) -> bool {
     };
     requirement.matches(&version)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::languages::Languages;
+
+    fn judges(table: &str) -> OnlineJudges {
+        OnlineJudges(read_toml(FILE, table).unwrap())
+    }
+
+    #[test]
+    fn a_judge_has_a_crate_at_an_older_or_newer_compatible_version() {
+        let judge = judges("a.crates = { itertools = '0.14', regex = '1.5.2' }").builder_of("a");
+        for (package, version, has) in [
+            ("itertools", "0.14.3", true),
+            ("itertools", "0.13.0", false),
+            ("itertools", "0.15.0", false),
+            ("regex", "1.0.0", true),
+            ("regex", "1.11.1", true),
+            ("regex", "2.0.0", false),
+            ("rand", "0.14.0", false),
+        ] {
+            assert_eq!(judge.has_crate(package, version), has, "{package} {version}");
+        }
+    }
+
+    #[test]
+    fn the_headers_are_those_of_every_judge() {
+        assert_eq!(judges("a.headers = ['atcoder']\nb.headers = ['boost']").headers(), ["atcoder", "boost"]);
+    }
+
+    #[test]
+    fn java_runs_with_online_judge_only_where_its_judge_defines_that() {
+        let languages = "java = { extensions = ['java'], run = 'java -DONLINE_JUDGE=true Main' }";
+        let languages = Languages::parse(languages).unwrap();
+        let judges = judges("usual = {}\nnone.defines = ['OTHER']\nnot-java.java-defines = []");
+        for (name, is_defined) in [("usual", true), ("none", false), ("not-java", false)] {
+            let Words(run) = judges.builder_of(name).adapt(languages.named("java").unwrap()).run;
+            assert_eq!(run.contains(&"-DONLINE_JUDGE=true".into()), is_defined, "{name}");
+        }
+    }
+}

@@ -48,3 +48,33 @@ pub fn without_carriage_return(mut bytes: Vec<u8>) -> Vec<u8> {
     }
     bytes
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::languages::Languages;
+    use std::os::unix::fs::PermissionsExt;
+
+    #[test]
+    fn a_python_file_whose_line_names_no_python_runs_as_a_plain_script() {
+        let languages =
+            Languages::parse("python = { extensions = ['py'], run = 'python3 {source}' }").unwrap();
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "#!/bin/sh -e\n").unwrap();
+        file.as_file().set_permissions(PermissionsExt::from_mode(0o755)).unwrap();
+        let language = apply(languages.named("python").unwrap().clone(), file.path());
+        assert!(language.family == Family::Other);
+        assert_eq!(language.run.0, ["/bin/sh", "-e", "{source}"]);
+    }
+
+    #[test]
+    fn only_a_shebang_loses_its_carriage_return() {
+        for (text, mended) in [
+            ("#!/bin/sh\r\necho\r\n", "#!/bin/sh\necho\r\n"),
+            ("#!/bin/sh\necho\r\n", "#!/bin/sh\necho\r\n"),
+            ("echo\r\n", "echo\r\n"),
+        ] {
+            assert_eq!(without_carriage_return(text.into()), mended.as_bytes());
+        }
+    }
+}

@@ -97,3 +97,19 @@ impl<'a> Macros<'a> {
         self
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reserved_guard_is_the_sources_own_unless_it_is_defined_already() {
+        let systems = HashSet::from(["_STDIO_H".to_string()]);
+        let mut macros = Macros::new(&["_SET_H".into()], &systems);
+        assert_eq!(macros.get("_DSU_H").is_defined(), None);
+        for (guard, is_defined) in [("_DSU_H", Some(false)), ("_SET_H", Some(true)), ("_STDIO_H", None)] {
+            macros.claim_guard(guard);
+            assert_eq!(macros.get(guard).is_defined(), is_defined, "{guard}");
+        }
+    }
+}

@@ -30,6 +30,14 @@ fn needs_cpp_a_source_with_no_header_of_its_own_is_printed_as_it_is() {
 }
 
 #[test]
+fn needs_cpp_no_other_pragma_counts_as_once() {
+    let main = "#include <stdio.h>\nint main() { int n = -1;\n#include \"step.h\"\n#include \"step.h\"\nprintf(\"%d\", n); }";
+    let trial = lone_file("pragmas", "main.c", main);
+    let source = passing(trial.write("step.h", "#pragma pack()\nn++;\n"), "atcoder");
+    assert_eq!(source.matches("n++;").count(), 2);
+}
+
+#[test]
 #[ignore = "slow; .ci/run runs it"]
 fn needs_cpp_each_header_stands_where_it_was_included() {
     let main = r#"#include <cstdio>
