@@ -103,6 +103,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_name_depends_on_the_judge_if_any_compiler_may_define_it() {
+        let systems = HashSet::from(["EOF".to_string()]);
+        let macros = Macros::new(&[], &systems);
+        for name in ["EOF", "WIN32", "__AVX2__", "_MSC_VER"] {
+            assert_eq!(macros.get(name).is_defined(), None, "{name}");
+        }
+        for name in ["LOCAL", "_DEBUG", "_mine", "MINE"] {
+            assert_eq!(macros.get(name).is_defined(), Some(false), "{name}");
+        }
+    }
+
+    #[test]
     fn a_reserved_guard_is_the_sources_own_unless_it_is_defined_already() {
         let systems = HashSet::from(["_STDIO_H".to_string()]);
         let mut macros = Macros::new(&["_SET_H".into()], &systems);

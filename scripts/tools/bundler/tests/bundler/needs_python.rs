@@ -101,6 +101,10 @@ fn an_optional_module_goes_in_only_if_the_program_fails_without_it() {
     assert_holds(&passing(&trial, "default"), &["ONE = 1"], &["AID"]);
     let notes = trial.command("default").arg("--no-check").output().unwrap().stderr;
     assert_holds(&String::from_utf8_lossy(&notes), &["warning: the file lacks aid, needed"], &[]);
+
+    trial.write("main.py", &format!("{}print(1)", attempt("aid")));
+    let (source, notes) = trial.bundle_and_notes("default");
+    assert_holds(&(source + &notes), &["passes 1 of 1"], &["AID", "warning"]);
 }
 
 #[test]

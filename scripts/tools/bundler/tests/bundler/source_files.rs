@@ -38,7 +38,6 @@ fn needs_cpp_no_other_pragma_counts_as_once() {
 }
 
 #[test]
-#[ignore = "slow; .ci/run runs it"]
 fn needs_cpp_each_header_stands_where_it_was_included() {
     let main = r#"#include <cstdio>
 #include "left.h" /* a comment
@@ -84,7 +83,6 @@ int one =
 }
 
 #[test]
-#[ignore = "slow; .ci/run runs it"]
 fn needs_cpp_a_judges_library_stays_a_line_wherever_it_is_found() {
     let main = "#include <atcoder/dsu>\n#include <own.h>\n#include <stdio.h>\nint main() { printf(\"%d\", dsu + own); }";
     let trial = lone_file("library", "main.c", main);
@@ -128,7 +126,6 @@ fn needs_cpp_the_file_is_built_with_the_judges_names_and_limits() {
 }
 
 #[test]
-#[ignore = "slow; .ci/run runs it"]
 fn needs_cpp_a_header_goes_in_wherever_some_judge_would_read_it() {
     let main = "#if !__INCLUDE_LEVEL__\n#include __FILE__\nint main() { printf(\"%d\", one + width + shared); }\n#else\n\
         #include <cstdio>\n#if __cplusplus > 202002L\n#include \"one.h\"\n#endif\n#include \"one.h\"\n\
