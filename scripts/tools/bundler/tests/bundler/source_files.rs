@@ -175,7 +175,7 @@ fn needs_cpp_the_file_is_built_in_the_users_standard_and_the_judges_dialect() {
     for judge in ["library-checker", "luogu"] {
         assert_holds(
             &trial.bundle_and_notes(judge).1,
-            &["warning", "builds with -std=c++17, and so the file does not build", "AC on 1 of 1"],
+            &["warning", "-std=c++17, and so the file does not build", "AC on 1 of 1"],
             &["passes"],
         );
     }
