@@ -39,9 +39,7 @@ expect 0 '* passed, 0 failed' script check old-sum -- ./submission
 cp -R "$stored/version-2/." copy
 expect 0 '*1 passed, 0 failed' script check httpdate
 # Its reference is right only for its generator's one input.
-expect 2 '*the reference fails httpdate/sample/1*' script stress httpdate --runs 3
-mv copy/testcases/httpdate/sample copy/testcases/httpdate/edge
-expect 0 '*3 passed, 0 failed*' script stress httpdate --runs 3
+expect 0 '*warning: the reference fails httpdate/sample/1*3 passed, 0 failed*' script stress httpdate --runs 3
 expect 0 '*the file passes 1 of 1 cases*Judge: school.*' script bundle httpdate school
 
 cp -R "$stored/version-3/." copy
