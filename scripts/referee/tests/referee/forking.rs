@@ -60,6 +60,7 @@ mod needs_python {
     }
 
     #[test]
+    #[ignore = "slow; .ci/run runs it"]
     fn a_script_ends_in_the_same_way() {
         let desk = Desk::new();
         desk.write("one.py", "print(1)");
@@ -93,6 +94,7 @@ mod needs_python {
     }
 
     #[test]
+    #[ignore = "slow; .ci/run runs it"]
     fn a_module_of_the_users_takes_the_place_of_a_standard_one() {
         let desk = Desk::new();
         desk.write("one.py", "print(1)").write("lib/sched.py", "print(1)").write("lib/a.py", "import sched");
@@ -114,6 +116,7 @@ mod needs_python {
     }
 
     #[test]
+    #[ignore = "slow; .ci/run runs it"]
     fn an_interpreter_that_cannot_be_forked_is_named_and_starts_afresh() {
         let desk = Desk::new();
         desk.script("a.py", "").write("a.py", "#!/usr/bin/env python3 -E\nprint(1)");

@@ -116,6 +116,7 @@ fn a_failure_shows_the_arguments_that_make_it() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn the_larger_samples_are_not_tried_once_the_reference_has_run_out_of_time_on_two() {
     let desk = problem("echo 7", "read n; echo $n >>\"$DESK/tried\"; [ $n = 7 ] || sleep 600; echo $n");
     for (name, input) in [("2", "1000\n"), ("3", "100\n"), ("4", "10\n")] {

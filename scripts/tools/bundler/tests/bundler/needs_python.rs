@@ -31,6 +31,7 @@ fn a_solution_with_no_module_to_join_is_printed_unchanged_and_with_no_false_warn
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_module_that_stays_an_import_is_named_unless_the_judge_has_it() {
     let code = "import sys\nif sys.version_info >= (3, 25):\n    import cppyy, resource\nprint(1)";
     let trial = lone_file("modules", "main.py", code);
@@ -68,6 +69,7 @@ fn a_module_goes_in_however_it_is_reached() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_text_keeps_its_meaning_whatever_its_quotes_and_encoding() {
     let trial = lone_file("texts", "main.py", "");
     let quotes = "from dataclasses import dataclass\r\n@dataclass\r\nclass A:\r\n    n: 'int'\r\n\
@@ -124,6 +126,7 @@ fn a_module_of_the_users_that_is_no_source_is_refused() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn an_installed_package_goes_in_if_it_is_pure_and_can_be_made_to_fit() {
     let trial = lone_file("installed", "main.py", "import pure\nprint(pure.one())");
     let words = "words ".repeat(300);
