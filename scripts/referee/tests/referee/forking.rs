@@ -125,6 +125,7 @@ mod needs_python {
 
     #[test]
     #[cfg(target_os = "linux")]
+    #[ignore = "slow; .ci/run runs it"]
     fn no_process_of_a_forked_run_outlives_it() {
         let desk = Desk::new();
         let generator = "import os, subprocess\nif os.path.exists('orphan'):\n    \

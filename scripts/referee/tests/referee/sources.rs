@@ -336,6 +336,7 @@ mod needs_java {
     }
 
     #[test]
+    #[ignore = "slow; .ci/run runs it"]
     fn the_heap_and_the_stack_fit_the_limit_whatever_the_file_is_called() {
         let desk = Desk::new();
         let code = "public class Main {

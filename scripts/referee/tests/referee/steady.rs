@@ -96,6 +96,7 @@ mod needs_python {
     }
 
     #[test]
+    #[ignore = "slow; .ci/run runs it"]
     fn a_flag_names_a_librarys_folder_and_is_named_when_an_import_fails() {
         let desk = Desk::new();
         desk.write("a/main.py", "import sys\nsys.path.append('lib')\nimport own")

@@ -67,6 +67,7 @@ fn a_check_that_cannot_be_made_is_status_2_and_keeps_the_failures_so_far() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn a_rust_file_is_printed_as_it_is_only_if_it_suits_its_judge() {
     let plain = "// Mine.\r\nfn main() { let  one = 1; print!(\"{}\", one); }\r\nfn unused() {}";
     let trial = lone_file("plain-rust", "main.rs", plain);

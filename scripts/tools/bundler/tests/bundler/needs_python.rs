@@ -110,6 +110,7 @@ fn an_optional_module_goes_in_only_if_the_program_fails_without_it() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn the_check_finds_no_module_of_the_users_even_by_an_absolute_path() {
     let trial = lone_file("hidden", "main.py", "");
     let folder = trial.write("lib/far.py", "print(1)").folder.join("lib");
