@@ -77,10 +77,10 @@ fn a_file_that_is_no_solution_chooses_its_problem_with_a_note() {
 }
 
 #[test]
-fn an_input_with_no_expected_output_chooses_itself_alone() {
+fn an_input_that_its_folder_would_skip_chooses_itself_alone() {
     let desk = problem();
-    desk.write("testcases/p/edge/mine.in", "7");
-    within(&desk, "", "check testcases/p/edge/mine.in").is(0, "AC  p/edge/mine *\n1 passed, 0 failed*");
+    desk.write("testcases/p/edge/.mine.in", "7");
+    within(&desk, "", "check testcases/p/edge/.mine.in").is(0, "AC  p/edge/.mine *\n1 passed, 0 failed*");
 }
 
 #[test]
