@@ -4,7 +4,7 @@ use super::stale;
 use super::view::{CargoOutput, View};
 use crate::{Checkout, read_toml};
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::{Artifact, Metadata};
+use cargo_metadata::Artifact;
 use itertools::Itertools;
 use judge::process::command::Runnable;
 use std::fs;
@@ -98,10 +98,7 @@ impl CargoTarget {
 
     /// The program of the same crate whose source is that `file`, if Cargo knows of one.
     pub fn program_from(&self, file: &Path) -> Result<Option<CargoTarget>> {
-        let view = View::of(&self.checkout, &[&self.folder])?;
-        let described = view.cargo("metadata", &["--format-version=1", "--no-deps"])?;
-        ensure!(described.succeeded, "Cargo cannot describe the crate: {}", described.complaint());
-        let metadata: Metadata = serde_json::from_str(&described.output)?;
+        let metadata = View::of(&self.checkout, &[&self.folder])?.metadata(&["--no-deps"])?;
         let own_package = metadata.packages.into_iter().filter(|package| *package.name == self.package);
         let mut targets = own_package.flat_map(|package| package.targets);
         Ok(match targets.find(|target| is_same_file(target.src_path.as_ref(), file)) {

@@ -6,7 +6,8 @@
 
 use super::cache::CacheKind;
 use crate::{Checkout, read_toml};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::Metadata;
 use itertools::Itertools;
 use serde::Deserialize;
 use std::collections::HashSet;
@@ -134,6 +135,13 @@ impl<'a> View<'a> {
             }
         }
         Ok(())
+    }
+
+    /// What `cargo metadata` says of it, with those `options`.
+    pub fn metadata(&self, options: &[&str]) -> Result<Metadata> {
+        let described = self.cargo("metadata", &[&["--format-version=1"], options].concat())?;
+        ensure!(described.succeeded, "Cargo cannot describe the crate: {}", described.complaint());
+        Ok(serde_json::from_str(&described.output)?)
     }
 
     /// Runs Cargo on this view. Its answer has the real paths in it.

@@ -4,7 +4,7 @@ mod features;
 pub mod notice;
 
 use crate::rustc;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use builder::Checkout;
 use builder::cargo;
 use builder::judges::OnlineJudge;
@@ -123,10 +123,8 @@ impl CargoFacts {
             }
         }
 
-        let arguments = ["--format-version=1", "--filter-platform", &rustc::host(&checkout.root)?];
-        let described = View::of(checkout, &[folder])?.cargo("metadata", &arguments)?;
-        ensure!(described.succeeded, "Cargo cannot describe the crate: {}", described.complaint());
-        let metadata = serde_json::from_str(&described.output)?;
+        let host = rustc::host(&checkout.root)?;
+        let metadata = View::of(checkout, &[folder])?.metadata(&["--filter-platform", &host])?;
         Ok(CargoFacts { artifacts, scripts, metadata })
     }
 
