@@ -112,6 +112,11 @@ impl OnlineJudge {
         language
     }
 
+    /// Whether a file of those `bytes` is within its size limit.
+    pub fn fits(&self, bytes: impl AsRef<[u8]>) -> bool {
+        self.size_limit.is_none_or(|limit| bytes.as_ref().len() <= limit)
+    }
+
     pub fn cfg_options(&self) -> Vec<OsString> {
         self.cfg.iter().map(|name| format!("--cfg={name}").into()).collect()
     }

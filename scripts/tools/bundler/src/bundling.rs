@@ -3,13 +3,14 @@
 use crate::check::{self, Cases, Findings};
 use crate::task::{NoProgram, OneFile, PASSES, Task};
 use crate::{rust_solution, rustc, source_file};
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Error, Result, anyhow, bail};
 use builder::languages::Family;
 use builder::program::Program;
 use judge::process::command::Runnable;
+use std::fmt::Display;
 use support::{console, files, shutdown};
 
-pub const ALL_THE_SAME: &str = "to print the file all the same, add --no-check";
+const ALL_THE_SAME: &str = "to print the file all the same, add --no-check";
 
 /// Returns the bytes to submit. With no `cases`, they are not judged.
 pub fn bundle(task: &Task, cases: Option<&Cases>) -> Result<Vec<u8>> {
@@ -27,7 +28,9 @@ pub fn bundle(task: &Task, cases: Option<&Cases>) -> Result<Vec<u8>> {
             file.left_out.join(", ")
         ));
     }
-    if let Some(limit) = task.judge.size_limit.filter(|&limit| file.bytes.len() > limit) {
+    if !task.judge.fits(&file.bytes)
+        && let Some(limit) = task.judge.size_limit
+    {
         warnings
             .push(format!("the file is over the size limit of {}, which is {limit} bytes", task.judge.name));
     }
@@ -93,11 +96,16 @@ fn as_it_is(command: &Runnable) -> Result<OneFile> {
     Ok(OneFile { bytes, runnable, warnings: Vec::new(), success: PASSES, left_out: Vec::new() })
 }
 
+/// The error for a check that could not be made.
+pub fn not_checked(fault: impl Display) -> Error {
+    anyhow!("the file was not checked: {fault:#}; {ALL_THE_SAME}")
+}
+
 /// A few words on how the check went. Fails if it could not be made, or if the file is not the same program.
 fn conclude(task: &Task, file: &OneFile, findings: Findings) -> Result<String> {
     let count = task.cases.len();
     match &file.runnable {
-        Err(NoProgram::BrokenDriver(why)) => bail!("the file was not checked: {why}; {ALL_THE_SAME}"),
+        Err(NoProgram::BrokenDriver(why)) => return Err(not_checked(why)),
         Err(NoProgram::NoDriver(why)) => return Ok(format!("warning: the file was not checked: {why}")),
         Ok(_) if count == 0 => {
             let cure = if task.plan.problem.dir.is_some() { "" } else { "; name some with --cases" };
@@ -120,7 +128,7 @@ fn conclude(task: &Task, file: &OneFile, findings: Findings) -> Result<String> {
         .map(|first| format!("warning: the file fails {failed} of {count} cases, first with {first}"));
     if let Some(fault) = findings.fault {
         failures.iter().for_each(|line| console::note(line));
-        return Err(anyhow!("the file was not checked: {fault:#}; {ALL_THE_SAME}"));
+        return Err(not_checked(fault));
     }
     Ok(failures.unwrap_or(format!("{} {count} of {count} cases", file.success)))
 }

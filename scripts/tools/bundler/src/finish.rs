@@ -30,8 +30,7 @@ pub struct Bundle {
 /// The program's one file as it is, if that needs no other, fits, and builds and means the same on the judge.
 pub fn unchanged(graph: &Graph, judge: &OnlineJudge) -> Option<Bundle> {
     let file = &graph.crates[0].root;
-    let text =
-        fs::read_to_string(file).ok().filter(|text| text.len() <= judge.size_limit.unwrap_or(usize::MAX))?;
+    let text = fs::read_to_string(file).ok().filter(|text| judge.fits(text))?;
     let plain = syntax::read(file).ok()?;
     let plan = BundlePlan::new(graph, judge);
     let compiler = plan.compiler_if_unchanged(plain.clone())?;
@@ -142,9 +141,9 @@ fn finish(plan: &BundlePlan, draft: &Draft, source: &str, problem: &str) -> Resu
     let notices = notices(plan, body, modules)?;
     let whole = |body: &str| format!("{heading}\n{body}\n{notices}");
     let mut text = whole(body);
-    if let Some(limit) = plan.judge.size_limit.filter(|&limit| text.len() > limit) {
+    if !plan.judge.fits(&text) {
         let minified: Vec<_> = minify::STEPS.iter().map(|&step| minify::apply(body, step)).try_collect()?;
-        text = minified.iter().map(|body| whole(body)).find(|text| text.len() <= limit).unwrap_or(text);
+        text = minified.iter().map(|body| whole(body)).find(|text| plan.judge.fits(text)).unwrap_or(text);
     }
 
     let mut built =

@@ -98,7 +98,7 @@ fn bundle(workspace: &Workspace, request: &BundleRequest) -> Result<Vec<u8>> {
 
     let cases = match Cases::find(plan, request.cases.as_deref(), &entry) {
         Err(fault) if request.must_check => {
-            bail!("the file was not checked: {fault:#}; {}", bundling::ALL_THE_SAME)
+            return Err(bundling::not_checked(fault));
         }
         found => found.unwrap_or_default(),
     };

@@ -46,10 +46,9 @@ pub fn join(source: &Source, task: &Task) -> Result<Joined> {
 
 /// The text, made to fit, as a file that finds the judge's libraries and no other.
 fn place(pasted: &Pasted, source: &Source, judge: &OnlineJudge) -> Result<Joined> {
-    let fits = |bytes: &[u8]| judge.size_limit.is_none_or(|limit| bytes.len() <= limit);
     let mut bytes = pasted.text.clone();
-    if !fits(&bytes) {
-        bytes = Some(minify::c_family(&bytes)).filter(|minified| fits(minified)).unwrap_or(bytes);
+    if !judge.fits(&bytes) {
+        bytes = Some(minify::c_family(&bytes)).filter(|minified| judge.fits(minified)).unwrap_or(bytes);
     }
     let supplied = scratch()?;
     for library in &pasted.libraries {
