@@ -1,6 +1,6 @@
 //! bundle.sh's command line, parsed once.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use builder::judges::OnlineJudges;
 use judge::process::command::Folder;
 use lexopt::{Arg, Parser};
@@ -11,6 +11,7 @@ use workspace::problem::judge_list::JudgeList;
 use workspace::problem::load::Problem;
 use workspace::problem::options::{OptionValue, as_typed, unknown_word};
 use workspace::problem::overrides::Overrides;
+use workspace::problem::selection;
 use workspace::problem::selector::Selector;
 
 /// The options of check.sh that bear on the file, or on how its cases are judged.
@@ -81,9 +82,7 @@ impl Mode {
         if request.selector.is_none() && request.overrides.command.is_empty() {
             return Err(workspace.ask_for_problem("expected a PROBLEM"));
         }
-        if let Some(path) = &request.cases {
-            ensure!(path.exists(), "--cases: no such file or folder '{}'", path.display());
-        }
+        selection::ensure_exists(request.cases.as_deref())?;
         match request.selector {
             Some(selector) if warms => {
                 Ok(Mode::Warm(Problem::load(workspace, selector, &request.overrides)?.into()))

@@ -34,10 +34,8 @@ impl<'a> Selection<'a> {
     /// `folder` is what `--cases` names.
     pub fn new(plan: &'a Plan, folder: Option<&'a Path>) -> Result<Selection<'a>> {
         let problem = &plan.problem;
+        ensure_exists(folder)?;
         let source = match (folder, &problem.package, &problem.dir) {
-            (Some(path), ..) if !path.exists() => {
-                bail!("--cases: no such file or folder '{}'", path.display())
-            }
             (path, Some(package), _) => CaseSource::Packaged(package, path),
             (Some(path), ..) => CaseSource::Folder(path),
             (None, None, Some(dir)) => CaseSource::Stored(dir),
@@ -150,6 +148,14 @@ impl<'a> Selection<'a> {
                 }
             }
         }
+    }
+}
+
+/// Fails if `--cases` has `given` a path that leads nowhere.
+pub fn ensure_exists(given: Option<&Path>) -> Result<()> {
+    match given {
+        Some(path) if !path.exists() => bail!("--cases: no such file or folder '{}'", path.display()),
+        _ => Ok(()),
     }
 }
 
