@@ -89,12 +89,8 @@ impl<'a> Search<'a> {
 
     /// Goes on until a run fails, or `end` runs are done.
     fn run_until(&mut self, end: usize, start: Start, jobs: usize) -> Result<Option<Failure>> {
-        let Search { plan, programs, generator, .. } = *self;
-        let attempt = |runner: &Runner, index| {
-            let made = generator.make(runner, index)?;
-            let name = made.arguments.to_string();
-            Ok((made.pair.judge(runner, programs, &plan.problem.settings, &name)?, made))
-        };
+        let Search { programs, generator, .. } = *self;
+        let attempt = |runner: &Runner, index| generator.make_and_judge(runner, index, programs);
         pool::on_runners(start, jobs, self.done..end, attempt, |_, (judgement, made)| {
             self.done += 1;
             console::progress(&format!("run {} of {}", self.done, generator.schedule.count));

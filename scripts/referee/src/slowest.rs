@@ -42,10 +42,7 @@ pub fn run(invocation: &Invocation, request: &StressRequest) -> Result<bool> {
     let schedule = Schedule::growing(&random_run::announce_seed(problem)?, runs, max_size).at_max_size();
     let generator = CaseGenerator::new(problem.name(), &programs.helpers, &problem.settings, schedule);
 
-    let attempt = |runner: &Runner, index| {
-        let made = generator.make(runner, index)?;
-        Ok((made.pair.judge(runner, &programs, &problem.settings, &made.arguments.to_string())?, made))
-    };
+    let attempt = |runner: &Runner, index| generator.make_and_judge(runner, index, &programs);
     let mut kept = None::<(Judgement, GeneratedCase)>;
     let mut all = Vec::new();
     let outcome = pool::in_order(problem.options.jobs(), runs, attempt, |index, (judgement, made)| {

@@ -80,6 +80,18 @@ impl<'a> CaseGenerator<'a> {
         }
     }
 
+    /// Makes the case of that `index`, and judges the solution on it.
+    pub fn make_and_judge(
+        &self,
+        runner: &Runner,
+        index: usize,
+        programs: &Programs,
+    ) -> Result<(Judgement, GeneratedCase)> {
+        let made = self.make(runner, index)?;
+        let judgement = made.pair.judge(runner, programs, self.settings, &made.arguments.to_string())?;
+        Ok((judgement, made))
+    }
+
     fn try_to_make(&self, runner: &Runner, index: usize) -> Result<GeneratedCase> {
         let limits = self.settings.helper_limits();
         let mut last_refusal = String::new();
