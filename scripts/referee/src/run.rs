@@ -5,6 +5,7 @@ use crate::request::RunRequest;
 use anyhow::{Context, Result};
 use judge::process::resources;
 use judge::process::runner::TRACING;
+use judge::process::shell_line::BY_SHELL;
 use std::ffi::OsString;
 use std::os::unix::{ffi::OsStringExt, process::ExitStatusExt};
 use std::process::Command;
@@ -21,7 +22,7 @@ pub fn run(invocation: &Invocation, request: &RunRequest) -> Result<bool> {
 
     let mut words = request.under.clone();
     if launch.or_shell {
-        words.extend(["sh", "-c", "\"$@\"", "sh"].map(OsString::from));
+        words.extend(BY_SHELL.map(OsString::from));
     }
     words.extend(launch.words.into_iter().map(OsString::from_vec));
     let mut command = Command::new(&words[0]);

@@ -3,6 +3,8 @@
 use std::env;
 use std::ffi::{OsStr, OsString};
 
+/// Before a command's words, these have `sh` run it, though it may be a builtin or a script with no `#!` line.
+pub const BY_SHELL: [&str; 4] = ["sh", "-c", "\"$@\"", "sh"];
 const OPERATORS: &str = "|&;<>()\n";
 
 /// A word, or one blank or operator.

@@ -6,6 +6,7 @@ use super::process_tree::ProcessTrees;
 use super::stream::{Listener, Side, Stream};
 use super::supervisor::Supervisor;
 use crate::process::resources;
+use crate::process::shell_line::BY_SHELL;
 use crate::process::wire::{Job, Launch, MB, Start};
 use anyhow::{Context, Result};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -121,7 +122,7 @@ fn spawn(launch: &Launch, [input, output, errors]: [BorrowedFd; 3]) -> Result<i3
     }
     let name = OsStr::from_bytes(&launch.words[0]);
     let child = match attempt(name, &[], &launch.words[1..]) {
-        Err(_) if launch.or_shell => attempt("sh".as_ref(), &["-c", "\"$@\"", "sh"], &launch.words),
+        Err(_) if launch.or_shell => attempt(BY_SHELL[0].as_ref(), &BY_SHELL[1..], &launch.words),
         outcome => outcome,
     };
     let _ = setrlimit(Resource::Fsize, usual);
