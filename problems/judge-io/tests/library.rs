@@ -209,7 +209,13 @@ fn an_empty_stream_waits_for_no_source() {
 fn the_input_ends_only_after_a_streams_last_item_wherever_a_block_ends() {
     let run = program(|io| {
         input! { from io.source(), count: u32, terms: with io.stream("term", count, 0..=9) }
-        io.print(terms.filter(|_| io.at_end()).count());
+        let mut ends_seen = 0;
+        for _ in terms {
+            if io.at_end() {
+                ends_seen += 1;
+            }
+        }
+        io.print(ends_seen);
     });
     for count in 31..=35 {
         assert_eq!(run(format!("{count} {}{}", "1 ".repeat(count), "\n".repeat(99)).as_bytes()), "0: 1");
